@@ -1,0 +1,1 @@
+//! The marking driver, for projections of spaces too large to hold.

@@ -1,0 +1,138 @@
+//! The files of a table folder: their names, their locks and their leftovers.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::table::write::PARTIAL;
+use crate::table::{MAGIC, open_regular};
+use crate::{Blueprint, Error, Monitor};
+
+const TABLE: &str = "patdb";
+const LOCK: &str = "lock";
+/// Build times differ from run to run and a table's bytes must not, so the time lies beside it.
+const BUILD_TIME: &str = "seconds";
+
+/// `puzzle-pattern-fingerprint.patdb`, with only safe characters from the names.
+pub(super) fn file_name(blueprint: &Blueprint) -> String {
+    let names = format!("{} {}", blueprint.puzzle, blueprint.pattern).to_ascii_lowercase();
+    let words: Vec<&str> =
+        names.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
+    let words = if words.is_empty() { "table".to_owned() } else { words.join("-") };
+    format!("{words:.80}-{:016x}.{TABLE}", blueprint.fingerprint())
+}
+
+/// Whether the store could have made this name, with this extension.
+fn is_ours(path: &Path, extension: &str) -> bool {
+    let fingerprint = path.file_stem().and_then(|stem| stem.to_str()?.rsplit_once('-'));
+    path.extension().is_some_and(|found| found == extension)
+        && fingerprint
+            .is_some_and(|(_, hex)| hex.len() == 16 && u64::from_str_radix(hex, 16).is_ok())
+}
+
+fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        entries => entries?.map(|entry| Ok(entry?.path())).collect(),
+    }
+}
+
+/// The files named like tables, sorted.
+pub(super) fn tables(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = files(folder).map_err(Error::io("list", folder))?;
+    paths.retain(|path| path.extension().is_some_and(|found| found == TABLE) && path.is_file());
+    paths.sort();
+    Ok(paths)
+}
+
+/// Deletes a table and its build time. A damaged table is known by its name.
+pub(super) fn remove(path: &Path) -> Result<(), Error> {
+    let mut start = [0; MAGIC.len()];
+    let has_magic = open_regular(path)?.read_exact(&mut start).is_ok() && start == MAGIC;
+    if !has_magic && !is_ours(path, TABLE) {
+        let reason = format!("{} is not a patdb table, so it was left alone", path.display());
+        return Err(Error::Unsupported(reason));
+    }
+    fs::remove_file(path).map_err(Error::io("remove", path))?;
+    if is_ours(path, TABLE) {
+        let _ = fs::remove_file(path.with_extension(BUILD_TIME));
+    }
+    Ok(())
+}
+
+/// Deletes what killed builds left behind: the partial files and locks that nobody holds.
+pub(super) fn sweep(folder: &Path) {
+    for path in files(folder).unwrap_or_default() {
+        if (is_ours(&path, PARTIAL) || is_ours(&path, LOCK))
+            && let Ok(Some(_lock)) = Lock::try_take(&path)
+        {
+            let _ = fs::remove_file(path.with_extension(PARTIAL));
+        }
+    }
+}
+
+pub(super) fn build_time(table: &Path) -> Option<Duration> {
+    let mut text = String::new();
+    let file = open_regular(&table.with_extension(BUILD_TIME)).ok()?;
+    file.take(64).read_to_string(&mut text).ok()?;
+    Duration::try_from_secs_f64(text.trim().parse().ok()?).ok()
+}
+
+/// The time is a courtesy: a table without one is still whole.
+pub(super) fn keep_build_time(table: &Path, time: Duration) {
+    let _ = fs::write(table.with_extension(BUILD_TIME), format!("{:.6}\n", time.as_secs_f64()));
+}
+
+/// The right to build one table, among all processes. The system releases it if its holder dies.
+pub(super) struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl Lock {
+    /// Waits for the lock, by polling, so that the wait can be cancelled.
+    pub(super) fn take(table: &Path, monitor: &Monitor) -> Result<Self, Error> {
+        let mut task = None;
+        loop {
+            if let Some(lock) = Self::try_take(table).map_err(Error::io("create", table))? {
+                return Ok(lock);
+            }
+            task.get_or_insert_with(|| monitor.task("waiting for another process's build"));
+            monitor.check()?;
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    fn try_take(table: &Path) -> io::Result<Option<Self>> {
+        let path = table.with_extension(LOCK);
+        // Another user's lock file in a shared folder may be readable only.
+        let file = (File::options().append(true).create(true).open(&path))
+            .or_else(|error| File::open(&path).map_err(|_| error))?;
+        match file.try_lock() {
+            Ok(()) if is_still_at(&file, &path) => Ok(Some(Self { path, _file: file })),
+            Ok(()) | Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if cfg!(unix) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// A holder deletes the lock file as it leaves, so a lock on a deleted file is no lock.
+#[cfg(unix)]
+fn is_still_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    matches!((file.metadata(), path.metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
+}
+
+#[cfg(not(unix))]
+fn is_still_at(_: &File, _: &Path) -> bool {
+    true
+}

@@ -1,0 +1,102 @@
+//! A finished table, mapped from its file or held in memory.
+
+mod encoding;
+mod header;
+pub(crate) mod packed;
+mod prove;
+pub(crate) mod write;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use memmap2::Mmap;
+use rayon::prelude::*;
+
+pub use encoding::{Encoding, UNREACHABLE};
+pub use header::{Blueprint, Header};
+use header::{CHUNK, hash_chunk};
+pub(crate) use header::{FORMAT_VERSION, MAGIC, open_regular};
+pub use prove::prove;
+
+use crate::{Buffer, Error, memory};
+
+/// A table whose every byte has been checked. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Table(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    header: Header,
+    encoding: Option<Encoding>,
+    map: Mmap,
+    offset: usize,
+    path: Option<PathBuf>,
+}
+
+impl Table {
+    /// Maps a file and checks its header, its padding and its payload.
+    ///
+    /// # Errors
+    /// [`Error::Io`], [`Error::Damaged`] and [`Error::LaterVersion`].
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let mut file = open_regular(path)?;
+        let (header, offset) = Header::read_from(&mut file, path)?;
+        let map = memory::map_file(&file).map_err(Error::io("map", path))?;
+        if hash_payload(map.get(offset..).unwrap_or_default()) != header.hashes {
+            return Err(Error::damaged(path, "its entries do not match their checksums"));
+        }
+        Ok(Self::new(header, map, offset, Some(path.to_owned())))
+    }
+
+    pub(crate) fn in_memory(header: Header, payload: Buffer) -> Result<Self, Error> {
+        let map = payload.freeze().map_err(Error::io("protect", Path::new("a table in memory")))?;
+        Ok(Self::new(header, map, 0, None))
+    }
+
+    fn new(header: Header, map: Mmap, offset: usize, path: Option<PathBuf>) -> Self {
+        let encoding = Encoding::from_name(&header.blueprint.encoding);
+        Self(Arc::new(Contents { header, encoding, map, offset, path }))
+    }
+
+    /// What the table says about itself.
+    pub fn header(&self) -> &Header {
+        &self.0.header
+    }
+
+    /// What the table is.
+    pub fn blueprint(&self) -> &Blueprint {
+        &self.0.header.blueprint
+    }
+
+    /// The table's file, unless it lives only in memory.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The entries' bytes, aligned to 4,096. A hot loop takes this once.
+    #[inline]
+    pub fn payload(&self) -> &[u8] {
+        &self.0.map[self.0.offset..]
+    }
+
+    /// An entry's distance. `None` if no goal can be reached from it, if there is no such entry,
+    /// or if the table is not in one of the [`Encoding`]s.
+    #[inline]
+    pub fn distance(&self, index: u64) -> Option<u32> {
+        self.0.encoding.filter(|_| index < self.blueprint().entries)?.read(self.payload(), index)
+    }
+}
+
+/// A small payload is hashed without waking any thread.
+pub(crate) fn hash_payload(payload: &[u8]) -> Vec<u64> {
+    if is_small(payload.len() as u64) {
+        payload.chunks(CHUNK).enumerate().map(hash_chunk).collect()
+    } else {
+        payload.par_chunks(CHUNK).enumerate().map(hash_chunk).collect()
+    }
+}
+
+/// Whether a payload of so many bytes is checked sooner than threads are started.
+pub(crate) fn is_small(bytes: u64) -> bool {
+    bytes <= CHUNK as u64
+}

@@ -1,0 +1,1 @@
+//! The lossy encoding of two bits an entry.

@@ -1,0 +1,102 @@
+//! Puts a table on disk, complete or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::{Error, Header, Monitor};
+
+/// Linux backs a file with huge pages only if it was written in aligned blocks at least this big.
+const BLOCK: usize = 2 << 20;
+
+/// The steps that can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    Create,
+    Write,
+    Sync,
+    Rename,
+    SyncFolder,
+}
+
+/// The extension of a table that is still being written.
+pub(crate) const PARTIAL: &str = "partial";
+
+/// Writes `path`, replacing what is there. The caller holds the table's lock, so the partial file
+/// can have a fixed name, and a leftover one is simply replaced.
+pub(crate) fn write(
+    path: &Path,
+    header: &Header,
+    payload: &[u8],
+    monitor: &Monitor,
+) -> Result<(), Error> {
+    write_with(path, &header.encode()?, payload, monitor, &|_| Ok(()))
+}
+
+/// `before` runs before each step, so that a test can fail it.
+fn write_with(
+    path: &Path,
+    header: &[u8],
+    payload: &[u8],
+    monitor: &Monitor,
+    before: &dyn Fn(Step) -> io::Result<()>,
+) -> Result<(), Error> {
+    let partial = path.with_extension(PARTIAL);
+    let steps = || {
+        before(Step::Create)?;
+        let _ = fs::remove_file(&partial);
+        let mut file = File::create_new(&partial)?;
+        let lead = header.len().next_multiple_of(BLOCK) - header.len();
+        let (lead, rest) = payload.split_at(lead.min(payload.len()));
+        for block in [&[header, lead].concat()[..]].into_iter().chain(rest.chunks(4 * BLOCK)) {
+            monitor.check().map_err(io::Error::other)?;
+            before(Step::Write)?;
+            file.write_all(block)?;
+        }
+        before(Step::Sync)?;
+        file.sync_all()?;
+        before(Step::Rename)?;
+        fs::rename(&partial, path)?;
+        before(Step::SyncFolder)?;
+        match path.parent() {
+            Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
+            _ => Ok(()),
+        }
+    };
+    steps().map_err(|source| {
+        let _ = fs::remove_file(&partial);
+        monitor.check().err().unwrap_or_else(|| Error::io("write", path)(source))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_at_any_step_leaves_the_old_file_or_the_whole_new_one() {
+        for failing in [Step::Create, Step::Write, Step::Sync, Step::Rename, Step::SyncFolder] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("table.patdb");
+            fs::write(&path, "old").unwrap();
+            let fault = |step| match step {
+                _ if step == failing => Err(io::ErrorKind::StorageFull.into()),
+                _ => Ok(()),
+            };
+            let result = write_with(&path, b"new ", b"table", &Monitor::default(), &fault);
+            assert!(matches!(result, Err(Error::Io { .. })), "{failing:?}");
+            let expected = if failing == Step::SyncFolder { "new table" } else { "old" };
+            assert_eq!(fs::read_to_string(&path).unwrap(), expected, "{failing:?}");
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "{failing:?}");
+        }
+    }
+
+    #[test]
+    fn a_cancelled_write_leaves_nothing() {
+        let (folder, monitor) = (tempfile::tempdir().unwrap(), Monitor::default());
+        monitor.cancel();
+        let result = write_with(&folder.path().join("t.patdb"), b"a", b"b", &monitor, &|_| Ok(()));
+        assert!(matches!(result, Err(Error::Cancelled)));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+}
