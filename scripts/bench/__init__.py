@@ -1,0 +1,1 @@
+"""The benchmark's suites, one to a puzzle, and the harness that they share."""

@@ -1,0 +1,37 @@
+//! The library's one error type.
+
+/// Something kept a request from being carried out. An unsolvable instance or a limit that was
+/// met is no error: see [`Status`](crate::Status).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request, or some input, is wrong. The text says how to mend it.
+    #[error("{0}")]
+    Invalid(String),
+    /// A table could not be built or opened, or the work was cancelled.
+    #[error(transparent)]
+    Table(#[from] patdb_generator::Error),
+    /// Reading or writing failed.
+    #[error("cannot {action}: {source}")]
+    Io {
+        /// What was being done, as a verb phrase.
+        action: String,
+        /// The system's reason.
+        source: std::io::Error,
+    },
+    /// A result failed its check: a solution did not replay, or a heuristic overestimated.
+    #[error("{0}")]
+    Fault(String),
+}
+
+impl Error {
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::Invalid(message.into())
+    }
+
+    pub(crate) fn io(action: impl Into<String>) -> impl FnOnce(std::io::Error) -> Self {
+        move |source| Self::Io { action: action.into(), source }
+    }
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,11 @@
+//! The spec language, and the plan that a spec compiles to.
+//!
+//! `spec` parses text to a tree. `plan` flattens the tree to a maximum of sums of terms, asking the
+//! puzzle's [`Vocabulary`] what its presets and pieces mean.
+
+mod plan;
+mod spec;
+mod vocabulary;
+
+pub(crate) use plan::Plan;
+pub(crate) use vocabulary::{DEFAULT_MEMORY, Offer, Vocabulary};

@@ -1,0 +1,195 @@
+//! From a spec's tree to a flat plan.
+
+use std::sync::Arc;
+
+use patdb_generator::{Abstraction, Size};
+
+use super::Vocabulary;
+use super::spec::{self, Form, Mistake, Spec};
+use crate::error::{Error, Result};
+use crate::input::quote;
+
+/// A sum of maximums multiplies out, so the size of a plan needs its own limit.
+const MAX_TERMS: usize = 256;
+
+/// A heuristic as plain data: the maximum of sums of terms. With no sum at all, it is 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Plan<T> {
+    /// The spec, resolved and without spaces.
+    pub spec: String,
+    pub sums: Vec<Vec<T>>,
+}
+
+impl<T: Clone + PartialEq> Plan<T> {
+    /// The maximum of single terms.
+    pub(crate) fn max(spec: impl Into<String>, terms: impl IntoIterator<Item = T>) -> Self {
+        Self { spec: spec.into(), sums: terms.into_iter().map(|term| vec![term]).collect() }
+    }
+
+    /// Resolves a spec. `memory` is the size that a bare `pdb` stands for.
+    pub(crate) fn resolve<V>(text: &str, vocabulary: &V, memory: Size) -> Result<Self>
+    where
+        V: Vocabulary<Term = T>,
+    {
+        let resolver = Resolver { vocabulary, memory };
+        let plan = spec::parse(text).and_then(|spec| resolver.resolve(&spec));
+        plan.map_err(|mistake| Error::Invalid(mistake.render(text)))
+    }
+
+    pub(crate) fn terms(&self) -> impl Iterator<Item = &T> {
+        self.sums.iter().flatten()
+    }
+
+    /// The plan's tables, each once.
+    pub(crate) fn tables(
+        &self,
+        vocabulary: &impl Vocabulary<Term = T>,
+    ) -> Vec<Arc<dyn Abstraction>> {
+        let mut seen = std::collections::HashSet::new();
+        let tables = self.terms().flat_map(|term| vocabulary.tables(term));
+        tables.filter(|table| seen.insert(table.blueprint())).collect()
+    }
+
+    /// The total size of the plan's tables.
+    pub(crate) fn bytes(&self, vocabulary: &impl Vocabulary<Term = T>) -> Size {
+        let tables = self.tables(vocabulary);
+        Size(tables.iter().fold(0, |sum, table| sum.saturating_add(table.blueprint().bytes)))
+    }
+}
+
+struct Resolver<'a, V> {
+    vocabulary: &'a V,
+    memory: Size,
+}
+
+impl<V: Vocabulary> Resolver<'_, V> {
+    fn resolve(&self, spec: &Spec<'_>) -> Result<Plan<V::Term>, Mistake> {
+        let here = Mistake::at(&spec.span);
+        let mut plan = match &spec.form {
+            Form::Word(name) => self.word(name).map_err(&here)?,
+            Form::Table(inside) => self.table(inside).map_err(&here)?,
+            Form::Call(name, arguments) => self.call(name, arguments, spec)?,
+        };
+        let mut distinct = Vec::new();
+        for sum in plan.sums {
+            if sum.len() > 1 {
+                self.vocabulary.check_sum(&sum).map_err(&here)?;
+            }
+            if !distinct.contains(&sum) {
+                distinct.push(sum);
+            }
+        }
+        plan.sums = distinct;
+        if plan.terms().count() > MAX_TERMS {
+            return Err(here(too_many_terms()));
+        }
+        Ok(plan)
+    }
+
+    fn word(&self, name: &str) -> Result<Plan<V::Term>, String> {
+        match name {
+            "zero" => Ok(Plan::max(name, [])),
+            "pdb" => self.vocabulary.default_family(self.memory),
+            _ => self.vocabulary.preset(name).unwrap_or_else(|| {
+                let offers =
+                    self.vocabulary.offers(self.memory).into_iter().map(|offer| offer.spec);
+                let names: Vec<_> = offers.filter(|spec| !spec.contains('(')).collect();
+                Err(format!(
+                    "there is no heuristic {} for this puzzle: there are {}, and more in \
+                     `patdb heuristics`",
+                    quote(name),
+                    names.join(", ")
+                ))
+            }),
+        }
+    }
+
+    fn table(&self, inside: &str) -> Result<Plan<V::Term>, String> {
+        if let Ok(size) = inside.parse() {
+            return self.vocabulary.default_family(size);
+        }
+        let term = self.vocabulary.pieces(inside)?;
+        Ok(Plan::max(format!("pdb({})", inside.split_whitespace().collect::<String>()), [term]))
+    }
+
+    fn call(
+        &self,
+        name: &str,
+        arguments: &[Spec<'_>],
+        whole: &Spec<'_>,
+    ) -> Result<Plan<V::Term>, Mistake> {
+        let here = Mistake::at(&whole.span);
+        match (name, arguments) {
+            ("max" | "sum", _) => {
+                let plans: Vec<_> =
+                    arguments.iter().map(|spec| self.resolve(spec)).collect::<Result<_, _>>()?;
+                let specs: Vec<&str> = plans.iter().map(|plan| &*plan.spec).collect();
+                let spec = format!("{name}({})", specs.join(","));
+                let sums = match name {
+                    "max" => plans.into_iter().flat_map(|plan| plan.sums).collect(),
+                    _ => self.add(&plans).map_err(here)?,
+                };
+                Ok(Plan { spec, sums })
+            }
+            ("compress", [source, factor]) => self.compress(source, factor),
+            ("compress", _) => Err(here("expected compress(HEURISTIC,FACTOR)".to_owned())),
+            (_, [source]) if V::TRANSFORMS.contains(&name) => {
+                let Plan { spec, mut sums } = self.resolve(source)?;
+                for term in sums.iter_mut().flatten() {
+                    *term = self.vocabulary.transform(name, term).map_err(&here)?;
+                }
+                Ok(Plan { spec: format!("{name}({spec})"), sums })
+            }
+            _ if V::TRANSFORMS.contains(&name) => Err(here(format!("{name} takes one heuristic"))),
+            _ => {
+                let known = [&["pdb", "max", "sum", "compress"], V::TRANSFORMS].concat().join(", ");
+                let start = whole.span.start;
+                Err(Mistake::at(&(start..start + name.len()))(format!(
+                    "there is no function {} for this puzzle: there are {known}",
+                    quote(name)
+                )))
+            }
+        }
+    }
+
+    /// Multiplies out: `max(a,b) + c` is `max(a + c, b + c)`.
+    fn add(&self, plans: &[Plan<V::Term>]) -> Result<Vec<Vec<V::Term>>, String> {
+        // A puzzle that has no sums refuses even one that happens to be harmless.
+        self.vocabulary.check_sum(&[])?;
+        let mut sums = vec![Vec::new()];
+        for plan in plans.iter().filter(|plan| !plan.sums.is_empty()) {
+            let extend = |sum: &Vec<V::Term>| -> Vec<Vec<V::Term>> {
+                plan.sums.iter().map(|more| [&sum[..], more].concat()).collect()
+            };
+            sums = sums.iter().flat_map(extend).collect();
+            if sums.iter().flatten().count() > MAX_TERMS {
+                return Err(too_many_terms());
+            }
+        }
+        sums.retain(|sum| !sum.is_empty());
+        Ok(sums)
+    }
+
+    fn compress(&self, source: &Spec<'_>, factor: &Spec<'_>) -> Result<Plan<V::Term>, Mistake> {
+        let plan = self.resolve(source)?;
+        let bad_factor = "expected a factor: a whole number from 1 to 4294967295";
+        let factor = match factor.form {
+            Form::Word(word) if let Ok(factor @ 1..) = word.parse::<u32>() => u64::from(factor),
+            _ => return Err(Mistake::at(&factor.span)(bad_factor.to_owned())),
+        };
+        let term = match plan.terms().collect::<Vec<_>>()[..] {
+            [term] if self.vocabulary.tables(term).is_empty() => {
+                Err("this is a formula, and only a table can be compressed".to_owned())
+            }
+            [term] if factor == 1 => Ok(term.clone()),
+            [term] => self.vocabulary.compress(term, factor),
+            _ => Err("compress takes one table: compress each pdb(…) by itself".to_owned()),
+        };
+        let term = term.map_err(Mistake::at(&source.span))?;
+        Ok(Plan::max(format!("compress({},{factor})", plan.spec), [term]))
+    }
+}
+
+fn too_many_terms() -> String {
+    format!("this multiplies out to more than the limit of {MAX_TERMS} terms")
+}

@@ -1,0 +1,69 @@
+//! What a puzzle must say for specs to mean something.
+
+use std::sync::Arc;
+
+use patdb_generator::{Abstraction, Size};
+
+use super::Plan;
+
+/// The size of `pdb` when none is asked for.
+pub(crate) const DEFAULT_MEMORY: Size = Size::mib(256);
+
+/// A heuristic that `patdb heuristics` lists.
+pub(crate) struct Offer {
+    pub spec: String,
+    /// One line on what it is.
+    pub about: String,
+}
+
+impl Offer {
+    pub(crate) fn new(spec: impl Into<String>, about: impl Into<String>) -> Self {
+        Self { spec: spec.into(), about: about.into() }
+    }
+}
+
+/// A puzzle's words in the spec language. `zero`, `max`, `sum` and `compress` are common to all.
+///
+/// Nothing here builds or opens a stored table. An `Err` is a reason, which the caller shows under
+/// the place in the spec.
+pub(crate) trait Vocabulary {
+    /// Plain data: a table or a formula, seen through a view.
+    type Term: Clone + PartialEq + Send + Sync + 'static;
+
+    /// The functions of one heuristic, such as `reflect`, that [`transform`](Self::transform) takes.
+    const TRANSFORMS: &'static [&'static str] = &[];
+
+    /// What there is to choose from, weakest first.
+    fn offers(&self, memory: Size) -> Vec<Offer>;
+
+    /// A named heuristic, or `None` if there is no such name.
+    fn preset(&self, name: &str) -> Option<Result<Plan<Self::Term>, String>>;
+
+    /// The strongest member of the default family whose tables fit in `memory`. The plan's spec is
+    /// what `pdb` is reported as, and must resolve to the same plan.
+    fn default_family(&self, memory: Size) -> Result<Plan<Self::Term>, String>;
+
+    /// `pdb(PIECES)`.
+    fn pieces(&self, text: &str) -> Result<Self::Term, String>;
+
+    /// The term with its table compressed by `factor`, which is at least 2.
+    fn compress(&self, term: &Self::Term, factor: u64) -> Result<Self::Term, String>;
+
+    /// Applies one of [`TRANSFORMS`](Self::TRANSFORMS) to a term.
+    fn transform(&self, _name: &str, term: &Self::Term) -> Result<Self::Term, String> {
+        Ok(term.clone())
+    }
+
+    /// Accepts a sum only if each move is charged to at most one of its terms.
+    fn check_sum(&self, _terms: &[Self::Term]) -> Result<(), String> {
+        Err("a sum would overestimate, because one move of this puzzle can bring every term \
+             nearer to its goal: use max(…)"
+            .to_owned())
+    }
+
+    /// The tables that a term reads, for an ordinary instance.
+    fn tables(&self, term: &Self::Term) -> Vec<Arc<dyn Abstraction>>;
+
+    /// Whether a move changes the term by at most 1. A projection counts as inconsistent.
+    fn is_consistent(&self, term: &Self::Term) -> bool;
+}

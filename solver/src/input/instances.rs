@@ -1,0 +1,240 @@
+//! A file as a stream of instances: comments, titles, tables and JSON lines, for every puzzle.
+
+use std::io::Read;
+use std::mem;
+use std::path::Path;
+
+use super::columns::{Columns, Row};
+use super::lines::{Line, Lines, MAX_LINE};
+use super::{Column, Found, Instance, Reader, is_separator, is_space, quote};
+use crate::error::Result;
+
+/// The most instances in a batch, unless one line holds more.
+const BATCH: usize = 4096;
+/// More lines than this before the first instance are no title.
+const MAX_TITLES: usize = 20;
+/// The most lines that a quoted cell may span.
+const MAX_ROW_LINES: u64 = 100;
+
+/// Reads instances in batches, in bounded memory.
+pub(crate) struct Instances<'a, S> {
+    lines: Lines<'a>,
+    /// Whether reading on can never block, as it can on a pipe or a terminal.
+    is_file: bool,
+    is_done: bool,
+    parser: Parser<'a, S>,
+}
+
+impl<'a, S> Instances<'a, S> {
+    pub(crate) fn from_file(path: &Path, reader: Box<dyn Reader<S> + 'a>) -> Result<Self> {
+        Ok(Self::new(Lines::open(path)?, path.is_file(), reader))
+    }
+
+    /// `name` stands for the stream in messages.
+    pub(crate) fn from_stream(
+        stream: impl Read + 'a,
+        name: &str,
+        reader: Box<dyn Reader<S> + 'a>,
+    ) -> Self {
+        Self::new(Lines::new(stream, name), false, reader)
+    }
+
+    fn new(lines: Lines<'a>, is_file: bool, reader: Box<dyn Reader<S> + 'a>) -> Self {
+        let parser = Parser { reader, mode: Mode::Opening { titles: Vec::new() } };
+        Self { lines, is_file, is_done: false, parser }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.lines.name
+    }
+
+    /// The next instances. It waits for input only while it has none to give.
+    pub(crate) fn next_batch(&mut self) -> Result<Option<Found<S>>> {
+        let mut found = Found::default();
+        while !self.is_done && found.instances.len() < BATCH {
+            if let Some(line) = self.lines.next() {
+                self.parser.line(&line, &mut found);
+                if found.has_ended {
+                    self.look_past_the_end(&mut found)?;
+                    self.is_done = true;
+                }
+            } else if self.lines.at_end {
+                self.parser.finish(&mut found);
+                self.is_done = true;
+            } else if self.is_file || found.instances.is_empty() {
+                self.lines.refill()?;
+            } else {
+                break;
+            }
+        }
+        Ok((!found.instances.is_empty() || !found.notes.is_empty()).then_some(found))
+    }
+
+    /// Notes an instance after the end mark. A stream is not waited for: its writer may in turn be
+    /// waiting for this process to end.
+    fn look_past_the_end(&mut self, found: &mut Found<S>) -> Result<()> {
+        loop {
+            while let Some(line) = self.lines.next() {
+                let text = String::from_utf8_lossy(line.bytes.unwrap_or_default());
+                let text = uncommented(&text).trim_matches(is_space);
+                if text.len() > 1 && self.parser.reader.resembles_instance(text) {
+                    found.notes.push((line.number, super::AFTER_THE_END.to_owned()));
+                    return Ok(());
+                }
+            }
+            if self.lines.at_end || !self.is_file {
+                return Ok(());
+            }
+            self.lines.refill()?;
+        }
+    }
+}
+
+enum Mode {
+    /// No instance yet. These lines count as titles if one follows.
+    Opening { titles: Vec<(u64, String)> },
+    /// The puzzle's own forms.
+    Free,
+    /// Rows under a header, and a row that a quoted cell has kept open.
+    Table { columns: Columns, open_row: Option<(u64, String)> },
+}
+
+struct Parser<'a, S> {
+    reader: Box<dyn Reader<S> + 'a>,
+    mode: Mode,
+}
+
+impl<S> Parser<'_, S> {
+    #[inline]
+    fn line(&mut self, line: &Line<'_>, found: &mut Found<S>) {
+        let Some(bytes) = line.bytes else {
+            self.finish(found);
+            let limit = MAX_LINE >> 20;
+            let reason = format!("the line is longer than the limit of {limit} MiB: split it");
+            return found.push(line.number, Err(reason));
+        };
+        match self.mode {
+            Mode::Free if let Some(state) = self.reader.shortcut(bytes) => {
+                found.push(line.number, Ok(state));
+            }
+            _ => self.text(&String::from_utf8_lossy(bytes), line.number, found),
+        }
+    }
+
+    fn text(&mut self, text: &str, number: u64, found: &mut Found<S>) {
+        let trimmed = text.trim_matches(is_space);
+        match &mut self.mode {
+            Mode::Table { open_row: open_row @ Some(_), .. } => {
+                let (first, start) = open_row.take().unwrap_or_default();
+                let may_go_on = number - first < MAX_ROW_LINES && start.len() < MAX_LINE;
+                self.row(&format!("{start}\n{text}"), first, may_go_on, found);
+            }
+            // A spreadsheet's first column may be headed `#`.
+            Mode::Opening { .. } if is_header_not_comment(trimmed) => {
+                self.opening(text, number, found);
+            }
+            _ if trimmed.trim_start_matches('"').starts_with('#') => {}
+            Mode::Table { .. } => self.row(text, number, true, found),
+            Mode::Free => self.free(text, number, found),
+            Mode::Opening { .. } if trimmed.chars().all(is_separator) => {}
+            Mode::Opening { .. } => self.opening(text, number, found),
+        }
+    }
+
+    fn opening(&mut self, text: &str, number: u64, found: &mut Found<S>) {
+        let is_json = is_json_object(text);
+        let resembles = is_json || self.reader.resembles_instance(uncommented(text));
+        // A row of names between delimiters is a header, whatever else it may resemble.
+        let may_be_header = !is_json && (!resembles || text.contains(['\t', ',', ';']));
+        let Mode::Opening { titles } = &mut self.mode else { return };
+        let header = may_be_header.then(|| Columns::detect(text)).flatten();
+        if header.is_none() && !resembles && titles.len() < MAX_TITLES {
+            return titles.push((number, text.to_owned()));
+        }
+        let note = |(line, title): (u64, String)| {
+            (line, format!("skipped as a title: {}", quote(title.trim_matches(is_separator))))
+        };
+        found.notes.extend(mem::take(titles).into_iter().map(note));
+        self.mode = Mode::Free;
+        match header {
+            Some(Ok(columns)) => self.mode = Mode::Table { columns, open_row: None },
+            Some(Err(reason)) => found.push(number, Err(reason)),
+            None => self.free(text, number, found),
+        }
+    }
+
+    fn free(&mut self, text: &str, number: u64, found: &mut Found<S>) {
+        if is_json_object(text) {
+            self.reader.finish(found);
+            let (row, column) = json_row(text);
+            self.add(row, column, number, found);
+        } else if text.chars().all(|c| is_space(c) || matches!(c, ',' | ';' | '"')) {
+            self.reader.line("", number, found);
+        } else {
+            self.reader.line(uncommented(text), number, found);
+        }
+    }
+
+    fn row(&mut self, text: &str, number: u64, may_go_on: bool, found: &mut Found<S>) {
+        let Mode::Table { columns, open_row } = &mut self.mode else { return };
+        if may_go_on && columns.is_unfinished(text) {
+            *open_row = Some((number, text.to_owned()));
+        } else if let Some(row) = columns.row(text) {
+            let column = columns.kind;
+            self.add(row, column, number, found);
+        }
+    }
+
+    fn add(&mut self, row: Row, column: Column, line: u64, found: &mut Found<S>) {
+        let state = row.state.and_then(|text| self.reader.whole(uncommented(&text), column));
+        found.instances.push(Instance { line, name: row.name, state });
+    }
+
+    fn finish(&mut self, found: &mut Found<S>) {
+        match &mut self.mode {
+            // With no instance after them, these were no titles: let the reader say what is wrong.
+            Mode::Opening { titles } => {
+                for (number, text) in mem::take(titles) {
+                    self.free(&text, number, found);
+                }
+            }
+            Mode::Table { open_row, .. } => {
+                if let Some((number, text)) = open_row.take() {
+                    self.row(&text, number, false, found);
+                }
+            }
+            Mode::Free => {}
+        }
+        self.reader.finish(found);
+    }
+}
+
+/// The line up to a `#` that starts a word.
+fn uncommented(text: &str) -> &str {
+    let starts_word = |&at: &usize| text[..at].chars().next_back().is_none_or(is_space);
+    &text[..text.match_indices('#').map(|(at, _)| at).find(starts_word).unwrap_or(text.len())]
+}
+
+fn is_header_not_comment(text: &str) -> bool {
+    let rest = text.strip_prefix('#').unwrap_or_default();
+    rest.starts_with(['\t', ',', ';']) && Columns::detect(text).is_some()
+}
+
+fn is_json_object(text: &str) -> bool {
+    let body = text.trim_start_matches(is_space).strip_prefix('{');
+    body.is_some_and(|body| body.trim_start().starts_with('"') && body.contains(':'))
+}
+
+/// A line as `scramble --format json` prints it.
+fn json_row(text: &str) -> (Row, Column) {
+    let object: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+    let field = |names: &[&str]| {
+        let value = names.iter().find_map(|name| object.get(name).filter(|v| !v.is_null()))?;
+        Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    };
+    let state = field(&["state", "facelets"]);
+    let column = if state.is_some() { Column::State } else { Column::Scramble };
+    let missing = || "expected a JSON object on one line, with a `state` field".to_owned();
+    let state = state.or_else(|| field(&["scramble"])).ok_or_else(missing);
+    (Row { name: field(&["id", "name"]), state }, column)
+}

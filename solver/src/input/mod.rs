@@ -1,0 +1,23 @@
+//! The one forgiving reader. It knows no puzzle.
+//!
+//! `lines` decodes a stream, `instances` takes out comments, titles and `columns`, and the puzzle's
+//! [`Reader`] makes states of the rest. `grid` is that reader for every board of numbers.
+
+mod columns;
+mod grid;
+mod instances;
+mod lines;
+mod reader;
+mod text;
+
+pub(crate) use columns::Column;
+pub(crate) use grid::{Grid, GridReader};
+pub(crate) use instances::Instances;
+pub(crate) use lines::read_text;
+pub(crate) use reader::{Found, Instance, Reader};
+pub(crate) use text::{
+    counted, format_number_list, is_separator, is_space, narrow, number_list, printable, quote,
+    tokens,
+};
+
+const AFTER_THE_END: &str = "there are boards after the 0 that ends the input; they were not read";

@@ -1,0 +1,98 @@
+//! Which heuristic a solver uses, and where its tables live.
+
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+use patdb_generator::{Size, Store, usable_memory};
+
+use super::Engine;
+use crate::error::{Error, Result};
+use crate::heuristic::{DEFAULT_MEMORY, Plan};
+
+/// How to set up a [`Solver`](super::Solver) for a built-in puzzle. The default is what
+/// `patdb solve` does with no flags.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(super) heuristic: Option<String>,
+    memory: Option<Size>,
+    store: Option<Store>,
+}
+
+impl Options {
+    /// Uses exactly this heuristic, such as `max(misplaced,compress(pdb,4))`. Without one, `pdb`
+    /// is used, and easy instances may be answered before its tables are built.
+    pub fn heuristic(self, spec: impl Into<String>) -> Self {
+        Self { heuristic: Some(spec.into()), ..self }
+    }
+
+    /// Bounds the total size of the tables, and sets the size of `pdb`, by default 256 MiB.
+    pub fn memory(self, memory: Size) -> Self {
+        Self { memory: Some(memory), ..self }
+    }
+
+    /// Keeps tables here. The default is the folder that `PATDB_TABLES` names, or else `patdb` in
+    /// the user's cache folder.
+    pub fn store(self, store: Store) -> Self {
+        Self { store: Some(store), ..self }
+    }
+
+    pub(super) fn open_store(&self) -> Result<Store> {
+        self.store.clone().map_or_else(|| default_folder().map(Store::new), Ok)
+    }
+
+    /// The plan that the options name, whatever is built.
+    pub(crate) fn plan<P: Engine>(&self, puzzle: &P) -> Result<Plan<P::Term>> {
+        let spec = self.heuristic.as_deref().unwrap_or("pdb");
+        let plan = Plan::resolve(spec, puzzle, self.memory.unwrap_or(DEFAULT_MEMORY))?;
+        match self.memory {
+            Some(memory) if plan.bytes(puzzle) > memory => Err(Error::invalid(format!(
+                "the tables of {} take {}, and --memory allows {memory}: raise it, or choose a \
+                 smaller heuristic",
+                plan.spec,
+                plan.bytes(puzzle)
+            ))),
+            _ => Ok(plan),
+        }
+    }
+
+    /// As [`plan`](Self::plan); but where nothing was chosen, a larger size of `pdb` if one is
+    /// already built and fits in memory.
+    pub(super) fn best_plan<P: Engine>(&self, puzzle: &P, store: &Store) -> Result<Plan<P::Term>> {
+        let plan = self.plan(puzzle)?;
+        if self.heuristic.is_some() || self.memory.is_some() {
+            return Ok(plan);
+        }
+        let name = puzzle.name();
+        let headers = store.files().unwrap_or_default().into_iter();
+        let headers = headers.filter_map(|path| patdb_generator::Header::read(&path).ok());
+        let blueprints = headers.map(|header| header.blueprint().clone());
+        let built: u64 =
+            blueprints.filter(|found| found.puzzle == name).map(|found| found.bytes).sum();
+        if Size(built) <= DEFAULT_MEMORY {
+            return Ok(plan);
+        }
+        // Four sizes to each doubling, largest first. A family's members may lie far apart.
+        let sizes =
+            (6..18).flat_map(|shift| (5..=8).map(move |fourths| Size::mib(fourths << shift)));
+        let sizes: Vec<Size> = sizes.take_while(|size| size.0 / 2 <= built).collect();
+        let is_ready = |larger: &Plan<P::Term>| {
+            let bytes = larger.bytes(puzzle);
+            bytes > plan.bytes(puzzle)
+                && bytes <= usable_memory()
+                && larger.tables(puzzle).iter().all(|table| store.has(&table.blueprint()))
+        };
+        let mut larger =
+            sizes.into_iter().rev().filter_map(|size| puzzle.default_family(size).ok());
+        Ok(larger.find(is_ready).unwrap_or(plan))
+    }
+}
+
+/// Where tables are kept unless the caller says.
+pub(crate) fn default_folder() -> Result<PathBuf> {
+    if let Some(folder) = std::env::var_os("PATDB_TABLES").filter(|folder| !folder.is_empty()) {
+        return Ok(folder.into());
+    }
+    let no_home = |_| Error::invalid("there is no home folder to keep tables in: set PATDB_TABLES");
+    Ok(etcetera::choose_base_strategy().map_err(no_home)?.cache_dir().join("patdb"))
+}

@@ -1,0 +1,170 @@
+//! The Rotation Game (UVa 1343, POJ 2286).
+
+mod board;
+mod census;
+mod masks;
+mod notation;
+mod scramble;
+mod search;
+mod tables;
+mod vocabulary;
+
+use std::sync::Arc;
+
+pub use board::RotationBoard;
+use board::{FEWEST_TOKENS, MOVES, inverse, shifted};
+use patdb_generator::{Abstraction, Store};
+use search::{Estimator, RotationSearcher};
+
+use super::registry::{Job, Variant};
+use super::{
+    Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, write_moves,
+};
+use crate::error::Result;
+use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
+use crate::input::{GridReader, Reader};
+use crate::search::Move;
+
+/// The Rotation Game: 24 cells in the shape of `#`, and moves `A` to `H` that each rotate a line of
+/// seven. The goal is one digit on all eight centre cells.
+///
+/// Of the shortest solutions, the first in dictionary order is the one found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rotation;
+
+pub(super) fn open<J: Job>(
+    name: &str,
+    variant: &Variant,
+    job: &mut J,
+) -> Option<Result<J::Output>> {
+    (name == "rotation").then(|| variant.allow(name, &[]).and_then(|()| job.run(Rotation)))
+}
+
+pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
+    Some(Arc::new(tables::Digit::from_recipe(scheme, recipe)?))
+}
+
+impl Puzzle for Rotation {
+    type State = RotationBoard;
+
+    fn name(&self) -> String {
+        "rotation".to_owned()
+    }
+
+    fn move_count(&self) -> Move {
+        MOVES as Move
+    }
+
+    #[inline]
+    fn apply(&self, board: &RotationBoard, letter: Move) -> Option<RotationBoard> {
+        (letter < self.move_count()).then(|| RotationBoard(shifted(&board.0, letter.into())))
+    }
+
+    #[inline]
+    fn is_goal(&self, board: &RotationBoard) -> bool {
+        board.solved_digit().is_some()
+    }
+
+    fn format_state(&self, board: &RotationBoard) -> String {
+        board.to_string()
+    }
+
+    #[inline]
+    fn write_move(&self, letter: Move, text: &mut String) {
+        text.push(char::from(b'A' + (letter % self.move_count()) as u8));
+    }
+
+    fn move_separator(&self) -> &'static str {
+        ""
+    }
+
+    fn may_follow(&self, last: Move, next: Move) -> bool {
+        next != inverse(last)
+    }
+
+    #[inline]
+    fn why_unsolvable(&self, board: &RotationBoard) -> Option<String> {
+        let reason = "no digit has the eight tokens that it takes to fill the centre";
+        board.candidates().next().is_none().then(|| reason.to_owned())
+    }
+}
+
+impl Engine for Rotation {
+    const GOAL_FIELD: Option<&'static str> = Some("digit");
+
+    fn reader(&self) -> Box<dyn Reader<RotationBoard> + '_> {
+        Box::new(GridReader::new(notation::Picture))
+    }
+
+    fn goal(&self) -> Option<RotationBoard> {
+        None
+    }
+
+    fn play(&self, board: &RotationBoard, text: &str) -> Result<(RotationBoard, usize), String> {
+        notation::play(board, text)
+    }
+
+    fn notation(&self) -> String {
+        "A to H each shift their line one place toward the letter".to_owned()
+    }
+
+    fn draw(&self, board: &RotationBoard, colour: bool) -> String {
+        notation::draw(board, colour)
+    }
+
+    fn random_state(&self, random: &mut Random) -> Result<RotationBoard> {
+        Ok(scramble::random_board(random))
+    }
+
+    fn compile(
+        self: &Arc<Self>,
+        plan: &Plan<Self::Term>,
+        store: &Store,
+    ) -> Result<Box<dyn Searcher<Self>>> {
+        Ok(Box::new(RotationSearcher::new(plan.terms().copied().collect(), store)))
+    }
+
+    fn ladder(&self) -> Ladder {
+        let specs = self.offers(DEFAULT_MEMORY).into_iter().map(|offer| offer.spec);
+        Ladder { specs: specs.filter(|spec| spec != "zero").collect(), count: 200, depth: None }
+    }
+
+    fn goal_value(&self, end: &RotationBoard) -> Option<u32> {
+        end.solved_digit().map(u32::from)
+    }
+
+    /// The judge's format.
+    #[inline]
+    fn write_answer(
+        &self,
+        _: Option<&str>,
+        moves: &[Move],
+        end: &RotationBoard,
+        text: &mut String,
+    ) {
+        write_moves(self, moves, text);
+        if moves.is_empty() {
+            text.push_str(notation::NO_MOVES);
+        }
+        text.push('\n');
+        text.push(char::from(b'0' + end.centre()[0]));
+        text.push('\n');
+    }
+
+    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
+        let exact = Estimator::new(&[vocabulary::EXACT], FEWEST_TOKENS, request.store)?;
+        let mut counts = census::count_boards(&exact, request.store.monitor())?;
+        let is_complete = counts.len() - 1 <= request.max_depth as usize;
+        counts.truncate((request.max_depth as usize).saturating_add(1));
+        counts.iter().copied().for_each(&mut *request.on_level);
+        Ok(Census { counts, is_complete })
+    }
+
+    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<RotationBoard>> {
+        scramble::at_depth(depth, store)
+    }
+
+    fn hardest(&self, store: &Store) -> Result<Vec<RotationBoard>> {
+        scramble::hardest(store)
+    }
+}

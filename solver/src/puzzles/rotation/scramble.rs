@@ -1,0 +1,98 @@
+//! Boards with eight of each digit, drawn uniformly: from all, or from those at one distance.
+
+use patdb_generator::Store;
+
+use super::RotationBoard;
+use super::board::{CELLS, FEWEST_TOKENS, Mask};
+use super::search::Estimator;
+use super::tables::ALL_CELLS;
+use super::vocabulary::EXACT;
+use crate::error::Result;
+use crate::puzzles::scramble::{among, no_such_depth};
+use crate::puzzles::{Random, Sampler};
+
+/// Listing the boards whose three masks are all this rare takes a moment; drawing would take long.
+const RARE_MASKS: usize = 20_000;
+
+pub(super) fn random_board(random: &mut Random) -> RotationBoard {
+    let mut cells = std::array::from_fn(|cell| (cell / 8 + 1) as u8);
+    random.shuffle(&mut cells);
+    RotationBoard(cells)
+}
+
+/// The masks of eight tokens, by their distance.
+struct Masks {
+    exact: Estimator,
+    by_distance: Vec<Vec<Mask>>,
+}
+
+impl Masks {
+    fn new(store: &Store) -> Result<Self> {
+        let exact = Estimator::new(&[EXACT], FEWEST_TOKENS, store)?;
+        let mut by_distance: Vec<Vec<Mask>> = Vec::new();
+        for mask in exact.ranker.masks() {
+            let distance = exact.estimate(mask) as usize;
+            by_distance.resize_with(by_distance.len().max(distance + 1), Vec::new);
+            by_distance[distance].push(mask);
+        }
+        Ok(Self { exact, by_distance })
+    }
+
+    fn at_least(&self, depth: u32) -> Vec<Mask> {
+        self.by_distance.get(depth as usize..).unwrap_or_default().concat()
+    }
+
+    /// The boards that need `depth` moves or more, sorted.
+    fn boards_at_least(&self, depth: u32) -> Vec<RotationBoard> {
+        let (masks, mut boards) = (self.at_least(depth), Vec::new());
+        for &ones in &masks {
+            let is_deep = |&&twos: &&Mask| self.exact.estimate(ALL_CELLS ^ ones ^ twos) >= depth;
+            let others = masks.iter().filter(|&twos| ones & twos == 0).filter(is_deep);
+            boards.extend(others.map(|&twos| RotationBoard::from_masks(ones, twos)));
+        }
+        boards.sort_unstable();
+        boards
+    }
+
+    /// The greatest distance of any board, and the boards there.
+    fn hardest(&self) -> (u32, Vec<RotationBoard>) {
+        let depths = (0..self.by_distance.len() as u32).rev();
+        let mut levels = depths.map(|depth| (depth, self.boards_at_least(depth)));
+        levels.find(|(_, boards)| !boards.is_empty()).unwrap_or_default()
+    }
+
+    /// Gives one digit a mask at `depth` and deals the rest at random. A board on which several
+    /// digits are at `depth` comes up that many times as often, so it is kept that much less.
+    fn draw(&self, depth: u32, random: &mut Random) -> RotationBoard {
+        let nearest = &self.by_distance[depth as usize];
+        loop {
+            let first = nearest[random.below(nearest.len())];
+            let mut free: Vec<usize> = (0..CELLS).filter(|cell| first >> cell & 1 == 0).collect();
+            random.shuffle(&mut free);
+            let second: Mask = free[..8].iter().map(|cell| 1 << cell).sum();
+            let mut masks = [first, second, ALL_CELLS ^ first ^ second];
+            let distances = masks.map(|mask| self.exact.estimate(mask));
+            let ties = distances.iter().filter(|&&distance| distance == depth).count();
+            if distances.iter().all(|&distance| distance >= depth) && random.below(ties) == 0 {
+                masks.rotate_right(random.below(3));
+                return RotationBoard::from_masks(masks[0], masks[1]);
+            }
+        }
+    }
+}
+
+pub(super) fn hardest(store: &Store) -> Result<Vec<RotationBoard>> {
+    Ok(Masks::new(store)?.hardest().1)
+}
+
+pub(super) fn at_depth(depth: u32, store: &Store) -> Result<Sampler<RotationBoard>> {
+    let masks = Masks::new(store)?;
+    if masks.at_least(depth).len() < RARE_MASKS {
+        match masks.hardest() {
+            (deepest, _) if depth > deepest => return Err(no_such_depth(depth, deepest)),
+            (deepest, boards) if depth == deepest => return Ok(among(boards)),
+            _ => {}
+        }
+    }
+    Ok(Box::new(move |random| Ok(masks.draw(depth, random))))
+}

@@ -1,0 +1,196 @@
+//! The search tree over digit masks, and a plan as a function of one mask.
+
+use std::sync::OnceLock;
+
+use patdb_generator::{Store, Table};
+
+use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, inverse};
+use super::masks::{Ranker, moved};
+use super::tables::{ALL_CELLS, Digit, ENCODING};
+use super::vocabulary::{EXACT, Term};
+use super::{Rotation, RotationBoard, census};
+use crate::error::Result;
+use crate::puzzles::{Distribution, Searcher};
+use crate::search::{Aim, Answer, Move, NO_WAY, Request, Tree, plain};
+
+/// A plan, with its tables for each number of tokens that a board has needed so far.
+pub(super) struct RotationSearcher {
+    terms: Vec<Term>,
+    store: Store,
+    by_tokens: [OnceLock<Estimator>; CELLS + 1],
+}
+
+/// A plan for digits of one number of tokens.
+pub(super) struct Estimator {
+    pub ranker: Ranker,
+    counts_misplaced: bool,
+    lookups: Vec<Lookup>,
+}
+
+struct Lookup {
+    table: Table,
+    factor: u64,
+    /// `None` where every cell is watched, and the index is the mask's rank.
+    indexer: Option<Box<dyn Fn(Mask) -> u64 + Send + Sync>>,
+}
+
+impl Estimator {
+    pub(super) fn new(terms: &[Term], tokens: u32, store: &Store) -> Result<Self> {
+        let mut lookups = Vec::new();
+        for term in terms {
+            if let Term::Table { watched, factor } = *term {
+                let digit = Digit { tokens, watched };
+                let table = store.table(&*digit.compressed(factor))?;
+                let indexer = (watched != ALL_CELLS).then(|| Box::new(digit.indexer()) as _);
+                lookups.push(Lookup { table, factor, indexer });
+            }
+        }
+        let counts_misplaced = terms.contains(&Term::Misplaced);
+        Ok(Self { ranker: Ranker::new(tokens), counts_misplaced, lookups })
+    }
+
+    #[inline]
+    pub(super) fn estimate(&self, mask: Mask) -> u32 {
+        let start = if self.counts_misplaced { misplaced(mask) } else { 0 };
+        self.lookups.iter().fold(start, |best, Lookup { table, factor, indexer }| {
+            let index =
+                indexer.as_ref().map_or_else(|| self.ranker.rank(mask), |index| index(mask));
+            best.max(ENCODING.raw(table.payload(), index / factor).into())
+        })
+    }
+
+    /// As `estimate`, for a plan that is just the exact table.
+    #[inline]
+    fn exact(&self) -> impl Fn(Mask) -> u32 + Copy + Sync {
+        let (ranker, payload) = (&self.ranker, self.lookups[0].table.payload());
+        move |mask| ENCODING.raw(payload, ranker.rank(mask)).into()
+    }
+}
+
+#[inline(always)]
+fn misplaced(mask: Mask) -> u32 {
+    // The centre lies within twelve bits, and a look-up beats counting without an instruction.
+    const SHIFT: u32 = CENTRE.trailing_zeros();
+    static COUNTS: [u8; 1 << 12] = {
+        let (mut counts, mut bits) = ([0; 1 << 12], 0);
+        while bits < counts.len() {
+            counts[bits] = (CENTRE & !((bits as Mask) << SHIFT)).count_ones() as u8;
+            bits += 1;
+        }
+        counts
+    };
+    COUNTS[(mask >> SHIFT) as usize % COUNTS.len()].into()
+}
+
+impl RotationSearcher {
+    pub(super) fn new(terms: Vec<Term>, store: &Store) -> Self {
+        Self { terms, store: store.clone(), by_tokens: std::array::from_fn(|_| OnceLock::new()) }
+    }
+
+    #[inline]
+    fn estimator(&self, tokens: u32) -> Result<&Estimator> {
+        let slot = &self.by_tokens[tokens as usize];
+        if slot.get().is_none() {
+            let _ = slot.set(Estimator::new(&self.terms, tokens, &self.store)?);
+        }
+        Ok(slot.wait())
+    }
+}
+
+impl Searcher<Rotation> for RotationSearcher {
+    fn estimate(&self, board: &RotationBoard) -> Result<u32> {
+        board.candidates().try_fold(NO_WAY, |least, mask| {
+            Ok(least.min(self.estimator(mask.count_ones())?.estimate(mask)))
+        })
+    }
+
+    fn search(&self, board: &RotationBoard, request: &Request<'_>) -> Result<Answer> {
+        let mut digits = [None; 3];
+        for (digit, mask) in digits.iter_mut().zip(board.candidates()) {
+            *digit = Some((mask, self.estimator(mask.count_ones())?));
+        }
+        match self.terms[..] {
+            [EXACT] => {
+                let mut digits = digits.map(|digit| digit.map(|(mask, plan)| (mask, plan.exact())));
+                // The first iteration will succeed, and in it only the nearest digits can keep a
+                // node within the bound. Leaving the others out changes no count.
+                if !matches!(request.aim, Aim::Iteration(_)) {
+                    let distances = digits.map(|digit| digit.map_or(NO_WAY, |(mask, h)| h(mask)));
+                    let least = distances[0].min(distances[1]).min(distances[2]);
+                    digits =
+                        std::array::from_fn(|at| digits[at].filter(|_| distances[at] == least));
+                }
+                search(digits, request)
+            }
+            [Term::Misplaced] => search(digits.map(|digit| Some((digit?.0, misplaced))), request),
+            _ => {
+                let general = |(mask, plan)| (mask, move |mask| Estimator::estimate(plan, mask));
+                search(digits.map(|digit| digit.map(general)), request)
+            }
+        }
+    }
+
+    fn distribution(&self) -> Result<Option<Distribution>> {
+        let counts = census::count_boards(self.estimator(FEWEST_TOKENS)?, self.store.monitor())?;
+        Ok(Some(vec![counts.into_iter().map(|count| count as f64).collect()]))
+    }
+}
+
+/// Picks the tree for the number of digits that are in play.
+#[inline]
+fn search<H>(digits: [Option<(Mask, H)>; 3], request: &Request<'_>) -> Result<Answer>
+where
+    H: Fn(Mask) -> u32 + Sync,
+{
+    let mut digits = digits.into_iter().flatten();
+    match (digits.next(), digits.next(), digits.next()) {
+        (Some(a), Some(b), Some(c)) => plain(&Digits([a, b, c]), request),
+        (Some(a), Some(b), _) => plain(&Digits([a, b]), request),
+        (Some(a), ..) => plain(&Digits([a]), request),
+        _ => plain(&Digits::<H, 0>([]), request),
+    }
+}
+
+/// Each digit's mask at the start, and its estimate.
+struct Digits<H, const N: usize>([(Mask, H); N]);
+
+#[derive(Clone, Copy)]
+struct Node<const N: usize> {
+    masks: [Mask; N],
+    /// The move that would undo the last one.
+    undo: Move,
+}
+
+impl<H: Fn(Mask) -> u32 + Sync, const N: usize> Tree for Digits<H, N> {
+    type Node = Node<N>;
+
+    fn root(&self) -> Node<N> {
+        Node { masks: self.0.each_ref().map(|digit| digit.0), undo: Move::MAX }
+    }
+
+    #[inline(always)]
+    fn moves(&self, node: &Node<N>) -> impl Iterator<Item = Move> {
+        // Stepping over the undo by arithmetic spares a branch that cannot be predicted.
+        let undo = node.undo;
+        let count = MOVES as Move - Move::from(undo != Move::MAX);
+        (0..count).map(move |place| place + Move::from(place >= undo))
+    }
+
+    #[inline(always)]
+    fn child(&self, node: &Node<N>, letter: Move) -> Option<Node<N>> {
+        Some(Node {
+            masks: node.masks.map(|mask| moved(mask, letter.into())),
+            undo: inverse(letter),
+        })
+    }
+
+    #[inline(always)]
+    fn estimate(&self, node: &Node<N>) -> u32 {
+        (0..N).fold(NO_WAY, |least, at| least.min(self.0[at].1(node.masks[at])))
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, node: &Node<N>) -> bool {
+        node.masks.iter().any(|mask| mask & CENTRE == CENTRE)
+    }
+}

@@ -1,0 +1,196 @@
+//! The abstractions: where one digit's tokens are, on all the cells or on some.
+
+use std::sync::Arc;
+
+use patdb_generator::{
+    Abstraction, Assurance, Blueprint, Buffer, Compressed, Encoding, Error, Space, Store, Table,
+    binomial, check_projection, fill_distances, project, prove, rank_subset, unrank_subset,
+};
+
+use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, shifted};
+use super::masks::{Ranker, moved};
+use crate::input::format_number_list;
+
+pub(super) const ALL_CELLS: Mask = (1 << CELLS) - 1;
+/// No digit is more than 14 moves from the centre, and half the size fits a nearer cache.
+pub(super) const ENCODING: Encoding = Encoding::Nibble;
+const SCHEME: &str = "rotation-subset";
+
+/// A digit with so many tokens, of which only the watched cells are seen.
+///
+/// With every cell watched, the table is exact. Otherwise it is a projection: tokens come and go
+/// through the hidden cells, so a search over what is seen would overestimate.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Digit {
+    pub tokens: u32,
+    pub watched: Mask,
+}
+
+impl Digit {
+    pub(super) fn compressed(self, factor: u64) -> Arc<dyn Abstraction> {
+        match Compressed::new(Arc::new(self), factor) {
+            Ok(compressed) if factor > 1 => Arc::new(compressed),
+            _ => Arc::new(self),
+        }
+    }
+
+    pub(super) fn from_recipe(scheme: &str, recipe: &str) -> Option<Self> {
+        let (tokens, watched) = recipe.strip_prefix("rotation tokens=")?.split_once(" watched=")?;
+        let (tokens, watched) = (tokens.parse().ok()?, Mask::from_str_radix(watched, 16).ok()?);
+        let is_valid = (FEWEST_TOKENS..=CELLS as u32).contains(&tokens) && watched <= ALL_CELLS;
+        (scheme == SCHEME && is_valid).then_some(Self { tokens, watched })
+    }
+
+    fn whole(self) -> Self {
+        Self { watched: ALL_CELLS, ..self }
+    }
+
+    /// The number of entries that show fewer than `shown` tokens. Entries are in order of that
+    /// number, then of the subset's rank.
+    fn entries_before(self, shown: u32) -> u64 {
+        let cells = self.watched.count_ones();
+        let fewest = self.tokens.saturating_sub(CELLS as u32 - cells);
+        (fewest..shown).map(|count| binomial(cells, count)).sum()
+    }
+
+    fn entries(self) -> u64 {
+        self.entries_before(self.tokens + 1)
+    }
+
+    /// A function from a mask to its entry.
+    pub(super) fn indexer(self) -> impl Fn(Mask) -> u64 + Send + Sync + use<> {
+        let starts: Vec<u64> = (0..=self.tokens).map(|shown| self.entries_before(shown)).collect();
+        let squeeze = |mask: Mask| {
+            let cells = (0..CELLS).filter(|cell| self.watched >> cell & 1 == 1);
+            cells.enumerate().map(|(place, cell)| (mask >> cell & 1) << place).sum::<Mask>()
+        };
+        let by_byte: [[Mask; 256]; 3] =
+            std::array::from_fn(|byte| std::array::from_fn(|v| squeeze((v as Mask) << (8 * byte))));
+        move |mask| {
+            let bytes = by_byte.iter().zip(mask.to_le_bytes());
+            let seen: Mask = bytes.map(|(table, byte)| table[usize::from(byte)]).sum();
+            starts[seen.count_ones() as usize] + rank_subset(seen.into())
+        }
+    }
+
+    /// Sends an entry of the whole table to its entry in this one.
+    fn image(self) -> impl Fn(u64) -> u64 {
+        let (masks, index) = (Ranker::new(self.tokens).masks(), self.indexer());
+        move |rank| index(masks[rank as usize])
+    }
+}
+
+impl Abstraction for Digit {
+    fn blueprint(&self) -> Blueprint {
+        let Self { tokens, watched } = *self;
+        let pattern = match watched {
+            ALL_CELLS => format!("{tokens} tokens"),
+            _ => format!("{tokens} tokens on cells {}", format_cells(watched)),
+        };
+        Blueprint {
+            puzzle: "rotation".to_owned(),
+            pattern,
+            scheme: SCHEME.to_owned(),
+            encoding: ENCODING.name().to_owned(),
+            recipe: format!("rotation tokens={tokens} watched={watched:06x}"),
+            entries: self.entries(),
+            bytes: ENCODING.bytes(self.entries()),
+        }
+    }
+
+    fn working_bytes(&self) -> u64 {
+        (size_of::<Mask>() as u64 + 3) * self.whole().entries()
+    }
+
+    fn fill(&self, payload: &mut [u8], store: &Store) -> Result<Option<Vec<u64>>, Error> {
+        let mut distances = Buffer::zeroed(self.entries())?;
+        if self.watched == ALL_CELLS {
+            let counts =
+                fill_distances(&ByMask::new(self.tokens), &mut distances, store.monitor())?;
+            ENCODING.pack(&distances, payload)?;
+            return Ok(Some(counts));
+        }
+        project(&store.transient_table(&self.whole())?, self.image(), &mut distances);
+        ENCODING.pack(&distances, payload)?;
+        Ok(Some(ENCODING.count(payload, self.entries())))
+    }
+
+    fn prove(&self, table: &Table, store: &Store) -> Result<Assurance, Error> {
+        match self.watched {
+            ALL_CELLS => {
+                prove(&ByCell(self.tokens), |index| table.distance(index), store.monitor())
+            }
+            _ => check_projection(table, &self.whole(), self.image(), store),
+        }
+    }
+}
+
+pub(super) fn format_cells(mask: Mask) -> String {
+    format_number_list(&(0..CELLS).filter(|cell| mask >> cell & 1 == 1).collect::<Vec<_>>())
+}
+
+/// The space that builds the table: no unranking, and a move is three look-ups.
+struct ByMask {
+    ranker: Ranker,
+    masks: Vec<Mask>,
+}
+
+impl ByMask {
+    fn new(tokens: u32) -> Self {
+        let ranker = Ranker::new(tokens);
+        Self { masks: ranker.masks(), ranker }
+    }
+}
+
+impl Space for ByMask {
+    fn size(&self) -> u64 {
+        self.masks.len() as u64
+    }
+
+    fn goals(&self, visit: impl FnMut(u64)) {
+        let goals = self.masks.iter().filter(|&mask| mask & CENTRE == CENTRE);
+        goals.map(|&mask| self.ranker.rank(mask)).for_each(visit);
+    }
+
+    #[inline]
+    fn successors(&self, index: u64, mut visit: impl FnMut(u64, u8)) {
+        let mask = self.masks[index as usize];
+        for letter in 0..MOVES {
+            visit(self.ranker.rank(moved(mask, letter)), 1);
+        }
+    }
+
+    #[inline]
+    fn predecessors(&self, index: u64, visit: impl FnMut(u64, u8)) {
+        self.successors(index, visit);
+    }
+}
+
+/// The same space by the board's own move code and the textbook's ranking, for the proof.
+struct ByCell(u32);
+
+impl Space for ByCell {
+    fn size(&self) -> u64 {
+        binomial(CELLS as u32, self.0)
+    }
+
+    fn goals(&self, visit: impl FnMut(u64)) {
+        let is_goal = |&index: &u64| unrank_subset(index, self.0) as Mask & CENTRE == CENTRE;
+        (0..self.size()).filter(is_goal).for_each(visit);
+    }
+
+    fn successors(&self, index: u64, mut visit: impl FnMut(u64, u8)) {
+        let mask = unrank_subset(index, self.0);
+        let cells: [u64; CELLS] = std::array::from_fn(|cell| mask >> cell & 1);
+        for letter in 0..MOVES {
+            visit(
+                rank_subset(shifted(&cells, letter).iter().rfold(0, |mask, bit| mask * 2 + bit)),
+                1,
+            );
+        }
+    }
+
+    fn predecessors(&self, index: u64, visit: impl FnMut(u64, u8)) {
+        self.successors(index, visit);
+    }
+}

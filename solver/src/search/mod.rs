@@ -1,0 +1,26 @@
+//! IDA*: bounds, buffers, threads, limits and statistics. It knows no puzzle and sees no table.
+//!
+//! `deepen` is the one deepening loop. It drives a `walk` below each prefix of an iteration, either
+//! `plain` over a [`Tree`] or `batched` over an [`Expander`]. `breadth_first` is the reference that
+//! uses no heuristic.
+
+mod answer;
+mod batched;
+mod breadth_first;
+mod deepen;
+mod plain;
+mod request;
+mod walk;
+
+pub use answer::{Answer, Iteration, Limit, Nodes, Status};
+pub(crate) use batched::*;
+pub(crate) use breadth_first::breadth_first;
+pub(crate) use plain::{Tree, plain};
+pub use request::Limits;
+pub(crate) use request::{Aim, Request};
+
+/// A move, as its place in the puzzle's fixed order of moves.
+pub type Move = u16;
+
+/// The estimate for a state from which no goal can be reached.
+pub const NO_WAY: u32 = u32::MAX;

@@ -1,0 +1,128 @@
+//! The plain IDA* of Korf (1985): a fixed move order, and the textbook's node counts.
+
+use std::mem;
+use std::ops::ControlFlow::{self, Continue};
+
+use super::deepen::deepen;
+use super::walk::{History, Prefix, Walk, Walker};
+use super::{Aim, Answer, Move, Request};
+use crate::error::Result;
+
+/// An iteration is cut into at least this many prefixes, if its tree is that wide.
+const PREFIXES: usize = 256;
+
+/// One instance under one heuristic, a node at a time.
+pub(crate) trait Tree: Sync {
+    /// A state, with whatever makes its children and their estimates cheap.
+    type Node: Clone + Sync;
+
+    fn root(&self) -> Self::Node;
+
+    /// The moves worth trying at a node, in the puzzle's fixed order.
+    fn moves(&self, node: &Self::Node) -> impl Iterator<Item = Move>;
+
+    /// The node after a move, or `None` if the move is illegal there.
+    fn child(&self, node: &Self::Node, next: Move) -> Option<Self::Node>;
+
+    /// A lower bound on the moves to a goal, or [`NO_WAY`](super::NO_WAY).
+    fn estimate(&self, node: &Self::Node) -> u32;
+
+    fn is_goal(&self, node: &Self::Node) -> bool;
+}
+
+/// Finds the shortest solution that is first in the order of moves.
+#[inline]
+pub(crate) fn plain(tree: &impl Tree, request: &Request<'_>) -> Result<Answer> {
+    deepen(&Plain(tree), request)
+}
+
+struct Plain<'a, T>(&'a T);
+
+impl<T: Tree> Plain<'_, T> {
+    /// Expands a node, and hands each child within the bound to `visit`.
+    #[inline(always)]
+    fn expand(
+        &self,
+        node: &T::Node,
+        walk: &mut Walk<'_>,
+        mut visit: impl FnMut(&T::Node, &mut Walk<'_>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        walk.proceed()?;
+        walk.report.nodes.expanded += 1;
+        let depth = walk.path.len() as u32 + 1;
+        for next in self.0.moves(node) {
+            let Some(child) = self.0.child(node, next) else { continue };
+            walk.report.nodes.generated += 1;
+            let cost = self.0.estimate(&child).saturating_add(depth);
+            if cost > walk.bound {
+                walk.report.next_bound = walk.report.next_bound.min(cost);
+                continue;
+            }
+            walk.path.push(next);
+            visit(&child, walk)?;
+            walk.path.pop();
+        }
+        Continue(())
+    }
+
+    fn search(&self, node: &T::Node, walk: &mut Walk<'_>) -> ControlFlow<()> {
+        match walk.aim {
+            Aim::First if self.0.is_goal(node) => {
+                let moves = mem::take(&mut walk.path);
+                walk.solved(moves)
+            }
+            Aim::All if self.0.is_goal(node) => walk.solved(walk.path.clone()),
+            _ => self.expand(node, walk, |child, walk| self.search(child, walk)),
+        }
+    }
+
+    /// Like `search`, but stops at `depth`, or at a goal, and lists the nodes there.
+    fn collect(
+        &self,
+        node: &T::Node,
+        depth: usize,
+        walk: &mut Walk<'_>,
+        prefixes: &mut Vec<Prefix<T::Node>>,
+    ) -> ControlFlow<()> {
+        if walk.path.len() < depth && !self.0.is_goal(node) {
+            return self
+                .expand(node, walk, |child, walk| self.collect(child, depth, walk, prefixes));
+        }
+        let lead = walk.take_nodes();
+        prefixes.push(Prefix { node: node.clone(), path: walk.path.clone(), lead });
+        Continue(())
+    }
+}
+
+impl<T: Tree> Walker for Plain<'_, T> {
+    type Node = T::Node;
+    type Scratch = ();
+
+    fn first_bound(&self) -> u32 {
+        self.0.estimate(&self.0.root())
+    }
+
+    fn root(&self, _bound: u32) -> T::Node {
+        self.0.root()
+    }
+
+    fn walk(&self, node: &T::Node, (): &mut (), walk: &mut Walk<'_>) {
+        // Other bounds start at the root's estimate; a fixed one may lie below it.
+        if !matches!(walk.aim, Aim::Iteration(bound) if self.0.estimate(node) > bound) {
+            let _ = self.search(node, walk);
+        }
+    }
+
+    fn split(&self, _: &History, walk: &mut Walk<'_>) -> Vec<Prefix<T::Node>> {
+        let mut prefixes = Vec::new();
+        for depth in 1..=walk.bound as usize {
+            prefixes.clear();
+            walk.take_nodes();
+            let flow = self.collect(&self.0.root(), depth, walk, &mut prefixes);
+            if flow.is_break() || prefixes.len() >= PREFIXES {
+                break;
+            }
+        }
+        prefixes
+    }
+}
