@@ -19,12 +19,18 @@
 // Without the command line, nothing calls the reading, drawing and counting that serve it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod cli;
+mod compare;
 mod error;
 mod heuristic;
 mod input;
 mod puzzles;
 mod search;
 
+#[cfg(feature = "cli")]
+pub use cli::run_command_line;
+pub use compare::{Bound, Ratio, Trial, compare};
 pub use error::Error;
 pub use patdb_generator::{Error as TableError, Event, Exact, Monitor, Size, Space, Store, Table};
 pub use puzzles::{Builtin, Heuristic, Options, Puzzle, Rotation, RotationBoard, Solver};

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `patdb` command.
+
+fn main() -> std::process::ExitCode {
+    patdb::run_command_line()
+}

@@ -12,6 +12,8 @@ pub(crate) trait Grid {
     const ENDS_AT_ZERO: bool = false;
     /// Whether a line with one number too many starts with its own label, as in Korf's list.
     const NUMBERED_ROWS: bool = false;
+    /// Whether rows must be those of the picture, since other rows would draw another board.
+    const EXACT_ROWS: bool = false;
 
     /// The number of cells in each row of the board, as it is drawn.
     fn rows(&self) -> &[usize];
@@ -110,7 +112,8 @@ impl<G: Grid> GridReader<G> {
         let Some((&last, full)) = rows.split_last() else { return false };
         let is_wrapped =
             |&width: &usize| width == rows[0] && (last == width || (2..width).contains(&last));
-        rows == self.grid.rows() || full.iter().all(is_wrapped)
+        let may_wrap = !G::EXACT_ROWS || full.is_empty() || rows[0] == 1;
+        rows == self.grid.rows() || may_wrap && full.iter().all(is_wrapped)
     }
 
     fn close(&mut self, found: &mut Found<G::State>) {

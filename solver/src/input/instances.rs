@@ -5,7 +5,7 @@ use std::mem;
 use std::path::Path;
 
 use super::columns::{Columns, Row};
-use super::lines::{Line, Lines, MAX_LINE};
+use super::lines::{Line, Lines, MAX_LINE, overlong};
 use super::{Column, Found, Instance, Reader, is_separator, is_space, quote};
 use crate::error::Result;
 
@@ -61,10 +61,14 @@ impl<'a, S> Instances<'a, S> {
             } else if self.lines.at_end {
                 self.parser.finish(&mut found);
                 self.is_done = true;
-            } else if self.is_file || found.instances.is_empty() {
-                self.lines.refill()?;
             } else {
-                break;
+                if !self.is_file && self.lines.is_drained() {
+                    self.parser.reader.pause(&mut found);
+                }
+                if !self.is_file && !found.instances.is_empty() {
+                    break;
+                }
+                self.lines.refill()?;
             }
         }
         Ok((!found.instances.is_empty() || !found.notes.is_empty()).then_some(found))
@@ -109,9 +113,7 @@ impl<S> Parser<'_, S> {
     fn line(&mut self, line: &Line<'_>, found: &mut Found<S>) {
         let Some(bytes) = line.bytes else {
             self.finish(found);
-            let limit = MAX_LINE >> 20;
-            let reason = format!("the line is longer than the limit of {limit} MiB: split it");
-            return found.push(line.number, Err(reason));
+            return found.push(line.number, Err(overlong()));
         };
         match self.mode {
             Mode::Free if let Some(state) = self.reader.shortcut(bytes) => {

@@ -32,6 +32,7 @@ pub(super) struct Lines<'a> {
     pub name: String,
     encoding: Option<Encoding>,
     chunk: Vec<u8>,
+    last_read: usize,
     /// Bytes read but not yet decoded: part of a byte-order mark, or of a UTF-16 character.
     undecoded: Vec<u8>,
     text: Vec<u8>,
@@ -51,6 +52,7 @@ impl<'a> Lines<'a> {
             name: printable(name).into_owned(),
             encoding: None,
             chunk: vec![0; READ_SIZE],
+            last_read: 0,
             undecoded: Vec::new(),
             text: Vec::new(),
             start: 0,
@@ -101,6 +103,12 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Whether the writer stopped of its own accord at the end of a line, and not because a buffer
+    /// was full.
+    pub(super) fn is_drained(&self) -> bool {
+        self.start == self.text.len() && !self.last_read.is_multiple_of(512)
+    }
+
     /// Waits for one more read.
     pub(super) fn refill(&mut self) -> Result<()> {
         self.text.drain(..self.start);
@@ -111,7 +119,7 @@ impl<'a> Lines<'a> {
                 result => break result.map_err(Error::io(format!("read {}", self.name)))?,
             }
         };
-        self.at_end = count == 0;
+        (self.at_end, self.last_read) = (count == 0, count);
         if self.encoding == Some(Encoding::Utf8) {
             self.text.extend_from_slice(&self.chunk[..count]);
             return Ok(());
@@ -177,6 +185,29 @@ pub(crate) fn read_text(path: &Path, limit: Size) -> Result<String> {
         }
     }
     Ok(text)
+}
+
+/// Hands `visit` each line as it arrives, for as long as it returns `true`.
+pub(crate) fn for_each_line(
+    stream: impl Read,
+    name: &str,
+    mut visit: impl FnMut(&str) -> Result<bool>,
+) -> Result<()> {
+    let mut lines = Lines::new(stream, name);
+    while !lines.at_end {
+        lines.refill()?;
+        while let Some(Line { number, bytes }) = lines.next() {
+            let too_long = || Error::invalid(format!("{name}, line {number}: {}", overlong()));
+            if !visit(&String::from_utf8_lossy(bytes.ok_or_else(too_long)?))? {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn overlong() -> String {
+    format!("the line is longer than the limit of {} MiB: split it", MAX_LINE >> 20)
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ mod text;
 pub(crate) use columns::Column;
 pub(crate) use grid::{Grid, GridReader};
 pub(crate) use instances::Instances;
-pub(crate) use lines::read_text;
+pub(crate) use lines::{for_each_line, read_text};
 pub(crate) use reader::{Found, Instance, Reader};
 pub(crate) use text::{
     counted, format_number_list, is_separator, is_space, narrow, number_list, printable, quote,

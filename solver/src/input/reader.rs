@@ -57,6 +57,10 @@ pub(crate) trait Reader<S> {
     /// soon as it is whole, since the next line may be long in coming.
     fn line(&mut self, text: &str, number: u64, found: &mut Found<S>);
 
+    /// A stream has no more lines for now, and its writer may be waiting for an answer: adds an
+    /// instance that was held back only to see the next line.
+    fn pause(&mut self, _found: &mut Found<S>) {}
+
     /// The input has ended: adds or refuses whatever is unfinished, and is ready to start again.
     fn finish(&mut self, found: &mut Found<S>);
 

@@ -42,6 +42,8 @@ pub(crate) struct Stage {
     pub goal: String,
     /// The names of the sequences that it used.
     pub sequences: Vec<String>,
+    /// A line for each thing that is done: what was recognised, the set-up and the sequence.
+    pub steps: Vec<String>,
     /// In the notation that [`Engine::play`] reads, by which they are replayed and counted.
     pub moves: String,
 }

@@ -37,6 +37,10 @@ impl Options {
         Self { store: Some(store), ..self }
     }
 
+    pub(super) fn is_unchosen(&self) -> bool {
+        self.heuristic.is_none() && self.memory.is_none()
+    }
+
     pub(super) fn open_store(&self) -> Result<Store> {
         self.store.clone().map_or_else(|| default_folder().map(Store::new), Ok)
     }
@@ -60,7 +64,7 @@ impl Options {
     /// already built and fits in memory.
     pub(super) fn best_plan<P: Engine>(&self, puzzle: &P, store: &Store) -> Result<Plan<P::Term>> {
         let plan = self.plan(puzzle)?;
-        if self.heuristic.is_some() || self.memory.is_some() {
+        if !self.is_unchosen() {
             return Ok(plan);
         }
         let name = puzzle.name();
@@ -86,6 +90,24 @@ impl Options {
             sizes.into_iter().rev().filter_map(|size| puzzle.default_family(size).ok());
         Ok(larger.find(is_ready).unwrap_or(plan))
     }
+}
+
+/// Says which size of `pdb` is in use and how to get a stronger one, where that is of any use.
+pub(super) fn advice<P: Engine>(puzzle: &P, plan: &Plan<P::Term>) -> Option<String> {
+    let bytes = plan.bytes(puzzle);
+    if bytes > DEFAULT_MEMORY {
+        return Some(format!("using {}, which is already built", plan.spec));
+    }
+    let larger = Size(DEFAULT_MEMORY.0 * 8);
+    let stronger =
+        (bytes >= Size::mib(16)).then(|| puzzle.default_family(larger).ok()).flatten()?;
+    (stronger.bytes(puzzle) > bytes).then(|| {
+        format!(
+            "using {}; for hard instances, --memory {} gives a stronger one",
+            plan.spec,
+            larger.exact()
+        )
+    })
 }
 
 /// Where tables are kept unless the caller says.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use patdb_generator::{Blueprint, Monitor, Size, Store};
 
+use super::options::advice;
 use super::respell::all_spellings;
 use super::searcher::Custom;
 use super::{Builtin, Engine, Heuristic, Options, Puzzle, Searcher, SimpleTree, WarmUp, replay};
@@ -41,7 +42,8 @@ struct Guide<P: Puzzle> {
 }
 
 impl<P: Engine> Guide<P> {
-    fn from_plan(puzzle: &Arc<P>, plan: Plan<P::Term>, store: &Store) -> Self {
+    /// `is_default` says that nobody chose the plan, so the user is told which it is.
+    fn from_plan(puzzle: &Arc<P>, plan: Plan<P::Term>, store: &Store, is_default: bool) -> Self {
         let tables = plan.tables(&**puzzle);
         let is_consistent = plan.terms().all(|term| puzzle.is_consistent(term));
         let (puzzle, store) = (Arc::clone(puzzle), store.clone());
@@ -52,6 +54,9 @@ impl<P: Engine> Guide<P> {
             is_consistent,
             compile: Some(Box::new(move || {
                 store.check_fit(&tables)?;
+                if is_default && let Some(advice) = advice(&*puzzle, &plan) {
+                    store.monitor().note(&advice);
+                }
                 puzzle.compile(&plan, &store)
             })),
             searcher: OnceLock::new(),
@@ -101,10 +106,10 @@ impl<P: Builtin> Solver<P> {
         let store = options.open_store()?;
         let plan = options.best_plan(&**puzzle, &store)?;
         let weaker = if options.heuristic.is_none() { puzzle.warm_ups(&plan) } else { Vec::new() };
-        let guide = Guide::from_plan(puzzle, plan, &store);
+        let guide = Guide::from_plan(puzzle, plan, &store, options.is_unchosen());
         let is_built = !weaker.is_empty() && guide.is_built(&store);
         let warm_up = |WarmUp { plan, budget }| {
-            let weaker = Guide::from_plan(puzzle, plan, &store);
+            let weaker = Guide::from_plan(puzzle, plan, &store, false);
             // Once the real tables are there, a warm-up saves only the time of checking them.
             let budget = if is_built { budget.min(guide.bytes / BYTES_PER_NODE) } else { budget };
             (!is_built || weaker.tables.is_empty()).then(|| (weaker, AtomicU64::new(budget)))

@@ -1,0 +1,113 @@
+//! Runs the searches of a comparison, and holds the heuristics to each other.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::Trial;
+use crate::error::{Error, Result};
+use crate::input::counted;
+use crate::puzzles::{Puzzle, Solver};
+use crate::search::{Answer, Limits, Move, NO_WAY, Request};
+
+/// Runs each solver's heuristic on the same instances, with the plain IDA* in the same move order,
+/// so that node counts differ by the heuristic alone.
+///
+/// # Errors
+/// [`Error::Fault`] shows a state on which a heuristic overestimates, or an instance on whose
+/// length two disagree. [`Error::Table`] if a table cannot be had.
+pub fn compare<P: Puzzle>(
+    solvers: &[Solver<P>],
+    instances: &[P::State],
+    limits: Limits,
+) -> Result<Vec<Trial>> {
+    measure(solvers, instances, limits, &|place| format!("instance {}", place + 1))
+}
+
+/// `name` says what errors call the instance at a place.
+pub(crate) fn measure<P: Puzzle>(
+    solvers: &[Solver<P>],
+    instances: &[P::State],
+    limits: Limits,
+    name: &dyn Fn(usize) -> String,
+) -> Result<Vec<Trial>> {
+    let trials = solvers.iter().map(|solver| run_trial(solver, instances, limits));
+    let trials: Vec<Trial> = trials.collect::<Result<_>>()?;
+    for (place, start) in instances.iter().enumerate() {
+        let answers = trials.iter().map(|trial| &trial.answers[place]);
+        let Some(shortest) = answers.filter_map(Answer::solution).min_by_key(|moves| moves.len())
+        else {
+            continue;
+        };
+        for (solver, trial) in solvers.iter().zip(&trials) {
+            if let Some(fault) = find_fault(solver, start, &trial.answers[place], shortest)? {
+                let state = solver.puzzle().format_state(start);
+                return Err(Error::Fault(format!("{} ({state}): {fault}", name(place))));
+            }
+        }
+    }
+    Ok(trials)
+}
+
+fn run_trial<P: Puzzle>(
+    solver: &Solver<P>,
+    instances: &[P::State],
+    limits: Limits,
+) -> Result<Trial> {
+    let estimate = |state| match solver.puzzle().why_unsolvable(state) {
+        Some(_) => Ok(None),
+        None => solver.estimate(state).map(|h| Some(h).filter(|&h| h != NO_WAY)),
+    };
+    let estimates = instances.iter().map(estimate).collect::<Result<_>>()?;
+    let monitor = solver.monitor();
+    let _task = monitor.task(&format!("solving with {}", solver.heuristic()));
+    // Threads take an instance each, unless there are too few to go round.
+    let parallel = instances.len() < 4 * rayon::current_num_threads();
+    let request = Request { plain: true, parallel, ..Request::new(limits, monitor) };
+    let done = AtomicU64::new(0);
+    let solve = |state| {
+        let answer = solver.run(state, &request)?.answer;
+        monitor.progress(done.fetch_add(1, Relaxed) + 1, instances.len() as u64);
+        Ok(answer)
+    };
+    let answers: Result<_> = if parallel {
+        instances.iter().map(solve).collect()
+    } else {
+        instances.par_iter().with_max_len(1).map(solve).collect()
+    };
+    Ok(Trial {
+        heuristic: solver.heuristic().to_owned(),
+        bytes: solver.bytes(),
+        build_time: solver.build_time(),
+        estimates,
+        answers: answers?,
+    })
+}
+
+/// A heuristic that missed the shortest solution must overestimate somewhere along it.
+fn find_fault<P: Puzzle>(
+    solver: &Solver<P>,
+    start: &P::State,
+    answer: &Answer,
+    shortest: &[Move],
+) -> Result<Option<String>> {
+    let (puzzle, heuristic) = (solver.puzzle(), solver.heuristic());
+    let mut state = Some(start.clone());
+    for done in 0..=shortest.len() {
+        let (Some(here), rest) = (state, &shortest[done..]) else { break };
+        let estimate = solver.estimate(&here)?;
+        if estimate as usize > rest.len() {
+            let (board, moves) = (puzzle.format_state(&here), puzzle.format_moves(rest));
+            return Ok(Some(format!(
+                "{heuristic} overestimates: it gives {estimate} for {board}, which `{moves}` \
+                 solves in {}",
+                counted(rest.len(), "move")
+            )));
+        }
+        state = rest.first().and_then(|&next| puzzle.apply(&here, next));
+    }
+    let claimed = answer.solution().map_or(answer.lower_bound as usize, <[Move]>::len);
+    Ok((claimed > shortest.len()).then(|| {
+        format!("{heuristic} needs {claimed} moves, and another heuristic {}", shortest.len())
+    }))
+}

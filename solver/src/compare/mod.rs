@@ -1,0 +1,16 @@
+//! Running several heuristics on the same instances, and what can be said of the results.
+
+mod measure;
+mod prediction;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
+mod statistics;
+mod summary;
+mod trial;
+
+pub use measure::compare;
+pub(crate) use measure::measure;
+pub(crate) use prediction::{Prediction, predict};
+pub use statistics::{Bound, Ratio};
+pub(crate) use summary::{grouped, prediction_table, trial_table};
+pub use trial::Trial;
