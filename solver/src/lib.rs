@@ -33,7 +33,9 @@ pub use cli::run_command_line;
 pub use compare::{Bound, Ratio, Trial, compare};
 pub use error::Error;
 pub use patdb_generator::{Error as TableError, Event, Exact, Monitor, Size, Space, Store, Table};
-pub use puzzles::{Builtin, Heuristic, Options, Puzzle, Rotation, RotationBoard, Solver};
+pub use puzzles::{
+    Builtin, Heuristic, Options, Puzzle, Rotation, RotationBoard, Solver, TileBoard, Tiles,
+};
 pub use search::{Answer, Iteration, Limit, Limits, Move, NO_WAY, Nodes, Status};
 
 /// Property tests run the same cases every time.

@@ -28,3 +28,4 @@ pub(crate) use scramble::Sampler;
 pub(crate) use searcher::{Distribution, Searcher, SimpleTree};
 pub(crate) use solver::Solved;
 pub use solver::Solver;
+pub use tiles::{TileBoard, Tiles};

@@ -1,16 +1,278 @@
-//! Not yet built: no name opens this puzzle.
+//! Sliding tiles on any board of 4 to 25 cells, with additive pattern databases.
+//!
+//! `shape`, `board` and `notation` are the puzzle itself. `vocabulary` turns a spec into terms, with
+//! the help of `partition`; each term is a `formula`, or a `lookup` in a `table`. The `estimator`
+//! holds them, and searches with the plain `tree` or with the batched `expander`, which prunes
+//! `duplicates`. `survey` and `distribution` count boards.
+
+mod board;
+mod distribution;
+mod duplicates;
+mod estimator;
+mod expander;
+mod formula;
+mod lookup;
+mod notation;
+mod partition;
+mod shape;
+mod survey;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod vocabulary;
 
 use std::sync::Arc;
 
-use patdb_generator::Abstraction;
+pub use board::Board as TileBoard;
+use board::{Board, Goal};
+use estimator::Estimator;
+use notation::BoardReader;
+use patdb_generator::{Abstraction, Size, Store};
+use shape::{Direction, MAX_CELLS, Shape};
 
 use super::registry::{Job, Variant};
-use crate::error::Result;
+use super::{Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp};
+use crate::error::{Error, Result};
+use crate::heuristic::Plan;
+use crate::input::{Column, Reader, quote};
+use crate::search::Move;
 
-pub(super) fn open<J: Job>(_: &str, _: &Variant, _: &mut J) -> Option<Result<J::Output>> {
-    None
+/// A sliding-tile puzzle: a shape and a goal.
+///
+/// Its moves are `U`, `L`, `R` and `D`, each naming the way that the blank goes.
+///
+/// ```
+/// use patdb::{Options, Puzzle, Solver, Store, Tiles};
+///
+/// let puzzle = Tiles::new(3, 3)?.with_goal("1 2 3 8 0 4 7 6 5")?;
+/// let board = puzzle.parse("2 8 3 / 1 6 4 / 7 _ 5")?;
+/// let solver = Solver::new(puzzle, &Options::default().store(Store::in_memory()))?;
+/// let answer = solver.solve(&board)?;
+/// assert_eq!(solver.puzzle().format_moves(answer.solution().unwrap()), "UULDR");
+/// # Ok::<(), patdb::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tiles {
+    goal: Goal,
+    is_goal_assumed: bool,
 }
 
-pub(super) fn rebuild(_scheme: &str, _recipe: &str) -> Option<Arc<dyn Abstraction>> {
-    None
+/// The goals that have names.
+fn standard_goals(shape: Shape) -> [(&'static str, Goal); 2] {
+    [("blank-last", Goal::blank_last(shape)), ("blank-first", Goal::blank_first(shape))]
+}
+
+impl Tiles {
+    /// The puzzle of this width and height, with the goal `1 2 3 … 0`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless there are at least 2 cells each way and at most 25 in all.
+    pub fn new(width: usize, height: usize) -> Result<Self> {
+        let shape =
+            Shape::new(width, height).ok_or_else(|| no_such_shape(&format!("{width}x{height}")))?;
+        Ok(Self { goal: Goal::blank_last(shape), is_goal_assumed: true })
+    }
+
+    /// The same shape with another goal: `blank-last`, `blank-first` or a whole board.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the text is none of those.
+    pub fn with_goal(self, text: &str) -> Result<Self> {
+        let shape = self.goal.shape;
+        let goal = match standard_goals(shape).into_iter().find(|(name, _)| *name == text.trim()) {
+            Some((_, goal)) => goal,
+            None => Goal::new(
+                shape,
+                self.parse(text).map_err(|reason| {
+                    Error::invalid(format!(
+                        "the goal must be blank-last, blank-first or a whole board: {reason}"
+                    ))
+                })?,
+            ),
+        };
+        Ok(Self { goal, is_goal_assumed: false })
+    }
+
+    /// Reads a board, in any form that `patdb solve` does.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] says what is wrong with the text.
+    pub fn parse(&self, text: &str) -> Result<Board> {
+        BoardReader::new(self.goal.shape).whole(text, Column::State).map_err(Error::Invalid)
+    }
+
+    fn from_size(size: &str) -> Result<Self> {
+        let length = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+'));
+        let lengths = size
+            .split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| length(width).zip(length(height)));
+        let (width, height) = lengths.ok_or_else(|| no_such_shape(size))?;
+        Self::new(width, height)
+    }
+}
+
+fn no_such_shape(size: &str) -> Error {
+    Error::invalid(format!(
+        "there is no board of size {}: expected tiles:WxH, such as tiles:4x3, with at least 2 \
+         cells each way and a limit of {MAX_CELLS} in all",
+        quote(size)
+    ))
+}
+
+pub(super) fn open<J: Job>(
+    name: &str,
+    variant: &Variant,
+    job: &mut J,
+) -> Option<Result<J::Output>> {
+    let size = match name {
+        "8-puzzle" => "3x3",
+        "15-puzzle" => "4x4",
+        "24-puzzle" => "5x5",
+        "tiles" => "",
+        _ => name.strip_prefix("tiles:")?,
+    };
+    let mut run = || {
+        let puzzle = Tiles::from_size(size)?;
+        variant.allow(&puzzle.name(), &["goal"])?;
+        match &variant.goal {
+            Some(goal) => job.run(puzzle.with_goal(goal)?),
+            None => job.run(puzzle),
+        }
+    };
+    Some(run())
+}
+
+pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
+    Some(Arc::new(table::Database::from_recipe(scheme, recipe)?))
+}
+
+impl Puzzle for Tiles {
+    type State = Board;
+
+    fn name(&self) -> String {
+        format!("tiles:{}", self.goal.shape)
+    }
+
+    fn move_count(&self) -> Move {
+        Direction::ALL.len() as Move
+    }
+
+    #[inline]
+    fn apply(&self, board: &Board, next: Move) -> Option<Board> {
+        board.moved(self.goal.shape, *Direction::ALL.get(usize::from(next))?)
+    }
+
+    #[inline]
+    fn is_goal(&self, board: &Board) -> bool {
+        *board == self.goal.board
+    }
+
+    fn format_state(&self, board: &Board) -> String {
+        board.to_string()
+    }
+
+    fn write_move(&self, next: Move, text: &mut String) {
+        text.push(Direction::of(next).letter());
+    }
+
+    fn move_separator(&self) -> &'static str {
+        ""
+    }
+
+    fn may_follow(&self, last: Move, next: Move) -> bool {
+        Direction::of(next) != Direction::of(last).reverse()
+    }
+
+    fn why_unsolvable(&self, board: &Board) -> Option<String> {
+        if board.tiles().len() != self.goal.shape.cells() {
+            return Some(format!("the board is not one of {}", self.name()));
+        }
+        if self.goal.is_open_to(board) {
+            return None;
+        }
+        let other =
+            standard_goals(self.goal.shape).into_iter().find(|(_, goal)| goal.is_open_to(board));
+        let hint =
+            other.map(|(name, _)| format!(", or use --goal {name}, for which it is solvable"));
+        Some(format!(
+            "the board has the wrong parity for this goal: swap any two tiles{}",
+            hint.unwrap_or_default()
+        ))
+    }
+}
+
+impl Engine for Tiles {
+    fn reader(&self) -> Box<dyn Reader<Board> + '_> {
+        Box::new(BoardReader::new(self.goal.shape))
+    }
+
+    fn goal(&self) -> Option<Board> {
+        Some(self.goal.board)
+    }
+
+    fn play(&self, board: &Board, text: &str) -> Result<(Board, usize), String> {
+        notation::play(self.goal.shape, *board, text)
+    }
+
+    fn notation(&self) -> String {
+        "U, D, L and R each name the direction in which the blank moves".to_owned()
+    }
+
+    fn draw(&self, board: &Board, colour: bool) -> String {
+        notation::draw(&self.goal, board, colour)
+    }
+
+    fn random_state(&self, random: &mut Random) -> Result<Board> {
+        let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
+        random.shuffle(&mut tiles);
+        let board = Board::from_permutation(tiles);
+        Ok(if self.goal.is_open_to(&board) { board } else { board.with_a_swap() })
+    }
+
+    fn compile(
+        self: &Arc<Self>,
+        plan: &Plan<Self::Term>,
+        store: &Store,
+    ) -> Result<Box<dyn Searcher<Self>>> {
+        Ok(Box::new(Estimator::new(self, plan, store)?))
+    }
+
+    fn ladder(&self) -> Ladder {
+        self.default_ladder()
+    }
+
+    fn warm_ups(&self, plan: &Plan<Self::Term>) -> Vec<WarmUp<Self::Term>> {
+        self.weaker_plans(plan)
+    }
+
+    /// Where both goals take the same boards, nothing else would show that the wrong one is in use.
+    fn notice(&self) -> Option<String> {
+        let is_ambiguous = Goal::blank_first(self.goal.shape).is_open_to(&self.goal.board);
+        (self.is_goal_assumed && is_ambiguous).then(|| {
+            let last = self.goal.shape.cells() - 1;
+            format!("the goal is blank-last, 1 2 … {last} 0; for the papers' goal, add --goal blank-first")
+        })
+    }
+
+    fn facts(&self, _memory: Size) -> Vec<String> {
+        let boards: u128 = (3..=self.goal.shape.cells() as u128).product();
+        vec![format!("{boards} boards can reach the goal, {}", self.goal.board)]
+    }
+
+    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
+        survey::census(self, request)
+    }
+
+    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<Board>> {
+        survey::at_depth(self, depth, store)
+    }
+
+    fn hardest(&self, store: &Store) -> Result<Vec<Board>> {
+        survey::hardest(&self.goal, store)
+    }
+
+    fn class_of(&self, board: &Board) -> Option<usize> {
+        Some(board.blank())
+    }
 }

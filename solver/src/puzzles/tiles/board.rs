@@ -1,0 +1,152 @@
+//! Boards, goals, and which boards can reach a goal.
+
+use std::fmt;
+
+use super::shape::{CellSet, Direction, MAX_CELLS, Shape, members, set_of};
+
+/// The number that stands for the blank.
+pub(crate) const BLANK: u8 = 0;
+
+/// Fills the places beyond a board's last cell.
+const NO_CELL: u8 = u8::MAX;
+
+/// A set of tiles, one bit each.
+pub(crate) type TileSet = u32;
+
+/// An arrangement of the tiles and the blank, as [`Tiles::parse`](super::Tiles::parse) reads it.
+///
+/// It prints as its tiles, row by row, with 0 for the blank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Board {
+    tiles: [u8; MAX_CELLS],
+    blank: u8,
+}
+
+impl Board {
+    /// The board with these tiles, row by row. They must be `0..cells` in some order.
+    pub(crate) fn from_permutation(permutation: impl IntoIterator<Item = usize>) -> Self {
+        let mut board = Self { tiles: [NO_CELL; MAX_CELLS], blank: 0 };
+        for (cell, tile) in permutation.into_iter().enumerate() {
+            board.tiles[cell] = tile as u8;
+            if board.tiles[cell] == BLANK {
+                board.blank = cell as u8;
+            }
+        }
+        board
+    }
+
+    /// The tile on each cell, row by row, with 0 for the blank.
+    pub fn tiles(&self) -> &[u8] {
+        &self.tiles[..self.tiles.partition_point(|&tile| tile != NO_CELL)]
+    }
+
+    /// The cell of the blank.
+    #[inline]
+    pub fn blank(&self) -> usize {
+        usize::from(self.blank)
+    }
+
+    #[inline]
+    pub(crate) fn tile_on(&self, cell: usize) -> usize {
+        usize::from(self.tiles[cell])
+    }
+
+    /// The cell of each tile.
+    pub(crate) fn cells_of_tiles(&self) -> [usize; MAX_CELLS] {
+        let mut cells = [0; MAX_CELLS];
+        for (cell, &tile) in self.tiles().iter().enumerate() {
+            cells[usize::from(tile)] = cell;
+        }
+        cells
+    }
+
+    /// Slides the tile on `cell` into the blank.
+    #[inline]
+    pub(crate) fn slide_from(&mut self, cell: usize) {
+        self.tiles[self.blank()] = std::mem::replace(&mut self.tiles[cell], BLANK);
+        self.blank = cell as u8;
+    }
+
+    /// The board after the blank moves, unless the frame is in the way.
+    pub(crate) fn moved(mut self, shape: Shape, direction: Direction) -> Option<Self> {
+        self.slide_from(shape.step(self.blank(), direction)?);
+        Some(self)
+    }
+
+    /// The board with its two lowest tiles swapped, which flips its solvability.
+    pub(crate) fn with_a_swap(mut self) -> Self {
+        let cells = self.cells_of_tiles();
+        self.tiles.swap(cells[1], cells[2]);
+        self
+    }
+
+    fn inversions(&self) -> usize {
+        let tiles = self.tiles();
+        let smaller_after =
+            |cell: usize| tiles[cell..].iter().filter(|&&tile| tile < tiles[cell]).count();
+        (0..tiles.len()).map(smaller_after).sum()
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbers: Vec<String> = self.tiles().iter().map(u8::to_string).collect();
+        formatter.write_str(&numbers.join(" "))
+    }
+}
+
+/// A shape and the board to be reached on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Goal {
+    pub(crate) shape: Shape,
+    pub(crate) board: Board,
+    homes: [usize; MAX_CELLS],
+}
+
+impl Goal {
+    pub(crate) fn new(shape: Shape, board: Board) -> Self {
+        Self { shape, board, homes: board.cells_of_tiles() }
+    }
+
+    /// `0 1 2 …`, the goal of the papers.
+    pub(crate) fn blank_first(shape: Shape) -> Self {
+        Self::new(shape, Board::from_permutation(0..shape.cells()))
+    }
+
+    /// `1 2 … 0`, the goal of the toy.
+    pub(crate) fn blank_last(shape: Shape) -> Self {
+        Self::new(shape, Board::from_permutation((1..shape.cells()).chain([0])))
+    }
+
+    /// The cell on which a tile belongs.
+    pub(crate) fn home(&self, tile: usize) -> usize {
+        self.homes[tile]
+    }
+
+    pub(crate) fn homes_of(&self, tiles: TileSet) -> CellSet {
+        set_of(members(tiles).map(|tile| self.home(tile)))
+    }
+
+    /// The tiles that belong on these cells.
+    pub(crate) fn tiles_of(&self, cells: CellSet) -> TileSet {
+        set_of(members(cells).map(|cell| self.board.tile_on(cell)))
+    }
+
+    /// Every tile.
+    pub(crate) fn tiles(&self) -> TileSet {
+        self.shape.all() & !(1 << BLANK)
+    }
+
+    /// Whether some moves lead from a board to this goal.
+    ///
+    /// A move is one swap and takes the blank one step, so the two parities must agree. Johnson and
+    /// Story (1879) showed that nothing else is needed.
+    pub(crate) fn is_open_to(&self, board: &Board) -> bool {
+        (board.inversions() + self.board.inversions()) % 2 == self.parity(board)
+    }
+
+    /// The parity that the length of every solution has: that of the blank's way home.
+    pub(crate) fn parity(&self, board: &Board) -> usize {
+        self.shape.distance(board.blank(), self.board.blank()) % 2
+    }
+}

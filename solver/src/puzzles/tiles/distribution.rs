@@ -1,0 +1,102 @@
+//! How many solvable boards have each estimate, for each cell of the blank.
+
+use super::board::{Board, Goal};
+use super::estimator::Estimator;
+use super::formula::Calculator;
+use super::shape::{CellSet, members, members_before};
+use super::table::{orders, unrank};
+use crate::puzzles::Distribution;
+
+/// Up to this many cells, every board is looked at.
+const MOST_TO_LIST: usize = 9;
+/// Up to this many, a sum over single tiles is counted set by set.
+const MOST_TO_COUNT: usize = 16;
+
+/// The distribution, where it can be had within seconds.
+pub(super) fn exact(estimator: &Estimator) -> Option<Distribution> {
+    let (goal, cells) = (estimator.goal(), estimator.goal().shape.cells());
+    match &estimator.formula {
+        Some(formula)
+            if estimator.sums.is_empty() && formula.is_by_tile() && cells <= MOST_TO_COUNT =>
+        {
+            Some(by_counting(goal, formula))
+        }
+        _ => (cells <= MOST_TO_LIST)
+            .then(|| by_listing(goal, |board| estimator.value(board) as usize)),
+    }
+}
+
+fn add(counts: &mut Vec<f64>, value: usize, count: f64) {
+    counts.resize(counts.len().max(value + 1), 0.0);
+    counts[value] += count;
+}
+
+fn by_listing(goal: &Goal, estimate: impl Fn(&Board) -> usize) -> Distribution {
+    let mut tiles = vec![0; goal.shape.cells()];
+    let mut counts = vec![Vec::new(); tiles.len()];
+    for rank in 0..orders(tiles.len()) {
+        unrank(rank, &mut tiles);
+        let board = Board::from_permutation(tiles.iter().copied());
+        if goal.is_open_to(&board) {
+            add(&mut counts[board.blank()], estimate(&board), 1.0);
+        }
+    }
+    counts
+}
+
+/// Places the tiles one by one, keeping for each set of filled cells how many ways give each
+/// parity of inversions and each total.
+fn by_counting(goal: &Goal, formula: &Calculator) -> Distribution {
+    let all = goal.shape.all();
+    let mut ways = vec![[Vec::new(), Vec::new()]; all as usize + 1];
+    ways[0][0].push(1.0);
+    let mut counts = vec![Vec::new(); goal.shape.cells()];
+    for filled in 0..all {
+        let here = std::mem::take(&mut ways[filled as usize]);
+        let placed = filled.count_ones() as usize;
+        for cell in members(all & !filled) {
+            if placed + 1 == goal.shape.cells() {
+                let is_odd = !goal.is_open_to(&in_order(filled, cell));
+                counts[cell].clone_from(&here[usize::from(is_odd)]);
+                continue;
+            }
+            let inversions = placed - members_before(filled, cell);
+            let cost = formula.cost(placed + 1, cell);
+            for (parity, totals) in here.iter().enumerate() {
+                let next = &mut ways[filled as usize | 1 << cell][(parity + inversions) % 2];
+                for (total, &count) in
+                    totals.iter().enumerate().rev().filter(|(_, count)| **count > 0.0)
+                {
+                    add(next, total + usize::from(cost), count);
+                }
+            }
+        }
+    }
+    counts
+}
+
+/// The board whose tiles rise through the `filled` cells.
+fn in_order(filled: CellSet, blank: usize) -> Board {
+    let tile = |cell| if cell == blank { 0 } else { members_before(filled, cell) + 1 };
+    Board::from_permutation(members(filled | 1 << blank).map(tile))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::formula::Formula;
+    use super::super::shape::Shape;
+    use super::*;
+
+    #[test]
+    fn counting_by_sets_agrees_with_listing_every_board() {
+        let shape = Shape::new(4, 2).unwrap();
+        let odd_goal = Goal::new(shape, Board::from_permutation([3, 1, 0, 2, 7, 4, 6, 5]));
+        for goal in [Goal::blank_first(shape), Goal::blank_last(shape), odd_goal] {
+            for formula in [Formula::Misplaced, Formula::Manhattan] {
+                let formula = Calculator::new(&goal, formula);
+                let listed = by_listing(&goal, |board| formula.value(board).into());
+                assert_eq!(by_counting(&goal, &formula), listed);
+            }
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! A finite-state machine that forbids move strings which an earlier string duplicates.
+//!
+//! Taylor and Korf (1993) search the blank's walks breadth-first and forbid each that ends in a
+//! state met before. As in Clausecker's 24-puzzle solver, the walks here are those of the real
+//! board, from each of its cells, so the machine also knows where the blank is.
+//!
+//! A walk is forbidden only for a shorter one, or an equally long one that comes earlier in the
+//! move order. The first optimal solution in that order thus holds no forbidden walk, and survives.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, Hasher};
+
+use super::shape::{Direction, Shape};
+
+/// A state of the machine. The first states are the cells, before any move.
+pub(super) type State = u16;
+
+/// What each direction leads to from each state.
+pub(super) struct Machine {
+    next: Vec<[State; 4]>,
+    allowed: Vec<u8>,
+}
+
+impl Machine {
+    /// A machine that forbids every duplicate of at most `length` moves. With 2, that is only
+    /// undoing the last move, which keeps every optimal solution.
+    pub(super) fn new(shape: Shape, length: usize) -> Self {
+        let mut walks = Walks::new(shape);
+        for _ in 0..length {
+            walks.lengthen();
+        }
+        walks.machine()
+    }
+
+    pub(super) fn start(blank: usize) -> State {
+        blank as State
+    }
+
+    /// The directions open to the blank, one bit each.
+    #[inline]
+    pub(super) fn allowed(&self, state: State) -> u8 {
+        self.allowed[usize::from(state)]
+    }
+
+    /// The state after a move that is allowed.
+    #[inline]
+    pub(super) fn next(&self, state: State, direction: usize) -> State {
+        self.next[usize::from(state)][direction % 4]
+    }
+}
+
+/// Marks a step into the frame or one that completes a forbidden walk.
+const CLOSED: u32 = u32::MAX;
+
+/// A walk that holds no forbidden one. An empty walk is its own parent and tail.
+struct Walk {
+    /// This walk without its last step.
+    parent: u32,
+    /// This walk without its first step.
+    tail: u32,
+    longer: [u32; 4],
+    /// Whether a forbidden walk starts like this one, which makes it a state of the machine.
+    watched: bool,
+}
+
+/// Where a walk leaves things: five bits for each cell, naming the cell its content came from.
+#[derive(Clone, Copy)]
+struct Outcome {
+    board: u128,
+    start: u8,
+    blank: u8,
+}
+
+/// All walks up to some length, shortest first and then in move order.
+struct Walks {
+    shape: Shape,
+    all: Vec<Walk>,
+    /// The outcomes of the longest walks, which are the last of `all`.
+    longest: Vec<Outcome>,
+    /// The boards met from each starting cell.
+    met: Vec<HashSet<u128, BuildHasherDefault<BoardHasher>>>,
+}
+
+impl Walks {
+    fn new(shape: Shape) -> Self {
+        let cells = (0..=u8::MAX).take(shape.cells());
+        let board = cells.clone().map(|cell| u128::from(cell) << (5 * cell)).sum();
+        let empty = |cell| Walk { parent: cell, tail: cell, longer: [CLOSED; 4], watched: true };
+        Self {
+            shape,
+            all: cells.clone().map(u32::from).map(empty).collect(),
+            longest: cells
+                .clone()
+                .map(|cell| Outcome { board, start: cell, blank: cell })
+                .collect(),
+            met: cells.map(|_| [board].into_iter().collect()).collect(),
+        }
+    }
+
+    fn lengthen(&mut self) {
+        let outcomes = std::mem::take(&mut self.longest);
+        for (outcome, index) in outcomes.iter().zip(self.all.len() - outcomes.len()..) {
+            for direction in Direction::ALL {
+                let blank = usize::from(outcome.blank);
+                let tail = if index < self.shape.cells() {
+                    self.shape.step(blank, direction).map_or(CLOSED, |target| target as u32)
+                } else {
+                    self.all[self.all[index].tail as usize].longer[direction as usize]
+                };
+                let Some(target) =
+                    (tail != CLOSED).then(|| self.shape.step(blank, direction)).flatten()
+                else {
+                    continue;
+                };
+                let swap = (outcome.board >> (5 * blank) ^ outcome.board >> (5 * target)) & 31;
+                let board = outcome.board ^ swap << (5 * blank) ^ swap << (5 * target);
+                if self.met[usize::from(outcome.start)].insert(board) {
+                    self.all[index].longer[direction as usize] = self.all.len() as u32;
+                    let parent = index as u32;
+                    self.all.push(Walk { parent, tail, longer: [CLOSED; 4], watched: false });
+                    self.longest.push(Outcome { board, start: outcome.start, blank: target as u8 });
+                } else {
+                    self.watch(index);
+                }
+            }
+        }
+    }
+
+    fn watch(&mut self, mut index: usize) {
+        while !std::mem::replace(&mut self.all[index].watched, true) {
+            index = self.all[index].parent as usize;
+        }
+    }
+
+    /// The Aho-Corasick automaton: its state is the longest watched walk that ends the path.
+    fn machine(&self) -> Machine {
+        let mut states: Vec<State> = Vec::with_capacity(self.all.len());
+        let mut watched = Vec::new();
+        for walk in &self.all {
+            if walk.watched {
+                states.push(State::try_from(watched.len()).expect("the lengths in use fit"));
+                watched.push(walk.longer);
+            } else {
+                states.push(states[walk.tail as usize]);
+            }
+        }
+        let state = |walk: u32| states.get(walk as usize).copied().unwrap_or_default();
+        let open =
+            |longer: &[u32; 4]| (0..4).map(|way| u8::from(longer[way] != CLOSED) << way).sum();
+        Machine {
+            next: watched.iter().map(|longer| longer.map(state)).collect(),
+            allowed: watched.iter().map(open).collect(),
+        }
+    }
+}
+
+/// One folded multiplication: the keys are our own, and hashing them is most of the work.
+#[derive(Default)]
+struct BoardHasher(u64);
+
+impl Hasher for BoardHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        for word in bytes.as_chunks().0 {
+            let product = u128::from(self.0 ^ u64::from_ne_bytes(*word)) * 0x9e37_79b9_7f4a_7c15;
+            self.0 = (product >> 64) as u64 ^ product as u64;
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::board::{Board, Goal};
+    use super::super::shape::all_shapes;
+    use super::*;
+
+    /// The boards at each number of moves from the start, along the walks that `machine` allows.
+    fn levels(shape: Shape, machine: &Machine, depth: usize) -> Vec<Vec<Board>> {
+        let start = Goal::blank_first(shape).board.moved(shape, Direction::Down).unwrap();
+        let mut level = vec![(start, Machine::start(start.blank()))];
+        let mut levels = Vec::new();
+        for _ in 0..=depth {
+            levels.push(level.iter().map(|&(board, _)| board).collect());
+            let children = |&(board, state): &(Board, State)| {
+                let open = (0..4).filter(move |way| machine.allowed(state) >> way & 1 == 1);
+                open.map(move |way| {
+                    (board.moved(shape, Direction::ALL[way]).unwrap(), machine.next(state, way))
+                })
+            };
+            level = level.iter().flat_map(children).collect();
+        }
+        levels
+    }
+
+    #[test]
+    fn every_board_is_still_reached_as_soon() {
+        for shape in all_shapes() {
+            let all = levels(shape, &Machine::new(shape, 2), 12);
+            let pruned = levels(shape, &Machine::new(shape, 8), 12);
+            let (mut expected, mut found) = (HashSet::new(), HashSet::new());
+            for (depth, (all, pruned)) in all.into_iter().zip(pruned).enumerate() {
+                let (known, walks) = (found.len(), pruned.len());
+                expected.extend(all);
+                found.extend(pruned);
+                assert_eq!(found, expected, "{shape}, depth {depth}");
+                assert!(depth > 8 || found.len() == known + walks, "{shape} repeats at {depth}");
+            }
+        }
+    }
+}

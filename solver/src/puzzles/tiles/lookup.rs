@@ -1,0 +1,169 @@
+//! One table as the board sees it, and the few steps that keep its index up to date.
+
+use super::board::{Board, Goal, TileSet};
+use super::shape::{CellSet, Direction, MAX_CELLS, Shape, Symmetry, members, set_of};
+use super::table::{Entries, Pattern, Placement, passing};
+
+/// Array lengths that are powers of two turn bounds checks into masks.
+pub(super) const SLOTS: usize = MAX_CELLS.next_power_of_two();
+
+/// The blank's cell and its direction, which together say what a move does.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Step(u8);
+
+impl Step {
+    pub(super) const COUNT: usize = 4 * SLOTS;
+
+    #[inline]
+    pub(super) fn new(blank: usize, direction: usize) -> Self {
+        Self((blank << 2 | direction) as u8)
+    }
+
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
+
+    #[inline]
+    pub(super) fn direction(self) -> usize {
+        self.index() % 4
+    }
+
+    /// The steps that the frame allows, each with the blank's cell before and after.
+    pub(super) fn all(shape: Shape) -> impl Iterator<Item = (Self, usize, usize)> {
+        (0..shape.cells()).flat_map(move |blank| {
+            Direction::ALL.into_iter().filter_map(move |direction| {
+                Some((Self::new(blank, direction as usize), blank, shape.step(blank, direction)?))
+            })
+        })
+    }
+}
+
+/// What a node remembers of one look-up: 25 bits of cells, 31 of order, and the table's value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Reading(u64);
+
+impl Reading {
+    const ORDER: usize = MAX_CELLS;
+    const VALUE: usize = 56;
+
+    #[inline]
+    pub(super) fn order(self) -> usize {
+        ((self.0 % (1 << Self::VALUE)) >> Self::ORDER) as usize
+    }
+
+    #[inline]
+    pub(super) fn value(self) -> u8 {
+        (self.0 >> Self::VALUE) as u8
+    }
+
+    #[inline]
+    pub(super) fn with_value(self, value: u8) -> Self {
+        Self((self.0 % (1 << Self::VALUE)) | (u64::from(value) << Self::VALUE))
+    }
+}
+
+/// A step in the table's own orientation.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Motion {
+    /// The tile's old cell and its new one.
+    cells: CellSet,
+    /// The board's cells that the tile passes in the table's reading order, padded with the blank's.
+    passed: [u8; 4],
+    /// 1 if the tile moves forward in that order, else -1, scaled to a [`Reading`]'s order.
+    sign: i32,
+    /// Where the blank ends.
+    blank: u8,
+}
+
+/// A look-up just after a move.
+pub(super) struct Moved {
+    /// Still has the old value, from which the new one may follow.
+    pub(super) reading: Reading,
+    pub(super) set: CellSet,
+    pub(super) blank: u8,
+}
+
+/// A table, and which tiles of the board it is asked about.
+pub(super) struct Lookup {
+    pub(super) entries: Entries,
+    turn: Symmetry,
+    /// The board's tiles, in the order of the pattern's.
+    tiles: Vec<usize>,
+    motions: [Motion; Step::COUNT],
+    /// The change in order when one tile passes another; 0 unless both are in the pattern.
+    passing: [[i32; SLOTS]; SLOTS],
+}
+
+impl Lookup {
+    /// `entries` must be for [`Pattern::of`] the tiles' goal cells.
+    pub(super) fn new(goal: &Goal, tiles: TileSet, entries: Entries) -> Self {
+        let (pattern, turn) = Pattern::of(goal, goal.homes_of(tiles));
+        debug_assert_eq!(pattern, entries.pattern());
+        let mut tiles: Vec<usize> = members(tiles).collect();
+        tiles.sort_by_key(|&tile| turn.cell(goal.home(tile)));
+
+        let mut changes = [[0; SLOTS]; SLOTS];
+        for (number, &tile) in tiles.iter().enumerate() {
+            for (other_number, &other) in tiles.iter().enumerate() {
+                changes[tile][other] = passing(tiles.len(), number, other_number);
+            }
+        }
+
+        let mut motions = [Motion::default(); Step::COUNT];
+        for (step, blank, target) in Step::all(goal.shape) {
+            let (from, to) = (turn.cell(target), turn.cell(blank));
+            let mut between = members(turn.preimage(set_of(from.min(to) + 1..from.max(to))));
+            motions[step.index()] = Motion {
+                cells: set_of([from, to]),
+                passed: std::array::from_fn(|_| between.next().unwrap_or(blank) as u8),
+                sign: if from < to { 1 << Reading::ORDER } else { -1 << Reading::ORDER },
+                blank: from as u8,
+            };
+        }
+        Self { entries, turn, tiles, motions, passing: changes }
+    }
+
+    /// Looks a board up from nothing.
+    pub(super) fn read(&self, board: &Board) -> Reading {
+        let on_board = board.cells_of_tiles();
+        let cells = self.tiles.iter().map(|&tile| self.turn.cell(on_board[tile]));
+        let placement = Placement::new(cells, self.turn.cell(board.blank()));
+        let order = (placement.order() as u64) << Reading::ORDER;
+        Reading(order | u64::from(placement.set())).with_value(self.entries.value(placement))
+    }
+
+    /// Follows a step from `board` that moves `tile`, which is one of ours.
+    #[inline(always)]
+    pub(super) fn follow(&self, reading: Reading, board: &Board, step: Step, tile: usize) -> Moved {
+        let motion = &self.motions[step.index()];
+        let passing = &self.passing[tile % SLOTS];
+        let change: i32 = motion
+            .passed
+            .iter()
+            .map(|&cell| passing[board.tile_on(usize::from(cell)) % SLOTS])
+            .sum();
+        let moved = reading.0 ^ u64::from(motion.cells);
+        Moved {
+            reading: Reading(moved.wrapping_add_signed(i64::from(change) * i64::from(motion.sign))),
+            set: (moved % (1 << Reading::ORDER)) as CellSet,
+            blank: motion.blank,
+        }
+    }
+
+    /// [`Self::follow`], and then the new value at once.
+    #[inline]
+    pub(super) fn update(
+        &self,
+        reading: Reading,
+        board: &Board,
+        step: Step,
+        tile: usize,
+    ) -> Reading {
+        let Moved { reading, set, blank } = self.follow(reading, board, step, tile);
+        let reader = self.entries.reader();
+        let address = reader.address(reader.rank(set), usize::from(blank), reading.order());
+        reading.with_value(reader.value(address, reading.value()))
+    }
+}

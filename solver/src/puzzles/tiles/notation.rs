@@ -1,0 +1,154 @@
+//! Boards and moves as people write and see them.
+
+use std::fmt::Write;
+
+use super::board::{BLANK, Board, Goal};
+use super::shape::{Direction, Shape, members, set_of};
+use crate::input::{Found, Grid, GridReader, Reader, is_separator, narrow, quote, tokens};
+
+/// Reads the boards of one shape, and refuses those whose rows are its columns: such a board has
+/// the right tiles, but is another puzzle's.
+pub(super) struct BoardReader {
+    shape: Shape,
+    grid: GridReader<BoardGrid>,
+    /// The lengths of the rows of the board that is being read.
+    rows: Vec<usize>,
+}
+
+impl BoardReader {
+    pub(super) fn new(shape: Shape) -> Self {
+        let grid = BoardGrid { shape, rows: vec![shape.width(); shape.height()] };
+        Self { shape, grid: GridReader::new(grid), rows: Vec::new() }
+    }
+}
+
+impl Reader<Board> for BoardReader {
+    fn resembles_instance(&self, text: &str) -> bool {
+        self.grid.resembles_instance(text)
+    }
+
+    fn line(&mut self, text: &str, number: u64, found: &mut Found<Board>) {
+        let (width, height) = (self.shape.width(), self.shape.height());
+        let known = found.instances.len();
+        self.grid.line(text, number, found);
+        if width == height {
+            return;
+        }
+        let length = |row: &str| match tokens(row).count() {
+            1 if self.shape.cells() <= RUN_TOGETHER => tokens(row).flat_map(str::chars).count(),
+            count => count,
+        };
+        let rows =
+            text.rsplit(':').take(1).flat_map(|cells| cells.split([']', ')', '}', '/', ';', '|']));
+        self.rows.extend(rows.map(length).filter(|&length| length > 0).take(width + 1));
+        let Some(instance) = found.instances[known..].last_mut() else { return };
+        if instance.state.is_ok() && self.rows.ends_with(&vec![height; width]) {
+            instance.state = Err(format!(
+                "found {width} rows of {height}, but tiles:{} has {height} rows of {width}: for \
+                 this board, use tiles:{height}x{width}",
+                self.shape
+            ));
+        }
+        self.rows.clear();
+    }
+
+    fn finish(&mut self, found: &mut Found<Board>) {
+        self.rows.clear();
+        self.grid.finish(found);
+    }
+}
+
+/// Up to this many cells, every tile is one digit.
+const RUN_TOGETHER: usize = 10;
+
+struct BoardGrid {
+    shape: Shape,
+    rows: Vec<usize>,
+}
+
+impl Grid for BoardGrid {
+    type State = Board;
+
+    const NUMBERED_ROWS: bool = true;
+
+    fn rows(&self) -> &[usize] {
+        &self.rows
+    }
+
+    fn may_run_together(&self) -> bool {
+        self.shape.cells() <= RUN_TOGETHER
+    }
+
+    fn cell(&self, token: &str) -> Result<u8, String> {
+        let cells = self.shape.cells();
+        match token.parse::<usize>() {
+            Ok(number) if number <= cells && !token.starts_with('+') => Ok((number % cells) as u8),
+            _ if matches!(token, "x" | "X" | "_") => Ok(BLANK),
+            _ => Err(format!(
+                "{} is no tile of a {} board: expected 1 to {}, or 0, x, _ or {cells} for the blank",
+                quote(token),
+                self.shape,
+                cells - 1
+            )),
+        }
+    }
+
+    fn state(&self, cells: &[u8]) -> Result<Board, String> {
+        let name =
+            |tile: usize| if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") };
+        let tiles = cells.iter().copied().map(usize::from);
+        let Some(missing) = members(self.shape.all() & !set_of(tiles.clone())).next() else {
+            return Ok(Board::from_permutation(tiles));
+        };
+        let repeated = (1..cells.len()).find(|&cell| cells[..cell].contains(&cells[cell]));
+        let repeated = usize::from(cells[repeated.expect("a missing tile leaves a spare cell")]);
+        Err(format!(
+            "{} appears more than once, and {} is missing: a board holds each once",
+            name(repeated),
+            name(missing)
+        ))
+    }
+}
+
+/// The board as a grid that reads back. In colour, the tiles that are home are green.
+pub(super) fn draw(goal: &Goal, board: &Board, colour: bool) -> String {
+    let digits = if goal.shape.cells() > RUN_TOGETHER { 2 } else { 1 };
+    let mut drawing = String::new();
+    for (cell, &tile) in board.tiles().iter().enumerate() {
+        let label = if tile == BLANK { "_".to_owned() } else { tile.to_string() };
+        let is_green = colour && tile != BLANK && goal.home(usize::from(tile)) == cell;
+        let (start, end) = if is_green { ("\x1b[32m", "\x1b[0m") } else { ("", "") };
+        let gap = if goal.shape.step(cell, Direction::Right).is_some() { ' ' } else { '\n' };
+        write!(drawing, "{start}{label:>digits$}{end}{gap}").expect("a string takes any text");
+    }
+    drawing
+}
+
+/// Applies letters in either case, apart or run together. Returns the board and their number.
+pub(super) fn play(shape: Shape, mut board: Board, text: &str) -> Result<(Board, usize), String> {
+    // An answer of `solve` may be pasted whole, with its `(5 moves)`.
+    let is_count = |(_, end): &(&str, &str)| {
+        end.starts_with(|c: char| c.is_ascii_digit()) && end.contains("move")
+    };
+    let text = text.rsplit_once('(').filter(is_count).map_or(text, |(letters, _)| letters);
+    let mut count = 0;
+    for typed in
+        text.trim_start_matches("Already solved").chars().filter(|&typed| !is_separator(typed))
+    {
+        count += 1;
+        let letter = narrow(typed).to_ascii_uppercase();
+        let Some(direction) = Direction::ALL.into_iter().find(|way| way.letter() == letter) else {
+            let found = quote(&typed.to_string());
+            return Err(format!(
+                "{found} is no move: expected U, D, L or R, the way the blank goes"
+            ));
+        };
+        board = board.moved(shape, direction).ok_or_else(|| {
+            format!(
+                "move {count}, {letter}, would take the blank off the board: the letters name the \
+                 way the blank goes, not the tile"
+            )
+        })?;
+    }
+    Ok((board, count))
+}

@@ -1,0 +1,149 @@
+//! Ways to share the tiles out among patterns.
+//!
+//! A partition is drawn on goal cells, with the blank's at the top left, and is turned to suit the
+//! goal. It is the shapes that make it strong, and not the tiles' numbers.
+
+use super::board::{Goal, TileSet};
+use super::shape::{CellSet, Shape, set_of};
+use super::table::check_size;
+
+/// A partition with a name. Each letter of its picture is a pattern.
+pub(super) struct Preset {
+    pub(super) name: &'static str,
+    picture: &'static str,
+}
+
+/// The partitions of Korf and Felner (2002) and of Felner, Korf and Hanan (2004), weakest first.
+pub(super) const PRESETS: [Preset; 4] = [
+    Preset { name: "5-5-5", picture: ".aab aabb acbb cccc" },
+    Preset { name: "6-6-3", picture: ".aab aabb aabb cccb" },
+    Preset { name: "7-8", picture: ".aaa aaaa bbbb bbbb" },
+    Preset { name: "6-6-6-6", picture: ".abbb aabbb aaacc dddcc dddcc" },
+];
+
+/// The default family on the two classic boards, strongest first. On the 4x4 it ends at 7-8: nine
+/// tiles and six take eight times the memory and save hardly a node.
+const FAMILY: [&str; 7] = [
+    PRESETS[2].picture,
+    ".aaa aaaa cbbb bbbb",
+    ".aaa aaaa cbbb cbbb",
+    PRESETS[1].picture,
+    PRESETS[0].picture,
+    ".aabb aaabb aaabb cccbb ccccc",
+    PRESETS[3].picture,
+];
+
+impl Preset {
+    pub(super) fn shape(&self) -> Shape {
+        shape_of(self.picture)
+    }
+
+    /// The patterns' tiles, for a goal on [`Self::shape`].
+    pub(super) fn patterns(&self, goal: &Goal) -> Vec<TileSet> {
+        turn_to_suit(goal, &groups_of(self.picture))
+    }
+}
+
+fn shape_of(picture: &str) -> Shape {
+    let side = picture.split(' ').count();
+    Shape::new(side, side).expect("a picture is a board")
+}
+
+fn groups_of(picture: &str) -> Vec<CellSet> {
+    let cells = || picture.chars().filter(|&letter| letter != ' ').enumerate();
+    let group =
+        |wanted| set_of(cells().filter(|&(_, letter)| letter == wanted).map(|(cell, _)| cell));
+    ('a'..='z').map(group).take_while(|&group| group != 0).collect()
+}
+
+/// Turns groups of the upright shape's cells, which leave out cell 0, into the goal's tiles.
+///
+/// A blank that belongs in no corner is brought as near to cell 0 as it can be, and the group that
+/// loses a cell to it gets cell 0.
+fn turn_to_suit(goal: &Goal, groups: &[CellSet]) -> Vec<TileSet> {
+    let misfit = |blank: usize| (blank != 0, groups[0] >> blank & 1 == 0, blank);
+    let turn = goal.shape.symmetries().min_by_key(|turn| misfit(turn.cell(goal.board.blank())));
+    let turn = turn.expect("a shape has symmetries");
+    let blank = 1 << turn.cell(goal.board.blank());
+    let mend = |group: CellSet| if group & blank == 0 { group } else { group ^ blank | 1 };
+    groups.iter().map(|&group| goal.tiles_of(turn.preimage(mend(group)))).collect()
+}
+
+/// The cells but the first, in an order whose stretches are compact: to and fro in bands two rows
+/// deep, or three for the last.
+fn winding_order(shape: Shape) -> Vec<usize> {
+    let mut cells: Vec<usize> = (1..shape.cells()).collect();
+    cells.sort_by_key(|&cell| {
+        let band = (shape.row(cell) / 2).min(shape.height() / 2 - 1);
+        let column = shape.column(cell);
+        (band, if band % 2 == 0 { column } else { shape.width() - column })
+    });
+    cells
+}
+
+/// Cuts the winding order into groups of at most `largest` cells: evenly if that takes as large a
+/// group, and else as many of the largest as there can be.
+fn cut(shape: Shape, largest: usize) -> Option<Vec<CellSet>> {
+    let cells = winding_order(shape);
+    let count = cells.len().div_ceil(largest);
+    if cells.len().div_ceil(count) == largest {
+        let edge = |group: usize| group * cells.len() / count;
+        let group = |group| set_of(cells[edge(group)..edge(group + 1)].iter().copied());
+        return Some((0..count).map(group).collect());
+    }
+    // Two uneven groups are no stronger than two even ones, and far larger.
+    (count > 2).then(|| cells.chunks(largest).map(|group| set_of(group.iter().copied())).collect())
+}
+
+/// The partitions of the default family, strongest first.
+pub(super) fn family(goal: &Goal) -> impl Iterator<Item = Vec<TileSet>> {
+    let shape = goal.shape.upright();
+    let pictures = FAMILY.into_iter().filter(|picture| shape_of(picture) == shape);
+    let drawn: Vec<Vec<CellSet>> = pictures.map(groups_of).collect();
+    let largest = |groups: &Vec<CellSet>| groups.iter().map(|group| group.count_ones()).max();
+    let below = drawn.last().and_then(largest).map_or(shape.cells(), |tiles| tiles as usize);
+    let sizes = (1..below).rev().filter(move |&tiles| check_size(shape, tiles).is_ok());
+    let groups = drawn.into_iter().chain(sizes.filter_map(move |tiles| cut(shape, tiles)));
+    groups.map(|groups| turn_to_suit(goal, &groups))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::board::Board;
+    use super::super::shape::{all_shapes, list};
+    use super::*;
+
+    #[test]
+    fn presets_are_the_papers_and_turn_with_the_goal() {
+        let written = |preset: &Preset, goal: fn(Shape) -> Goal| {
+            preset
+                .patterns(&goal(preset.shape()))
+                .into_iter()
+                .map(list)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        assert_eq!(written(&PRESETS[0], Goal::blank_first), "1-2,4-5,8 3,6-7,10-11 9,12-15");
+        assert_eq!(written(&PRESETS[1], Goal::blank_first), "1-2,4-5,8-9 3,6-7,10-11,15 12-14");
+        assert_eq!(written(&PRESETS[2], Goal::blank_first), "1-7 8-15");
+        assert_eq!(written(&PRESETS[2], Goal::blank_last), "9-15 1-8");
+        let expected = "1,5-6,10-12 2-4,7-9 13-14,18-19,23-24 15-17,20-22";
+        assert_eq!(written(&PRESETS[3], Goal::blank_first), expected);
+    }
+
+    #[test]
+    fn every_partition_holds_every_tile_once() {
+        for shape in all_shapes() {
+            for blank in 0..shape.cells() {
+                let tiles =
+                    (0..shape.cells()).map(|cell| (cell + shape.cells() - blank) % shape.cells());
+                let goal = Goal::new(shape, Board::from_permutation(tiles));
+                for patterns in family(&goal) {
+                    assert_eq!(patterns.iter().sum::<TileSet>(), goal.tiles());
+                    assert_eq!(patterns.iter().fold(0, |all, tiles| all | tiles), goal.tiles());
+                }
+                assert_eq!(family(&goal).last().unwrap().len(), shape.cells() - 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Questions about every board, which the table of all the tiles answers for a small shape.
+
+use std::sync::Arc;
+
+use patdb_generator::{Abstraction, Store, Table, count_blocks};
+
+use super::Tiles;
+use super::board::{Board, Goal};
+use super::shape::{MAX_CELLS, members};
+use super::table::{Blocks, Database, Form, Layout, Pattern, Placements, check_size, orders};
+use crate::error::{Error, Result};
+use crate::puzzles::{Census, CensusRequest, Sampler, census, scramble};
+
+/// Up to this depth, hashing the boards is quicker than clearing bitsets for them all.
+const HASHED_DEPTH: u32 = 16;
+/// Beyond this depth, a small shape may have too few boards for a random climb to find one.
+const CLIMBED_DEPTH: u32 = 40;
+/// The most boards of one depth that are listed.
+const MOST_LISTED: u64 = 4_000_000;
+/// The 15-puzzle has no board deeper (Brüngger, Marzetta, Fukuda and Nievergelt, 1999), and on
+/// larger shapes a climb so high takes hours.
+const DEEPEST_DRAWN: u32 = 80;
+
+/// The table of all the tiles, if the shape is small enough to have one.
+fn whole(goal: &Goal) -> Option<Database> {
+    check_size(goal.shape, goal.shape.cells() - 1).ok()?;
+    Some(Database::new(goal, goal.tiles(), Form::Whole))
+}
+
+pub(super) fn census(puzzle: &Tiles, request: &mut CensusRequest<'_>) -> Result<Census> {
+    let pays = |whole: &Database| {
+        request.max_depth > HASHED_DEPTH && whole.working_bytes() <= request.memory.0
+    };
+    let Some(Database { pattern, form, shape }) = whole(&puzzle.goal).filter(pays) else {
+        return census::by_hashing(puzzle, request);
+    };
+    let monitor = request.store.monitor();
+    let _task = monitor.task("counting boards");
+    let counts =
+        count_blocks(&Blocks::new(pattern, form), request.max_depth, monitor, request.on_level)?;
+    let is_complete = counts.iter().sum::<u64>() == orders(shape.cells()) as u64 / 2;
+    Ok(Census { counts, is_complete })
+}
+
+pub(super) fn hardest(goal: &Goal, store: &Store) -> Result<Vec<Board>> {
+    let table = store.transient_table(&whole(goal).ok_or_else(scramble::too_large_for_hardest)?)?;
+    Ok(boards_at(goal, &table, levels(&table).len() - 1))
+}
+
+pub(super) fn at_depth(puzzle: &Arc<Tiles>, depth: u32, store: &Store) -> Result<Sampler<Board>> {
+    let goal = &puzzle.goal;
+    match whole(goal) {
+        Some(whole) if depth > CLIMBED_DEPTH => {
+            let table = store.transient_table(&whole)?;
+            match levels(&table).get(depth as usize) {
+                None => Err(scramble::no_such_depth(depth, levels(&table).len() as u32 - 1)),
+                Some(..=MOST_LISTED) => {
+                    Ok(scramble::among(boards_at(goal, &table, depth as usize)))
+                }
+                Some(_) => scramble::at_depth(puzzle, depth, store),
+            }
+        }
+        None if depth > DEEPEST_DRAWN => Err(match (goal.shape.width(), goal.shape.height()) {
+            (4, 4) => scramble::no_such_depth(depth, DEEPEST_DRAWN),
+            _ => Error::invalid(format!(
+                "showing that a board needs {depth} moves would take too long: ask for at most \
+                 {DEEPEST_DRAWN}, or leave out --depth"
+            )),
+        }),
+        _ => scramble::at_depth(puzzle, depth, store),
+    }
+}
+
+fn levels(table: &Table) -> &[u64] {
+    table.header().counts().expect("a table of whole distances has counts")
+}
+
+/// The boards at one depth of the goal's [`whole`] table, in the order of their tiles.
+fn boards_at(goal: &Goal, table: &Table, depth: usize) -> Vec<Board> {
+    let (pattern, turn) = Pattern::of(goal, goal.homes_of(goal.tiles()));
+    let layout = Layout::new(pattern.shape, pattern.tiles());
+    let space = Placements { pattern, layout: &layout };
+    let turned_back = |cell: usize| turn.preimage(1 << cell).trailing_zeros() as usize;
+    let cell_of: Vec<usize> = (0..goal.shape.cells()).map(turned_back).collect();
+    let board = |index: usize| {
+        let mut tiles = [0; MAX_CELLS];
+        for (home, &cell) in members(pattern.cells).zip(space.placement(index as u64).cells()) {
+            tiles[cell_of[cell]] = goal.board.tile_on(cell_of[home]);
+        }
+        Board::from_permutation(tiles.into_iter().take(cell_of.len()))
+    };
+    let mut boards: Vec<Board> =
+        memchr::memchr_iter(depth as u8, table.payload()).map(board).collect();
+    boards.sort_unstable();
+    boards
+}

@@ -1,0 +1,127 @@
+//! Reading a built table.
+
+use std::sync::Arc;
+
+use patdb_generator::{Encoding, Table, prefetch};
+
+use super::layout::{Layout, Ranks, Zones};
+use super::space::Placement;
+use super::{Database, Form, Pattern};
+use crate::puzzles::tiles::shape::CellSet;
+
+/// A table, with all that is needed to find a placement in it.
+pub(crate) struct Entries {
+    database: Database,
+    /// How many entries of the database each byte stands for.
+    compression: usize,
+    layout: Arc<Layout>,
+    table: Table,
+}
+
+impl Entries {
+    pub(crate) fn new(
+        database: Database,
+        compression: usize,
+        layout: Arc<Layout>,
+        table: Table,
+    ) -> Self {
+        Self { database, compression, layout, table }
+    }
+
+    pub(crate) fn pattern(&self) -> Pattern {
+        self.database.pattern
+    }
+
+    #[inline]
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        let form = self.database.form;
+        let is_packed = form == Form::ZeroAware;
+        Reader {
+            payload: self.table.payload(),
+            ranks: &self.layout.ranks,
+            zones: if form == Form::Classic { &[] } else { &self.layout.zones },
+            stride: form.run_bytes(self.layout.orders) * if is_packed { 8 } else { 1 },
+            compression: self.compression,
+            is_packed,
+        }
+    }
+
+    /// The table's value for a placement, from nothing.
+    ///
+    /// One bit gives a distance only modulo 4, but that shows which neighbours are nearer, so the
+    /// distance is the length of the walk downhill.
+    pub(crate) fn value(&self, mut placement: Placement) -> u8 {
+        let (reader, pattern) = (self.reader(), self.pattern());
+        if !reader.is_packed {
+            return reader.value(reader.find(&placement), 0);
+        }
+        let parity = pattern.parity(placement.set()) as u8;
+        let start = reader.value(reader.find(&placement), parity + 1);
+        for steps in 0..Encoding::Byte.max_distance() as u8 {
+            let here = start.wrapping_sub(steps);
+            let is_nearer =
+                |next: &Placement| reader.value(reader.find(next), here) == here.wrapping_sub(1);
+            match placement.neighbours(pattern.shape).find(is_nearer) {
+                Some(next) => placement = next,
+                None => return steps,
+            }
+        }
+        Encoding::Byte.max_distance() as u8
+    }
+}
+
+/// What a hot loop takes from [`Entries`] once. A look-up is three steps, so that a batch can wait
+/// for each step's memory together.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    payload: &'a [u8],
+    ranks: &'a Ranks,
+    /// Empty for a classic table.
+    zones: &'a [Zones],
+    stride: usize,
+    compression: usize,
+    is_packed: bool,
+}
+
+impl Reader<'_> {
+    /// Ranks a set, and starts to fetch its zones.
+    #[inline(always)]
+    pub(crate) fn rank(&self, set: CellSet) -> usize {
+        let rank = self.ranks.of(set);
+        if !self.zones.is_empty() {
+            prefetch(self.zones, rank);
+        }
+        rank
+    }
+
+    /// The number of an entry's bit or byte, which it starts to fetch.
+    #[inline(always)]
+    pub(crate) fn address(&self, rank: usize, blank: usize, order: usize) -> usize {
+        let run = if self.zones.is_empty() { rank } else { self.zones[rank].with_blank(blank) };
+        let mut address = run * self.stride + order;
+        if self.is_packed {
+            prefetch(self.payload, address / 8);
+            return address;
+        }
+        if self.compression > 1 {
+            address /= self.compression;
+        }
+        prefetch(self.payload, address);
+        address
+    }
+
+    /// The value at an address, given that of a placement one move away.
+    #[inline(always)]
+    pub(crate) fn value(&self, address: usize, neighbour: u8) -> u8 {
+        if !self.is_packed {
+            return self.payload[address];
+        }
+        let second_bit = self.payload[address / 8] >> (address % 8) << 1;
+        let farther = neighbour.wrapping_add(1);
+        farther.wrapping_sub((farther ^ second_bit) & 2)
+    }
+
+    fn find(&self, placement: &Placement) -> usize {
+        self.address(self.rank(placement.set()), placement.blank, placement.order())
+    }
+}

@@ -1,0 +1,170 @@
+//! How the placements of some tiles are numbered.
+//!
+//! A placement is a set of occupied cells and an order of the tiles on them. Each set cuts the free
+//! cells into regions, and a *zone* is a set together with the region that holds the blank. A
+//! classic table is indexed by set and then order, a zero-aware one by zone and then order.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use patdb_generator::binomial;
+
+use super::order;
+use crate::puzzles::tiles::shape::{CellSet, MAX_CELLS, Shape, members};
+
+/// Every set of `tiles` cells, in numeric order, which is the order of their ranks.
+fn sets(shape: Shape, tiles: usize) -> impl Iterator<Item = CellSet> {
+    // Gosper's step to the next number with as many ones.
+    let next = |&set: &CellSet| {
+        let carried = set + (1 << set.trailing_zeros());
+        Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
+    };
+    std::iter::successors(Some((1 << tiles) - 1), next).take_while(move |&set| set <= shape.all())
+}
+
+/// The number of zones. Every size of a table depends on it, so it is counted only once.
+pub(crate) fn count_zones(shape: Shape, tiles: usize) -> u64 {
+    static COUNTED: Mutex<BTreeMap<[usize; 3], u64>> = Mutex::new(BTreeMap::new());
+    let count = || sets(shape, tiles).map(|set| shape.regions(set).count() as u64).sum();
+    let mut counted = COUNTED.lock().unwrap_or_else(PoisonError::into_inner);
+    *counted.entry([shape.width(), shape.height(), tiles]).or_insert_with(count)
+}
+
+/// The numbering of sets and zones, which all patterns of one size on one shape share.
+pub(crate) struct Layout {
+    pub(crate) shape: Shape,
+    pub(crate) tiles: usize,
+    pub(crate) orders: usize,
+    /// The sets, by rank.
+    pub(crate) sets: Vec<CellSet>,
+    pub(crate) ranks: Box<Ranks>,
+    /// The zones of each set by its rank, and one entry more that ends the last.
+    pub(crate) zones: Vec<Zones>,
+}
+
+impl Layout {
+    pub(crate) fn new(shape: Shape, tiles: usize) -> Self {
+        let sets: Vec<CellSet> = sets(shape, tiles).collect();
+        let mut next_zone = 0;
+        let number = |&set: &CellSet| {
+            let mut packed = next_zone << (4 * MAX_CELLS);
+            for (region, number) in shape.regions(set).zip(0..) {
+                packed |= members(region).map(|cell| number << (4 * cell)).sum::<u128>();
+                next_zone += 1;
+            }
+            Zones(packed.to_le_bytes())
+        };
+        let zones = sets.iter().chain([&shape.all()]).map(number).collect();
+        Self {
+            shape,
+            tiles,
+            orders: order::orders(tiles),
+            sets,
+            ranks: Ranks::new(shape, tiles),
+            zones,
+        }
+    }
+
+    /// The number of placements, counting each once for every region.
+    pub(crate) fn states(&self) -> usize {
+        self.zones[self.sets.len()].first() * self.orders
+    }
+
+    /// How many regions the set of this rank leaves.
+    pub(crate) fn regions(&self, rank: usize) -> usize {
+        self.zones[rank + 1].first() - self.zones[rank].first()
+    }
+
+    /// The rank of the set to which a zone belongs.
+    pub(crate) fn rank_of_zone(&self, zone: usize) -> usize {
+        self.zones.partition_point(|zones| zones.first() <= zone) - 1
+    }
+}
+
+/// Ranks the sets of one size: a look-up for each half of the board.
+pub(crate) struct Ranks {
+    low: [u32; 1 << (MAX_CELLS / 2)],
+    high: [u32; 1 << MAX_CELLS.div_ceil(2)],
+    low_cells: usize,
+    low_mask: usize,
+}
+
+impl Ranks {
+    fn new(shape: Shape, tiles: usize) -> Box<Self> {
+        // In the combinatorial number system, the nth lowest cell adds `binomial(cell, n)`.
+        let addend = |part: usize, lower: usize| {
+            let cells = members(part as CellSet).zip(lower as u32 + 1..);
+            cells.map(|(cell, nth)| binomial(cell as u32, nth) as u32).sum()
+        };
+        let low_cells = shape.cells() / 2;
+        let mut ranks =
+            Box::new(Self { low: [0; _], high: [0; _], low_cells, low_mask: (1 << low_cells) - 1 });
+        for part in 0..1_usize << (shape.cells() - low_cells) {
+            if let Some(lower) = tiles.checked_sub(part.count_ones() as usize) {
+                ranks.high[part] = addend(part << low_cells, lower);
+                if part <= ranks.low_mask {
+                    ranks.low[part] = addend(part, 0);
+                }
+            }
+        }
+        ranks
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, set: CellSet) -> usize {
+        let (low, high) = (set as usize & self.low_mask, set as usize >> self.low_cells);
+        (self.low[low % self.low.len()] + self.high[high % self.high.len()]) as usize
+    }
+}
+
+/// The zones of one set: four bits of region for each cell, then 28 for the first zone's number.
+///
+/// There are at most 13 regions, as on a 5x5 chessboard.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(crate) struct Zones([u8; 16]);
+
+impl Zones {
+    /// The number of the set's first zone.
+    #[inline]
+    pub(crate) fn first(&self) -> usize {
+        (u128::from_le_bytes(self.0) >> (4 * MAX_CELLS)) as usize
+    }
+
+    /// Which of the set's regions holds this free cell.
+    #[inline]
+    pub(crate) fn region(&self, cell: usize) -> usize {
+        usize::from(self.0[cell / 2 % 16]) >> (cell % 2 * 4) & 0xf
+    }
+
+    /// The number of the zone in which the blank is on this cell.
+    #[inline]
+    pub(crate) fn with_blank(&self, blank: usize) -> usize {
+        self.first() + self.region(blank)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sets_are_ranked_in_the_order_listed() {
+        for (width, height, tiles) in [(2, 2, 3), (3, 3, 1), (2, 7, 12), (4, 4, 8), (5, 5, 4)] {
+            let layout = Layout::new(Shape::new(width, height).unwrap(), tiles);
+            let count = binomial((width * height) as u32, tiles as u32) as usize;
+            assert!(layout.sets.iter().map(|&set| layout.ranks.of(set)).eq(0..count));
+        }
+    }
+
+    #[test]
+    fn zero_aware_tables_have_the_known_sizes() {
+        let shape = Shape::new(4, 4).unwrap();
+        let known =
+            [(3, 3792), (5, 874_080), (6, 11_816_640), (7, 139_849_920), (8, 1_425_191_040)];
+        for (tiles, entries) in known {
+            assert_eq!(count_zones(shape, tiles) as usize * order::orders(tiles), entries);
+            assert_eq!(Layout::new(shape, tiles).states(), entries);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Every heuristic and both searches, held to breadth-first search and to the simple tree.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use patdb_generator::{Monitor, Size, Store};
+use proptest::prelude::*;
+
+use super::board::{Board, Goal};
+use super::duplicates::Machine;
+use super::estimator::{DUPLICATE_LENGTHS, Estimator};
+use super::shape::{Shape, all_shapes};
+use super::{Tiles, rebuild};
+use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
+use crate::puzzles::{Puzzle, Random, Searcher, SimpleTree, replay};
+use crate::search::{Aim, Limits, Request, plain};
+
+fn estimator(puzzle: &Arc<Tiles>, spec: &str) -> Estimator {
+    let plan = Plan::resolve(spec, &**puzzle, DEFAULT_MEMORY).unwrap();
+    Estimator::new(puzzle, &plan, &Store::in_memory()).unwrap()
+}
+
+fn neighbours<'a>(puzzle: &'a Tiles, board: &'a Board) -> impl Iterator<Item = Board> + 'a {
+    (0..4).filter_map(|next| puzzle.apply(board, next))
+}
+
+/// Every solvable board, with its distance.
+fn distances(puzzle: &Tiles) -> HashMap<Board, u32> {
+    let mut level = vec![puzzle.goal.board];
+    let mut distances = HashMap::from([(puzzle.goal.board, 0)]);
+    for distance in 1.. {
+        let reached = level.iter().flat_map(|board| neighbours(puzzle, board));
+        let mut next: Vec<Board> = reached.filter(|board| !distances.contains_key(board)).collect();
+        next.retain(|&board| distances.insert(board, distance).is_none());
+        if next.is_empty() {
+            break;
+        }
+        level = next;
+    }
+    distances
+}
+
+#[test]
+fn no_heuristic_is_above_any_distance_of_the_8_puzzle() {
+    let puzzle = Arc::new(Tiles::new(3, 3).unwrap());
+    let distances = distances(&puzzle);
+    assert_eq!(distances.len(), 181_440);
+    let values = |spec: &str| -> HashMap<Board, u32> {
+        let estimator = estimator(&puzzle, spec);
+        distances.keys().map(|board| (*board, estimator.value(board))).collect()
+    };
+    let halves = "sum(pdb(1-4),pdb(5-8))";
+    let chains = [
+        vec!["misplaced".to_owned(), "manhattan".to_owned(), "linear-conflict".to_owned()],
+        vec![
+            "sum(compress(pdb(1-4),5),compress(pdb(5-8),3))".to_owned(),
+            halves.to_owned(),
+            format!("max({halves},reflect({halves}))"),
+            format!("zero-aware(max({halves},reflect({halves})))"),
+        ],
+        vec!["compress(zero-aware(pdb(1-6)),7)".to_owned(), "zero-aware(pdb(1-6))".to_owned()],
+    ];
+    for chain in chains {
+        let mut above = distances.clone();
+        for spec in chain.iter().rev() {
+            let values = values(spec);
+            assert!(values.iter().all(|(board, value)| *value <= above[board]), "{spec}");
+            assert_ne!(values, above, "{spec} is weaker");
+            let plan = Plan::resolve(spec, &*puzzle, DEFAULT_MEMORY).unwrap();
+            if plan.terms().all(|term| puzzle.is_consistent(term)) {
+                let is_smooth = |(board, value): (&Board, &u32)| {
+                    neighbours(&puzzle, board).all(|next| values[&next].abs_diff(*value) <= 1)
+                };
+                assert!(values.iter().all(is_smooth), "{spec} is consistent");
+            }
+            above = values;
+        }
+    }
+    assert_eq!(values("pdb"), distances);
+    assert_eq!(values("pdb(1-8)"), distances);
+}
+
+#[test]
+fn parity_tells_just_which_boards_can_be_solved() {
+    for (width, height, goal) in
+        [(2, 2, "blank-first"), (3, 2, "5 0 2 1 4 3"), (2, 4, "blank-last")]
+    {
+        let puzzle = Tiles::new(width, height).unwrap().with_goal(goal).unwrap();
+        for board in distances(&puzzle).into_keys() {
+            assert_eq!(puzzle.why_unsolvable(&board), None);
+            assert!(puzzle.why_unsolvable(&board.with_a_swap()).is_some());
+        }
+    }
+}
+
+#[test]
+fn the_default_family_fits_grows_and_resolves_to_itself() {
+    for shape in all_shapes() {
+        let puzzle = Tiles::new(shape.width(), shape.height()).unwrap();
+        let mut smaller = Size(0);
+        for memory in [0, 1 << 10, 1 << 16, 1 << 22, 1 << 28].map(Size) {
+            let plan = puzzle.default_family(memory).unwrap();
+            assert!((smaller..=memory).contains(&plan.bytes(&puzzle)), "{shape}, {memory}");
+            assert_eq!(Plan::resolve(&plan.spec, &puzzle, memory).unwrap(), plan);
+            smaller = plan.bytes(&puzzle);
+        }
+    }
+}
+
+/// The 5x5 has the most walks of any shape.
+#[test]
+fn the_longest_duplicates_fit_the_machine() {
+    let (_, length) = DUPLICATE_LENGTHS[DUPLICATE_LENGTHS.len() - 1];
+    for (width, height) in [(5, 5), (6, 4)] {
+        let machine = Machine::new(Shape::new(width, height).unwrap(), length);
+        assert_eq!(machine.allowed(Machine::start(0)), 0b1100);
+    }
+}
+
+#[test]
+fn a_recipe_from_a_file_is_not_trusted() {
+    let is_accepted = |recipe| rebuild("tiles-set-order", recipe).is_some();
+    assert!(is_accepted("width=4 height=4 cells=254 blank=0"));
+    for recipe in [
+        "",
+        "width=4 height=4 cells=0 blank=0",
+        "width=4 height=4 cells=255 blank=0",
+        "width=4 height=4 cells=65536 blank=0",
+        "width=4 height=4 cells=254 blank=99",
+        "width=5 height=5 cells=33554430 blank=0",
+        "width=4294967296 height=4294967296 cells=2 blank=0",
+    ] {
+        assert!(!is_accepted(recipe), "{recipe}");
+    }
+}
+
+/// A spec of small tables in every form, on tiles drawn at random, of which some are left out.
+fn random_spec(puzzle: &Tiles, random: &mut Random) -> String {
+    let mut sum = || {
+        let mut tiles: Vec<String> =
+            (1..puzzle.goal.shape.cells()).map(|tile| tile.to_string()).collect();
+        random.shuffle(&mut tiles);
+        let tables = tiles[random.below(2)..].chunks(3).take(7).map(|tiles| {
+            let table = format!("pdb({})", tiles.join(","));
+            match random.below(6) {
+                0 => format!("compress({table},2)"),
+                1 => format!("compress(zero-aware({table}),2)"),
+                2 | 3 => format!("zero-aware({table})"),
+                _ => table,
+            }
+        });
+        format!("sum({})", tables.collect::<Vec<_>>().join(","))
+    };
+    format!("max({},{})", sum(), sum())
+}
+
+proptest! {
+    #![proptest_config(crate::seeded_cases(48))]
+
+    #[test]
+    fn both_searches_agree_with_the_simple_tree(
+        shape in prop::sample::select(all_shapes().collect::<Vec<_>>()),
+        seed: u64,
+    ) {
+        let mut random = Random::new(seed);
+        let mut tiles: Vec<usize> = (0..shape.cells()).collect();
+        random.shuffle(&mut tiles);
+        let goal = Goal::new(shape, Board::from_permutation(tiles));
+        let puzzle = Arc::new(Tiles { goal, is_goal_assumed: false });
+        let step = |board, _| puzzle.apply(&board, random.below(4) as u16).unwrap_or(board);
+        let start = (0..60).fold(puzzle.goal.board, step);
+
+        let monitor = Monitor::default();
+        let first = Request::new(Limits::default(), &monitor);
+        let (textbook, all) = (Request { plain: true, ..first }, Request { aim: Aim::All, ..first });
+        let mut expected = estimator(&puzzle, "manhattan").search(&start, &all).unwrap().solutions;
+        expected.sort();
+
+        let tables = random_spec(&puzzle, &mut random);
+        let mixed = format!("max(misplaced,{tables},linear-conflict)");
+        for spec in ["linear-conflict", "pdb(200K)", &tables, &mixed] {
+            let estimator = estimator(&puzzle, spec);
+            let estimate = |board: &Board| estimator.value(board);
+            let simple = plain(&SimpleTree { puzzle: &*puzzle, start: &start, estimate }, &textbook).unwrap();
+            let updated = estimator.search(&start, &textbook).unwrap();
+            prop_assert_eq!(updated.nodes, simple.nodes, "{}", spec);
+            prop_assert_eq!(updated.solution(), Some(&expected[0][..]));
+
+            let answer = estimator.search(&start, &first).unwrap();
+            prop_assert_eq!(answer.solution().unwrap().len(), expected[0].len());
+            prop_assert_eq!(replay(&*puzzle, &start, answer.solution().unwrap()), Some(puzzle.goal.board));
+            let mut solutions = estimator.search(&start, &all).unwrap().solutions;
+            solutions.sort();
+            prop_assert_eq!(&solutions, &expected);
+        }
+    }
+}

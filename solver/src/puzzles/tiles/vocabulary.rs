@@ -1,0 +1,260 @@
+//! What the words of a spec mean for sliding tiles.
+
+use std::iter::successors;
+use std::sync::Arc;
+
+use patdb_generator::{Abstraction, Compressed, Size, arrangements};
+
+use super::Tiles;
+use super::board::{Goal, TileSet};
+use super::formula::Formula;
+use super::partition::{PRESETS, family};
+use super::shape::{list, members, set_of};
+use super::table::{Database, Form, check_size};
+use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
+use crate::input::number_list;
+use crate::puzzles::{Ladder, WarmUp};
+
+/// A warm-up gets a node for so many bytes of the next tables, and so less time than their build.
+const BYTES_PER_NODE: u64 = 4;
+
+/// One term of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Term {
+    Formula(Formula),
+    Table(TableTerm),
+}
+
+/// A table of some tiles. The reflected look-up needs no term of its own: it is the table of the
+/// tiles that belong on the mirrored cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TableTerm {
+    pub(super) tiles: TileSet,
+    pub(super) is_zero_aware: bool,
+    pub(super) compression: u64,
+}
+
+impl TableTerm {
+    fn classic(tiles: TileSet) -> Self {
+        Self { tiles, is_zero_aware: false, compression: 1 }
+    }
+
+    /// The database that is read, or that is compressed to make what is read.
+    pub(super) fn database(self, goal: &Goal) -> Database {
+        let form = match (self.is_zero_aware, self.compression) {
+            (false, _) => Form::Classic,
+            (true, 1) => Form::ZeroAware,
+            (true, _) => Form::Whole,
+        };
+        Database::new(goal, self.tiles, form)
+    }
+
+    pub(super) fn abstraction(self, goal: &Goal) -> Arc<dyn Abstraction> {
+        let database = Arc::new(self.database(goal));
+        if self.compression == 1 {
+            return database;
+        }
+        Arc::new(Compressed::new(database, self.compression).expect("the source is in bytes"))
+    }
+}
+
+fn formula_plan(formula: Formula) -> Plan<Term> {
+    Plan::max(formula.name(), [Term::Formula(formula)])
+}
+
+impl Tiles {
+    /// The spec of a partition in its strongest use: zero-aware, and reflected if the goal allows.
+    fn at_its_strongest(&self, patterns: &[TileSet]) -> String {
+        let mut presets = PRESETS.iter().filter(|preset| preset.shape() == self.goal.shape);
+        let tables: Vec<String> =
+            patterns.iter().map(|&tiles| format!("pdb({})", list(tiles))).collect();
+        let sum = match presets.find(|preset| preset.patterns(&self.goal) == patterns) {
+            Some(preset) => preset.name.to_owned(),
+            None if tables.len() == 1 => tables.concat(),
+            None => format!("sum({})", tables.join(",")),
+        };
+        let is_new =
+            |&tiles: &TileSet| self.mirror(tiles).is_ok_and(|image| !patterns.contains(&image));
+        if patterns.iter().any(is_new) {
+            return format!("zero-aware(max({sum},reflect({sum})))");
+        }
+        format!("zero-aware({sum})")
+    }
+
+    /// What to try before building the tables of `plan`: a formula, and then far smaller tables.
+    pub(super) fn weaker_plans(&self, plan: &Plan<Term>) -> Vec<WarmUp<Term>> {
+        let smaller = |plan: &Plan<Term>| {
+            let bytes = plan.bytes(self);
+            let weaker =
+                (bytes >= Size::mib(1)).then(|| self.default_family(Size(bytes.0 / 16)))?;
+            Some(WarmUp { plan: weaker.ok()?, budget: bytes.0 / BYTES_PER_NODE })
+        };
+        let mut warm_ups: Vec<_> =
+            successors(smaller(plan), |warm_up| smaller(&warm_up.plan)).collect();
+        if let Some(weakest) = warm_ups.last_mut() {
+            weakest.plan = formula_plan(Formula::LinearConflict);
+        }
+        warm_ups.reverse();
+        warm_ups
+    }
+
+    /// What `compare` runs unless it is told. Only the smallest shapes suit `misplaced`, or
+    /// uniformly random boards.
+    pub(super) fn default_ladder(&self) -> Ladder {
+        let is_small = self.goal.shape.cells() <= 9;
+        let suits = |spec: &String| {
+            let plan = Plan::resolve(spec, self, DEFAULT_MEMORY);
+            (is_small || spec != "misplaced")
+                && plan.is_ok_and(|plan| plan.bytes(self) <= DEFAULT_MEMORY)
+        };
+        let specs =
+            self.offers(DEFAULT_MEMORY).into_iter().map(|offer| offer.spec).filter(suits).collect();
+        if is_small {
+            Ladder { specs, count: 100, depth: None }
+        } else {
+            Ladder { specs, count: 20, depth: Some(40) }
+        }
+    }
+
+    /// The tiles that stand for these on the board reflected in the blank's diagonal.
+    fn mirror(&self, tiles: TileSet) -> Result<TileSet, String> {
+        let goal = &self.goal;
+        let Some(mirror) = goal.shape.diagonal_through(goal.board.blank()) else {
+            return Err(
+                "only a square board with the blank's goal on a diagonal can be reflected: \
+                        leave out reflect(…)"
+                    .to_owned(),
+            );
+        };
+        Ok(goal.tiles_of(mirror.image(goal.homes_of(tiles))))
+    }
+
+    /// The tiles whose moves a term counts.
+    fn charged(&self, term: &Term) -> TileSet {
+        match term {
+            Term::Formula(_) => self.goal.tiles(),
+            Term::Table(table) => table.tiles,
+        }
+    }
+}
+
+impl Vocabulary for Tiles {
+    type Term = Term;
+
+    const TRANSFORMS: &'static [&'static str] = &["reflect", "zero-aware"];
+
+    fn offers(&self, memory: Size) -> Vec<Offer> {
+        let mut offers = vec![
+            Offer::new("misplaced", "the tiles that are off their goal cells"),
+            Offer::new("manhattan", "the sum of the tiles' distances from their goal cells"),
+            Offer::new(
+                "linear-conflict",
+                "manhattan, and 2 for each tile that must let others pass",
+            ),
+        ];
+        for preset in PRESETS.iter().filter(|preset| preset.shape() == self.goal.shape) {
+            let patterns: Vec<String> = preset.patterns(&self.goal).into_iter().map(list).collect();
+            offers.push(Offer::new(
+                preset.name,
+                format!("classic tables of tiles {}", patterns.join(" + ")),
+            ));
+        }
+        if let Some(Offer { spec, .. }) = offers[3..].last().filter(|_| self.mirror(0).is_ok()) {
+            let about = "the same tables, also asked about the mirrored board";
+            offers.push(Offer::new(format!("max({spec},reflect({spec}))"), about));
+        }
+        offers
+            .push(Offer::new("pdb", format!("the strongest zero-aware tables that fit {memory}")));
+        offers
+    }
+
+    fn preset(&self, name: &str) -> Option<Result<Plan<Term>, String>> {
+        if let Some(formula) = Formula::ALL.into_iter().find(|formula| formula.name() == name) {
+            return Some(Ok(formula_plan(formula)));
+        }
+        let preset = PRESETS.iter().find(|preset| preset.name == name)?;
+        if preset.shape() != self.goal.shape {
+            let shape = preset.shape();
+            return Some(Err(format!(
+                "{name} is for tiles:{shape}: here use pdb, or sum(pdb(…),…)"
+            )));
+        }
+        let sum = preset.patterns(&self.goal).into_iter().map(TableTerm::classic).map(Term::Table);
+        Some(Ok(Plan { spec: name.to_owned(), sums: vec![sum.collect()] }))
+    }
+
+    fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
+        // A bit for each placement is a floor, which spares counting the regions of huge patterns.
+        let cells = self.goal.shape.cells() as u32;
+        let may_fit = |tiles: &TileSet| arrangements(cells, tiles.count_ones()) / 8 <= memory.0;
+        for patterns in family(&self.goal).filter(|patterns| patterns.iter().all(may_fit)) {
+            let plan = Plan::resolve(&self.at_its_strongest(&patterns), self, memory);
+            let plan = plan.map_err(|error| error.to_string())?;
+            if plan.bytes(self) <= memory && plan.sums[0].len() < cells as usize - 1 {
+                return Ok(plan);
+            }
+        }
+        Ok(formula_plan(Formula::LinearConflict))
+    }
+
+    fn pieces(&self, text: &str) -> Result<Term, String> {
+        let tiles = number_list(text, "tile", 1..=self.goal.shape.cells() - 1)?;
+        check_size(self.goal.shape, tiles.len())?;
+        Ok(Term::Table(TableTerm::classic(set_of(tiles))))
+    }
+
+    fn compress(&self, term: &Term, factor: u64) -> Result<Term, String> {
+        let Term::Table(table) = *term else {
+            return Err("only a table can be compressed".to_owned());
+        };
+        Ok(Term::Table(TableTerm {
+            compression: table.compression.saturating_mul(factor),
+            ..table
+        }))
+    }
+
+    fn transform(&self, name: &str, term: &Term) -> Result<Term, String> {
+        match (name, *term) {
+            // The formulas are the same in the mirror.
+            ("reflect", Term::Formula(_)) => self.mirror(0).map(|_| *term),
+            ("reflect", Term::Table(table)) => {
+                Ok(Term::Table(TableTerm { tiles: self.mirror(table.tiles)?, ..table }))
+            }
+            (_, Term::Formula(formula)) => {
+                Err(format!("{} is a formula, and only a table can be zero-aware", formula.name()))
+            }
+            (_, Term::Table(table)) => Ok(Term::Table(TableTerm { is_zero_aware: true, ..table })),
+        }
+    }
+
+    fn check_sum(&self, terms: &[Term]) -> Result<(), String> {
+        let mut counted = 0;
+        for tiles in terms.iter().map(|term| self.charged(term)) {
+            let twice = counted & tiles;
+            if twice != 0 {
+                let noun = if members(twice).count() == 1 { "tile" } else { "tiles" };
+                return Err(format!(
+                    "the terms overlap, so this sum would count the moves of {noun} {} twice and \
+                     overestimate: use max(…), or patterns that are disjoint after any reflection",
+                    list(twice)
+                ));
+            }
+            counted |= tiles;
+        }
+        Ok(())
+    }
+
+    fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {
+        match term {
+            Term::Formula(_) => Vec::new(),
+            Term::Table(table) => vec![table.abstraction(&self.goal)],
+        }
+    }
+
+    fn is_consistent(&self, term: &Term) -> bool {
+        match term {
+            Term::Formula(_) => true,
+            Term::Table(table) => table.is_zero_aware && table.compression == 1,
+        }
+    }
+}
