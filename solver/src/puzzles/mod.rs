@@ -29,3 +29,4 @@ pub(crate) use searcher::{Distribution, Searcher, SimpleTree};
 pub(crate) use solver::Solved;
 pub use solver::Solver;
 pub use tiles::{TileBoard, Tiles};
+pub use tws::{Position as TwsPosition, Tws};

@@ -1,16 +1,279 @@
-//! Not yet built: no name opens this puzzle.
+//! Any permutation puzzle, from a definition in the `.tws` format of Tomas Rokicki's twsearch.
+//!
+//! `parse` reads a `definition`, and `moves` picks what is searched; together they are the `model`.
+//! `group` says what can be solved, `pruning` which sequences are worth trying, `pattern` chooses
+//! and builds tables, and `search` uses them. `docs/tws.md` is the manual.
 
-use std::sync::Arc;
+mod census;
+mod definition;
+mod draw;
+mod group;
+mod hash;
+mod heuristics;
+mod model;
+mod moves;
+mod notation;
+mod parse;
+mod pattern;
+mod pruning;
+mod recipe;
+mod scramble;
+mod search;
+#[cfg(test)]
+mod tests;
+mod transform;
+mod vector;
 
-use patdb_generator::Abstraction;
+use std::collections::HashMap;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::{Arc, Mutex};
+
+use patdb_generator::{Abstraction, Size, Store};
+
+use heuristics::{Selection, Term};
+use model::Model;
+use moves::{Metric, MoveSet};
+use parse::scramble::Scrambles;
+use pattern::Pattern;
+pub use transform::Position;
+use transform::WILD;
 
 use super::registry::{Job, Variant};
-use crate::error::Result;
+use super::{Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp};
+use crate::error::{Error, Result};
+use crate::heuristic::Plan;
+use crate::input::{Column, Reader, printable, quote, read_text};
+use crate::search::Move;
 
-pub(super) fn open<J: Job>(_: &str, _: &Variant, _: &mut J) -> Option<Result<J::Output>> {
-    None
+const MAX_FILE: Size = Size::mib(64);
+
+pub(super) fn open<J: Job>(
+    name: &str,
+    variant: &Variant,
+    job: &mut J,
+) -> Option<Result<J::Output>> {
+    let path = Path::new(name);
+    let is_tws = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tws"));
+    (is_tws || path.is_file()).then(|| {
+        variant.allow("a .tws puzzle", &["moves", "metric", "only"])?;
+        job.run(Tws::describe(name, &read_text(path, MAX_FILE)?, variant)?)
+    })
 }
 
-pub(super) fn rebuild(_scheme: &str, _recipe: &str) -> Option<Arc<dyn Abstraction>> {
-    None
+pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
+    (scheme == pattern::table::SCHEME).then(|| Some(recipe::read(recipe)? as _))?
+}
+
+/// A permutation puzzle, from a definition in the `.tws` format.
+///
+/// ```
+/// use patdb::{Options, Puzzle, Solver, Store, Tws};
+///
+/// let ring: Tws = "Set BEADS 4 1\nSolved\nEnd\nMove T\nBEADS\n2 3 4 1\nEnd".parse()?;
+/// let position = ring.position("T T T")?;
+/// let solver = Solver::new(ring, &Options::default().store(Store::in_memory()))?;
+/// let answer = solver.solve(&position)?;
+/// assert_eq!(solver.puzzle().format_moves(answer.solution().unwrap()), "T");
+/// # Ok::<(), patdb::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Tws {
+    model: Arc<Model>,
+    /// What `pdb` has chosen, by its size.
+    selections: Mutex<HashMap<u64, Arc<Selection>>>,
+}
+
+impl FromStr for Tws {
+    type Err = Error;
+
+    fn from_str(definition: &str) -> Result<Self> {
+        Self::describe("definition", definition, &Variant::default())
+    }
+}
+
+impl Tws {
+    /// Reads one position: moves to apply to the goal, or an entry of a scramble file.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] says what is wrong with the text.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        self.reader().whole(text, Column::State).map_err(Error::Invalid)
+    }
+
+    /// Reads a definition, and applies the variant's `moves`, `metric` and `only`. `source` names
+    /// the text in errors, and what follows its last `/` names the puzzle.
+    pub(super) fn describe(source: &str, text: &str, variant: &Variant) -> Result<Self> {
+        let source = printable(source);
+        let definition = parse::definition::parse(text).map_err(|fault| {
+            Error::invalid(format!("{source}:{}: {}", fault.line, fault.message))
+        })?;
+        let metric = Metric::from_name(variant.metric.as_deref().unwrap_or("half"))
+            .map_err(Error::invalid)?;
+        let moves = MoveSet::new(&definition, variant.moves.as_deref(), metric)
+            .map_err(|reason| Error::invalid(format!("{source}: {reason}")))?;
+        let target = match &variant.only {
+            Some(text) => Pattern::parse(text, &definition)
+                .map_err(|reason| Error::invalid(format!("--only: {reason}")))?,
+            None => Pattern::whole(&definition),
+        };
+        let name = Path::new(&*source).file_name().unwrap_or_default().to_string_lossy();
+        let model = Arc::new(Model::new(name.into_owned(), definition, moves, target));
+        Ok(Self { model, selections: Mutex::default() })
+    }
+
+    /// The position with these pieces: for each set and slot, a label from 0 and an orientation.
+    /// Each set must hold the goal's labels.
+    pub(super) fn state_of(&self, sets: &[Vec<(u8, u8)>]) -> Position {
+        let definition = &self.model.definition;
+        let pieces = definition.sets.iter().zip(sets).flat_map(|(set, pieces)| {
+            let twist = |label, twist| {
+                if set.modulus > 1 && definition.is_wild(set, label) { WILD } else { twist }
+            };
+            pieces.iter().map(move |&(label, own)| (label, twist(label, own)))
+        });
+        let (labels, twists) = pieces.unzip();
+        Position { labels, twists }
+    }
+
+    /// The inverse of [`state_of`](Self::state_of). It keeps the pieces that `--only` ignores.
+    pub(super) fn pieces_of(&self, position: &Position) -> Vec<Vec<(u8, u8)>> {
+        let piece = |slot: usize| (position.labels[slot], position.twist_or_zero(slot));
+        self.model
+            .definition
+            .sets
+            .iter()
+            .map(|set| set.slots.clone().map(piece).collect())
+            .collect()
+    }
+}
+
+impl Puzzle for Tws {
+    type State = Position;
+
+    fn name(&self) -> String {
+        self.model.name.clone()
+    }
+
+    fn move_count(&self) -> Move {
+        self.model.moves.moves.len() as Move
+    }
+
+    fn apply(&self, state: &Position, next: Move) -> Option<Position> {
+        self.model.apply(state, next.into())
+    }
+
+    fn is_goal(&self, state: &Position) -> bool {
+        self.model.is_goal(state)
+    }
+
+    fn format_state(&self, state: &Position) -> String {
+        parse::compact::format(&self.model.definition, state)
+    }
+
+    fn write_move(&self, next: Move, text: &mut String) {
+        text.push_str(&self.model.moves.moves[usize::from(next)].name);
+    }
+
+    fn may_follow(&self, last: Move, next: Move) -> bool {
+        self.model.pruning().may_follow(last, next)
+    }
+
+    fn why_unsolvable(&self, state: &Position) -> Option<String> {
+        self.model.invariants().check(&self.model, state).err()
+    }
+}
+
+impl Engine for Tws {
+    fn reader(&self) -> Box<dyn Reader<Position> + '_> {
+        Box::new(Scrambles::new(&self.model.definition))
+    }
+
+    fn goal(&self) -> Option<Position> {
+        Some(self.model.definition.goal.clone())
+    }
+
+    fn play(&self, state: &Position, text: &str) -> Result<(Position, usize), String> {
+        let definition = &self.model.definition;
+        let (mut position, mut length) = (state.clone(), 0);
+        for word in parse::move_words(text) {
+            let power = definition.notation.read(word)?;
+            position = definition.apply(&position, power);
+            length += self.model.moves.cost(definition, power);
+            if let Some(ban) = definition.broken_ban(&position) {
+                let (word, slot) = (quote(word), definition.slot_name(ban.slot));
+                return Err(format!(
+                    "{word} is `Illegal` here, for the piece that it puts in {slot}"
+                ));
+            }
+        }
+        Ok((position, length))
+    }
+
+    fn notation(&self) -> String {
+        let moves = self.model.moves.list().replace(',', " ");
+        format!("moves are {moves} and their powers: add ' for the inverse, 2 for twice")
+    }
+
+    fn draw(&self, state: &Position, colour: bool) -> String {
+        draw::draw(&self.model, state, colour)
+    }
+
+    fn random_state(&self, random: &mut Random) -> Result<Position> {
+        Ok(scramble::uniform(&self.model, random))
+    }
+
+    fn compile(
+        self: &Arc<Self>,
+        plan: &Plan<Term>,
+        store: &Store,
+    ) -> Result<Box<dyn Searcher<Self>>> {
+        Ok(Box::new(self.open_plan(plan, store)?))
+    }
+
+    /// As deep as plain deepening, the weakest rung, can go in a fraction of a second.
+    fn ladder(&self) -> Ladder {
+        let most = (self.model.states_at_most() / 4.0).min(1e6);
+        let depth = (1..32).take_while(|&depth| self.model.sequences_within(depth) <= most).last();
+        let specs = ["zero", "pdb(16K)", "pdb(256K)", "pdb(4M)"].map(str::to_owned).to_vec();
+        Ladder { specs, count: 20, depth: depth.or(Some(1)) }
+    }
+
+    fn warm_ups(&self, plan: &Plan<Term>) -> Vec<WarmUp<Term>> {
+        vec![self.warm_up(plan)]
+    }
+
+    fn notice(&self) -> Option<String> {
+        let lost = self.model.moves.lost_moves(&self.model.definition).join(", ");
+        (!lost.is_empty()).then(|| {
+            format!(
+                "not searched: {lost}, as x, y and z name rotations of the whole puzzle; to search \
+                 such a move, rename it or list it in --moves"
+            )
+        })
+    }
+
+    fn facts(&self, memory: Size) -> Vec<String> {
+        self.explain(memory)
+    }
+
+    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
+        census::census(&self.model, request)
+    }
+
+    fn state_bytes(&self) -> usize {
+        size_of::<Position>() + 2 * self.model.definition.moduli.len().next_multiple_of(16) + 32
+    }
+
+    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<Position>> {
+        scramble::at_depth(self, depth, store)
+    }
+
+    fn hardest(&self, store: &Store) -> Result<Vec<Position>> {
+        scramble::hardest(self, store)
+    }
+
+    fn class_of(&self, _state: &Position) -> Option<usize> {
+        self.model.definition.bans.is_empty().then_some(0)
+    }
 }

@@ -1,0 +1,40 @@
+//! A picture of a position. A definition has no geometry, so it is a table.
+
+use std::fmt::Write;
+
+use super::model::Model;
+use super::transform::{Position, WILD};
+
+/// The slots on one line.
+const LINE_SLOTS: usize = 12;
+
+/// Each set's labels by slot, with `+` and the twist where there is one. Colour marks what is
+/// not solved.
+pub(super) fn draw(model: &Model, position: &Position, colour: bool) -> String {
+    let Model { definition, target, .. } = model;
+    let margin = definition.sets.iter().map(|set| set.name.len()).max().unwrap_or(0);
+    let mut picture = String::new();
+    for set in &definition.sets {
+        let twist_width = if set.modulus > 1 { format!("+{}", set.modulus - 1).len() } else { 0 };
+        for (at, slot) in set.slots.clone().enumerate() {
+            if at % LINE_SLOTS == 0 {
+                let name = if at == 0 { &set.name } else { "" };
+                let _ = write!(picture, "{name:margin$}");
+            }
+            let label = usize::from(position.labels[slot]) + 1;
+            let twist = match position.twists[slot] {
+                0 | WILD => String::new(),
+                twist => format!("+{twist}"),
+            };
+            let look = |of| target.look_at(set, of, slot);
+            let is_marked = colour && look(position) != look(&definition.goal);
+            let (on, off) = if is_marked { ("\x1b[1;31m", "\x1b[0m") } else { ("", "") };
+            let _ = write!(picture, " {on}{label:3}{twist:twist_width$}{off}");
+            if (at + 1) % LINE_SLOTS == 0 || slot + 1 == set.slots.end {
+                picture.truncate(picture.trim_end().len());
+                picture.push('\n');
+            }
+        }
+    }
+    picture
+}

@@ -1,0 +1,225 @@
+//! The spec language for a `.tws` puzzle, and the account of what `pdb` chooses.
+
+use std::sync::{Arc, PoisonError};
+
+use patdb_generator::{Abstraction, Compressed, Size, Store};
+
+use super::Tws;
+use super::pattern::Pattern;
+use super::pattern::choice::{Choice, choose, tables_to_cover};
+use super::pattern::split::Split;
+use super::pattern::table::{Lookup, PatternTable, Storage};
+use super::search::{Effort, Search, build_cost};
+use crate::error::Result;
+use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
+use crate::input::{counted, quote};
+use crate::puzzles::WarmUp;
+
+/// If it would take more tables than this to see every piece, half the memory goes to a perimeter.
+const THIN_COVER: f64 = 3.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Term {
+    /// A table, with the minimum kept of every `factor` entries.
+    Table { source: Arc<PatternTable>, factor: u64 },
+    /// What the batched search may build in memory. It adds nothing to a state's estimate.
+    Effort(Effort),
+}
+
+/// What `pdb` stands for at one size.
+#[derive(Debug)]
+pub(super) struct Selection {
+    tables: Vec<Choice>,
+    perimeter: Size,
+}
+
+fn abstraction(source: &Arc<PatternTable>, factor: u64) -> Arc<dyn Abstraction> {
+    let source: Arc<dyn Abstraction> = source.clone();
+    if factor == 1 {
+        return source;
+    }
+    Arc::new(Compressed::new(source, factor).expect("a compressed term is stored as bytes"))
+}
+
+impl Tws {
+    fn selection(&self, memory: Size) -> Arc<Selection> {
+        let select = || {
+            let (model, entries) = (&self.model, 4.0 * memory.0 as f64);
+            let is_thin = tables_to_cover(model, entries) > THIN_COVER;
+            let wants_perimeter = is_thin || !model.definition.bans.is_empty();
+            let tables = choose(model, if wants_perimeter { entries / 2.0 } else { entries });
+            let used: f64 = tables.iter().map(|table| table.split.entries / 4.0).sum();
+            let perimeter = Size(if wants_perimeter { memory.0 - used as u64 } else { 0 });
+            Arc::new(Selection { tables, perimeter })
+        };
+        let mut selections = self.selections.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(selections.entry(memory.0).or_insert_with(select))
+    }
+
+    fn table(&self, pattern: Pattern, split: Split) -> Term {
+        let source = PatternTable::new(&self.model, pattern, split, Storage::Residues);
+        Term::Table { source, factor: 1 }
+    }
+
+    pub(super) fn open_plan(&self, plan: &Plan<Term>, store: &Store) -> Result<Search> {
+        let (mut tables, mut effort) = (Vec::new(), None);
+        for term in plan.terms() {
+            match term {
+                Term::Table { source, factor } => {
+                    let table = store.table(&*abstraction(source, *factor))?;
+                    tables.push(Lookup::new(source, table, *factor)?);
+                }
+                Term::Effort(own) => effort = Some(*own),
+            }
+        }
+        Ok(Search::new(&self.model, tables, effort, store))
+    }
+
+    /// `quick` within the memory of `plan`, until it has done the work of building that plan.
+    pub(super) fn warm_up(&self, plan: &Plan<Term>) -> WarmUp<Term> {
+        let (mut memory, mut budget) = (0, 0.0);
+        for term in plan.terms() {
+            match term {
+                Term::Table { source, .. } => {
+                    memory += source.split.entries as u64 / 4;
+                    budget += build_cost(&self.model, &source.split);
+                }
+                Term::Effort(effort) => memory += effort.perimeter.0,
+            }
+        }
+        WarmUp { plan: quick(Size(memory), true), budget: (budget / 2.0) as u64 }
+    }
+
+    pub(super) fn explain(&self, memory: Size) -> Vec<String> {
+        let (model, selection) = (&self.model, self.selection(memory));
+        let mobile = model.orbits.iter().filter(|orbit| orbit.is_mobile()).count();
+        let mut lines = vec![format!(
+            "{} in the {}-turn metric, on {}",
+            counted(model.moves.moves.len(), "move"),
+            model.moves.metric.name(),
+            counted(mobile, "orbit"),
+        )];
+        lines.push(match model.invariants().state_factors() {
+            Some(factors) => format!("{} states, by Schreier-Sims", product_in_decimal(factors)),
+            None => "the number of states is not known, and neither is every unsolvable position: \
+                     give solve a limit"
+                .to_owned(),
+        });
+        lines.push(format!(
+            "pdb({memory}) takes the maximum of {}:",
+            counted(selection.tables.len(), "table")
+        ));
+        for Choice { pattern, split, mean, candidates } in &selection.tables {
+            let why = if *pattern == model.target {
+                "the whole puzzle fits, so it is exact".to_owned()
+            } else {
+                format!(
+                    "estimated mean {mean:.1}, the best of {}",
+                    counted(*candidates, "candidate")
+                )
+            };
+            let size = Size(split.entries as u64 / 4);
+            lines.push(format!("  pdb({}), {size}: {why}", pattern.name(&model.definition)));
+        }
+        if selection.perimeter.0 > 0 {
+            let why = if model.definition.bans.is_empty() {
+                "each table sees little of so large a puzzle"
+            } else {
+                "tables ignore `Illegal`"
+            };
+            let size = selection.perimeter;
+            lines.push(format!("  and solve keeps up to {size} of positions near the goal: {why}"));
+        }
+        lines
+    }
+}
+
+fn quick(memory: Size, is_pooled: bool) -> Plan<Term> {
+    let effort =
+        Effort { perimeter: Size(memory.0 / 4 * 3), tables: Size(memory.0 / 5), is_pooled };
+    Plan::max("quick", [Term::Effort(effort)])
+}
+
+fn product_in_decimal(factors: impl Iterator<Item = usize>) -> String {
+    // Groups of three digits, the lowest first.
+    let mut groups = vec![1];
+    for factor in factors {
+        let mut carry = 0;
+        for group in &mut groups {
+            carry += *group * factor;
+            (*group, carry) = (carry % 1000, carry / 1000);
+        }
+        groups.extend((carry > 0).then_some(carry));
+    }
+    let groups: Vec<_> = groups.iter().rev().map(|group| format!("{group:03}")).collect();
+    groups.join(",").trim_start_matches('0').to_owned()
+}
+
+impl Vocabulary for Tws {
+    type Term = Term;
+
+    fn offers(&self, memory: Size) -> Vec<Offer> {
+        let mut offers = vec![
+            Offer::new("zero", "no guidance: plain iterative deepening"),
+            Offer::new("quick", "stores nothing: solve builds what it needs in memory as it goes"),
+        ];
+        for table in &self.selection(memory).tables {
+            let name = table.pattern.name(&self.model.definition);
+            offers.push(Offer::new(format!("pdb({name})"), "one of the tables that pdb chose"));
+        }
+        offers.push(Offer::new("pdb", "patterns chosen to fit --memory"));
+        offers
+    }
+
+    fn preset(&self, name: &str) -> Option<Result<Plan<Term>, String>> {
+        (name == "quick").then(|| Ok(quick(DEFAULT_MEMORY, false)))
+    }
+
+    fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
+        let Selection { tables, perimeter } = &*self.selection(memory);
+        let tables =
+            tables.iter().map(|table| self.table(table.pattern.clone(), table.split.clone()));
+        let effort = Effort { perimeter: *perimeter, tables: Size(0), is_pooled: false };
+        let effort = (perimeter.0 > 0).then_some(Term::Effort(effort));
+        Ok(Plan::max(format!("pdb({})", memory.exact()), tables.chain(effort)))
+    }
+
+    fn pieces(&self, text: &str) -> Result<Term, String> {
+        let model = &self.model;
+        let pattern = Pattern::parse(text, &model.definition)?;
+        if !pattern.is_coarser_than(&model.target, &model.definition) {
+            return Err(format!(
+                "{} would overestimate, as it asks for more than --only does: choose among {}",
+                quote(text),
+                model.target.name(&model.definition)
+            ));
+        }
+        match Split::best(model, &pattern) {
+            Ok(split) => Ok(self.table(pattern, split)),
+            Err(states) => Err(format!(
+                "this pattern has about {:.0e} states, too many for a table: name fewer pieces",
+                states.min(f64::MAX)
+            )),
+        }
+    }
+
+    fn compress(&self, term: &Term, factor: u64) -> Result<Term, String> {
+        match term {
+            Term::Table { source, factor: 1 } => {
+                Ok(Term::Table { source: source.stored_as(Storage::Bytes), factor })
+            }
+            _ => Err("compress the table once, by the product of the factors".to_owned()),
+        }
+    }
+
+    fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {
+        match term {
+            Term::Table { source, factor } => vec![abstraction(source, *factor)],
+            Term::Effort(_) => Vec::new(),
+        }
+    }
+
+    fn is_consistent(&self, term: &Term) -> bool {
+        !matches!(term, Term::Table { factor: 2.., .. })
+    }
+}

@@ -1,0 +1,89 @@
+//! A definition together with the options that it is used with.
+
+use std::sync::OnceLock;
+
+use super::definition::{Definition, Set};
+use super::group::{Invariants, Orbit, orbits};
+use super::moves::MoveSet;
+use super::pattern::Pattern;
+use super::pattern::split::{members, size_bound};
+use super::pruning::Pruning;
+use super::transform::Position;
+
+#[derive(Debug)]
+pub(super) struct Model {
+    /// For people, in the headers of tables.
+    pub(super) name: String,
+    pub(super) definition: Definition,
+    pub(super) moves: MoveSet,
+    /// What has to be solved: everything, unless `--only` says less.
+    pub(super) target: Pattern,
+    pub(super) orbits: Vec<Orbit>,
+    invariants: OnceLock<Invariants>,
+    pruning: OnceLock<Pruning>,
+}
+
+impl Model {
+    pub(super) fn new(
+        name: String,
+        definition: Definition,
+        moves: MoveSet,
+        target: Pattern,
+    ) -> Self {
+        let orbits = orbits(&definition, &moves);
+        let (invariants, pruning) = (OnceLock::new(), OnceLock::new());
+        Self { name, definition, moves, target, orbits, invariants, pruning }
+    }
+
+    pub(super) fn invariants(&self) -> &Invariants {
+        self.invariants.get_or_init(|| Invariants::new(self))
+    }
+
+    pub(super) fn pruning(&self) -> &Pruning {
+        self.pruning.get_or_init(|| Pruning::new(&self.definition, &self.moves))
+    }
+
+    /// At least the number of states, as the target sees them. May be infinite.
+    pub(super) fn states_at_most(&self) -> f64 {
+        match self.invariants().state_factors() {
+            Some(factors) => factors.map(|factor| factor as f64).product(),
+            None => size_bound(self, &members(self, &self.target)),
+        }
+    }
+
+    pub(super) fn set(&self, orbit: usize) -> &Set {
+        &self.definition.sets[self.orbits[orbit].set]
+    }
+
+    /// The number of sequences of at most `depth` moves that the pruning accepts. May be infinite.
+    pub(super) fn sequences_within(&self, depth: u32) -> f64 {
+        self.pruning().sequence_counts(&[Pruning::START]).take(depth.min(255) as usize + 1).sum()
+    }
+
+    /// Whether every piece has to be solved.
+    pub(super) fn is_whole(&self) -> bool {
+        self.target == Pattern::whole(&self.definition)
+    }
+
+    /// The position after a searched move, unless it is illegal.
+    pub(super) fn apply(&self, position: &Position, turn: usize) -> Option<Position> {
+        let next = self.moves.moves[turn].transform.apply(position, &self.definition.moduli);
+        self.definition.broken_ban(&next).is_none().then_some(next)
+    }
+
+    pub(super) fn is_goal(&self, position: &Position) -> bool {
+        let goal = &self.definition.goal;
+        self.definition.sets.iter().all(|set| {
+            let look = |of, slot| self.target.look_at(set, of, slot);
+            set.slots.clone().all(|slot| look(position, slot) == look(goal, slot))
+        })
+    }
+
+    /// Whether positions that differ only outside the target are equally far from it. `Illegal`
+    /// rules on pieces that `--only` leaves out break this.
+    pub(super) fn target_decides_bans(&self) -> bool {
+        let definition = &self.definition;
+        let is_placed = |slot, label| self.target.track(definition.set_of(slot), label).has_place();
+        definition.bans.iter().all(|ban| is_placed(ban.slot, ban.label))
+    }
+}

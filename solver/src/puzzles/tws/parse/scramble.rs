@@ -1,0 +1,159 @@
+//! Scramble files, and lines that each hold a sequence of moves. The two may be mixed.
+
+use super::super::definition::Definition;
+use super::super::transform::Position;
+use super::block::{Block, Form};
+use super::{Fault, compact, words};
+use crate::input::{Found, Instance, Reader, quote};
+
+const KEYWORDS: [&str; 5] = ["Scramble", "ScrambleState", "StartState", "ScrambleAlg", "CPOS"];
+const KSOLVE_COMMANDS: [&str; 6] =
+    ["MaxDepth", "Slack", "QTM", "HTM", "MoveLimits", "RandomScramble"];
+
+#[derive(Debug)]
+enum Body {
+    Rows(Block),
+    Moves(Position),
+    /// Skipped up to its `End`, so that one fault is one bad instance.
+    Faulty(Fault),
+}
+
+#[derive(Debug)]
+struct Entry {
+    line: usize,
+    name: Option<String>,
+    body: Body,
+}
+
+#[derive(Debug)]
+pub(in super::super) struct Scrambles<'a> {
+    definition: &'a Definition,
+    open: Option<Entry>,
+}
+
+fn add(
+    found: &mut Found<Position>,
+    line: usize,
+    name: Option<String>,
+    read: Result<Position, Fault>,
+) {
+    let line = read.as_ref().map_or_else(|fault| fault.line, |_| line) as u64;
+    found.instances.push(Instance { line, name, state: read.map_err(|fault| fault.message) });
+}
+
+impl<'a> Scrambles<'a> {
+    pub(in super::super) fn new(definition: &'a Definition) -> Self {
+        Self { definition, open: None }
+    }
+
+    fn opened_by(&self, line: usize, keyword: &str) -> Option<Body> {
+        Some(match keyword {
+            "Scramble" => Body::Rows(Block::new(line, Form::FromOne)),
+            "ScrambleState" | "StartState" => Body::Rows(Block::new(line, Form::FromZero)),
+            "ScrambleAlg" => Body::Moves(self.definition.goal.clone()),
+            _ => return None,
+        })
+    }
+
+    /// `CPOS` and its word, or moves to apply to the goal.
+    fn one_line(
+        &self,
+        line: usize,
+        words: &[&str],
+        found: &mut Found<Position>,
+    ) -> Result<Position, Fault> {
+        let is_move = self.definition.notation.find(words[0]).is_some();
+        let read = match *words {
+            ["CPOS", word] => compact::parse(self.definition, word),
+            ["CPOS", ..] => Err("expected one word after `CPOS`".to_owned()),
+            ["End", ..] if !is_move => {
+                Err("this `End` closes nothing; start with `Scramble` or `ScrambleAlg`".to_owned())
+            }
+            [word, ..] if !is_move && KSOLVE_COMMANDS.contains(&word) => Err(format!(
+                "`{word}` is a ksolve+ command; remove it, and see --max-depth, --metric and \
+                 `patdb scramble`"
+            )),
+            _ => return self.play(self.definition.goal.clone(), line, words, found),
+        };
+        read.map_err(|message| Fault::new(line, message))
+    }
+
+    fn play(
+        &self,
+        mut position: Position,
+        line: usize,
+        words: &[&str],
+        found: &mut Found<Position>,
+    ) -> Result<Position, Fault> {
+        let mut first_illegal = None;
+        for word in words {
+            let power =
+                self.definition.notation.read(word).map_err(|text| Fault::new(line, text))?;
+            position = self.definition.apply(&position, power);
+            first_illegal = first_illegal.or(self.definition.broken_ban(&position).map(|_| word));
+        }
+        if let Some(word) = first_illegal {
+            let note =
+                format!("{} leads to a position that an `Illegal` rule forbids", quote(word));
+            found.notes.push((line as u64, note));
+        }
+        Ok(position)
+    }
+}
+
+impl Reader<Position> for Scrambles<'_> {
+    fn resembles_instance(&self, text: &str) -> bool {
+        let words = words(text);
+        let is_move = |word: &&&str| self.definition.notation.read(word).is_ok();
+        // A mistyped move is short, unlike most words of a title.
+        let is_short = |word: &&str| word.chars().count() <= 3;
+        let is_known = |word| KEYWORDS.contains(word) || KSOLVE_COMMANDS.contains(word);
+        words.first().is_some_and(is_known) && words.len() <= 2
+            || 2 * words.iter().filter(is_move).count() >= words.len()
+            || words.iter().all(is_short)
+            || words.first().is_some_and(|word| KEYWORDS[1..].contains(word))
+    }
+
+    fn line(&mut self, text: &str, number: u64, found: &mut Found<Position>) {
+        let (words, line) = (words(text), number as usize);
+        let Some(&first) = words.first() else { return };
+        if let Some(body) = self.opened_by(line, first) {
+            self.finish(found);
+            let name = Some(words[1..].join(" ")).filter(|name| !name.is_empty());
+            self.open = Some(Entry { line, name, body });
+            return;
+        }
+        let Some(mut entry) = self.open.take() else {
+            let position = self.one_line(line, &words, found);
+            return add(found, line, None, position);
+        };
+        entry.body = match entry.body {
+            Body::Rows(mut block) => block
+                .push(&self.definition.sets, line, &words)
+                .map_or_else(Body::Faulty, |_| Body::Rows(block)),
+            Body::Moves(position) if words != ["End"] => {
+                self.play(position, line, &words, found).map_or_else(Body::Faulty, Body::Moves)
+            }
+            body => body,
+        };
+        if first != "End" {
+            self.open = Some(entry);
+            return;
+        }
+        let position = match entry.body {
+            Body::Rows(block) => block.into_scramble(self.definition),
+            Body::Moves(position) => Ok(position),
+            Body::Faulty(fault) => Err(fault),
+        };
+        add(found, entry.line, entry.name, position);
+    }
+
+    fn finish(&mut self, found: &mut Found<Position>) {
+        let Some(Entry { line, name, body }) = self.open.take() else { return };
+        let fault = match body {
+            Body::Faulty(fault) => fault,
+            _ => Fault::new(line, "this scramble is never closed; add `End` on a line of its own"),
+        };
+        add(found, line, name, Err(fault));
+    }
+}

@@ -1,0 +1,206 @@
+//! Chooses patterns for a budget.
+//!
+//! A puzzle that fits gets one exact table. Otherwise each table grows from an orbit that earlier
+//! tables left out, through pieces that share their moves, until its share of the budget is full.
+//! Of those candidates the one with the highest estimated mean distance wins.
+
+use super::super::model::Model;
+use super::coordinate::unframed;
+use super::split::{Member, Split, by_orbit, members, size_bound};
+use super::{Pattern, Track};
+
+const MAX_TABLES: usize = 8;
+/// The orbits that one table's candidates start from.
+const STARTS: usize = 3;
+/// Move tables are made again on every run, so a chosen pattern keeps them this small.
+const MOST_MOVE_ENTRIES: f64 = 4e6;
+
+#[derive(Clone, Debug)]
+pub(in super::super) struct Choice {
+    pub(in super::super) pattern: Pattern,
+    pub(in super::super) split: Split,
+    /// An estimate of the table's mean value.
+    pub(in super::super) mean: f64,
+    /// The number of patterns that it was chosen from.
+    pub(in super::super) candidates: usize,
+}
+
+/// About how many tables of `entries` entries it takes to see every piece.
+pub(in super::super) fn tables_to_cover(model: &Model, entries: f64) -> f64 {
+    model.states_at_most().max(2.0).ln() / entries.max(2.0).ln()
+}
+
+/// Patterns with at most `entries` entries between them, the strongest first.
+pub(in super::super) fn choose(model: &Model, entries: f64) -> Vec<Choice> {
+    let sample = (entries / 4096.0).clamp(1e3, 1e5) as usize;
+    if model.states_at_most() <= entries
+        && let Ok(split) = Split::best(model, &model.target)
+        && split.entries <= entries
+        && split.move_entries <= 4.0 * MOST_MOVE_ENTRIES
+    {
+        let mean = estimate_mean(model, &model.target, sample / 16);
+        return vec![Choice { pattern: model.target.clone(), split, mean, candidates: 1 }];
+    }
+    let count = (tables_to_cover(model, entries).ceil() as usize).clamp(2, MAX_TABLES);
+    let mut chooser = Chooser::new(model);
+    let (mut chosen, mut left) = (Vec::<Choice>::new(), entries);
+    for remaining in (1..=count).rev() {
+        // Sizes come in large steps, so most tables fall well short of a generous share.
+        let mut candidates = chooser.candidates(left * 2.0 / (remaining + 1) as f64);
+        candidates.retain(|(new, _)| !chosen.iter().any(|old| new.and(&old.pattern) == *new));
+        let count = candidates.len();
+        let judge = |(pattern, split)| {
+            let mean = estimate_mean(model, &pattern, sample);
+            Choice { pattern, split, mean, candidates: count }
+        };
+        let best = candidates.into_iter().map(judge).max_by(|a, b| a.mean.total_cmp(&b.mean));
+        let Some(best) = best else { break };
+        left -= best.split.entries;
+        chooser.covered = chooser.covered.or(&best.pattern);
+        chosen.push(best);
+    }
+    chosen.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+    chosen
+}
+
+struct Chooser<'a> {
+    model: &'a Model,
+    /// The target's members: the units that a pattern grows by.
+    units: Vec<Member>,
+    covered: Pattern,
+}
+
+impl<'a> Chooser<'a> {
+    fn new(model: &'a Model) -> Self {
+        let covered = Pattern::empty(&model.definition);
+        Self { model, units: members(model, &model.target), covered }
+    }
+
+    /// Just `track` of one unit, within what the target allows.
+    fn part(&self, unit: &Member, track: Track) -> Pattern {
+        let (set, target) = (self.model.set(unit.orbit), &self.model.target);
+        let is_merged = |label| target.track(set, label) == Track::Twist;
+        let mut part = Pattern::empty(&self.model.definition);
+        for label in set.ranks() {
+            if unit.labels.contains(&label) || is_merged(label) && is_merged(unit.labels[0]) {
+                part.add(set, label, track.and(target.track(set, label)));
+            }
+        }
+        part
+    }
+
+    fn is_covered(&self, unit: &Member) -> bool {
+        let (set, label) = (self.model.set(unit.orbit), unit.labels[0]);
+        self.covered.track(set, label) == self.model.target.track(set, label)
+    }
+
+    /// The families that move a unit out of its goal slots, folded into a word.
+    fn movers(&self, unit: &Member) -> u128 {
+        let goal = &self.model.definition.goal;
+        let slots = &self.model.orbits[unit.orbit].slots;
+        let homes = || slots.iter().filter(|&&slot| unit.labels.contains(&goal.labels[slot]));
+        let families = self.model.moves.generators().enumerate();
+        let movers = families.filter(|(_, turn)| homes().any(|&slot| turn.touches(slot)));
+        movers.fold(0, |mask, (family, _)| mask | 1 << (family % 128))
+    }
+
+    fn candidates(&self, entries: f64) -> Vec<(Pattern, Split)> {
+        let novelty = |orbit: &[Member]| {
+            let fresh: Vec<_> = orbit.iter().filter(|u| !self.is_covered(u)).cloned().collect();
+            size_bound(self.model, &fresh)
+        };
+        let mut orbits: Vec<_> = by_orbit(&self.units).map(|o| (novelty(o), o)).collect();
+        orbits.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let starts = orbits.iter().take(STARTS).filter(|(novelty, _)| *novelty > 1.0).count();
+        let mut candidates: Vec<(Pattern, Split)> = Vec::new();
+        for start in 0..starts {
+            let mut order: Vec<&[Member]> = orbits.iter().map(|&(_, orbit)| orbit).collect();
+            order[..=start].rotate_right(1);
+            let is_twisted = order[0].iter().any(|unit| unit.is_twisted);
+            let tracks = [Track::Both, Track::Place, Track::Twist];
+            for &track in &tracks[..if is_twisted { 3 } else { 1 }] {
+                let grown = self.grow(&order, track, entries);
+                let fitting = grown.into_iter().rev().find_map(|pattern| {
+                    let split = Split::best(self.model, &pattern).ok()?;
+                    let most_move_entries = (entries / 16.0).clamp(2e4, MOST_MOVE_ENTRIES);
+                    (split.entries <= entries && split.move_entries <= most_move_entries)
+                        .then_some((pattern, split))
+                });
+                let is_new = |(new, _): &(Pattern, _)| candidates.iter().all(|(old, _)| old != new);
+                candidates.extend(fitting.filter(is_new));
+            }
+        }
+        candidates
+    }
+
+    /// Ever larger patterns of at most `entries` states that take `track` of the orbits in turn.
+    fn grow(&self, orbits: &[&[Member]], track: Track, entries: f64) -> Vec<Pattern> {
+        let mut grown: Vec<Pattern> = Vec::new();
+        let mut add = |part: Pattern| {
+            let larger = grown.last().map_or_else(|| part.clone(), |last| last.or(&part));
+            let fits = size_bound(self.model, &members(self.model, &larger)) <= entries;
+            if fits && !part.is_empty() {
+                grown.push(larger);
+            }
+            fits
+        };
+        let (mut moved_by, mut misses) = (0, 0);
+        for &orbit in orbits {
+            if track == Track::Twist {
+                let parts = orbit.iter().map(|unit| self.part(unit, track));
+                parts.reduce(|a, b| a.or(&b)).map(&mut add);
+            }
+            let mut rest: Vec<_> = orbit.iter().map(|unit| (unit, self.movers(unit))).collect();
+            while let Some(best) = (0..rest.len()).min_by_key(|&at| {
+                (self.is_covered(rest[at].0), (rest[at].1 & !moved_by).count_ones())
+            }) {
+                let (unit, movers) = rest.remove(best);
+                let wanted = if track == Track::Twist { Track::Place } else { track };
+                if !add(self.part(unit, wanted)) {
+                    add(self.part(unit, Track::Place));
+                    misses += 1;
+                    break;
+                }
+                moved_by |= movers;
+            }
+            if misses == STARTS {
+                break;
+            }
+        }
+        grown
+    }
+}
+
+/// Counts the first levels with about `sample` moves, and lets their growth tail off as it began
+/// to, until half the states are reached.
+fn estimate_mean(model: &Model, pattern: &Pattern, sample: usize) -> f64 {
+    let members = members(model, pattern);
+    let half = size_bound(model, &members).min(model.states_at_most()) / 2.0;
+    let (mut coordinate, actions, _) = unframed(model, &members);
+    let mut levels = vec![1.0; 4];
+    while let Some(count) = coordinate.grow(&actions, sample.max(model.moves.moves.len())) {
+        if count == 0 {
+            let sum: f64 = (0..).zip(&levels[3..]).map(|(at, count)| f64::from(at) * count).sum();
+            return sum / coordinate.len() as f64;
+        }
+        levels.push(count as f64);
+    }
+    let [oldest, older, old, mut level] = *levels.last_chunk().expect("it starts with four");
+    let ratios = [older / oldest, old / older, level / old];
+    let (growth, decay) = if ratios.is_sorted_by(|a, b| a >= b) || levels.len() < 7 {
+        (ratios[2], (ratios[2] / ratios[1]).clamp(0.8, 1.0))
+    } else {
+        // Where two unlike families must alternate, so does the growth.
+        ((level / older).sqrt(), 0.95)
+    };
+    let mut growth = growth.max(1.1);
+    let least = growth.sqrt();
+    let (mut depth, mut reached) = ((levels.len() - 4) as f64, coordinate.len() as f64);
+    while reached < half {
+        growth = (growth * decay).max(least);
+        level *= growth;
+        reached += level;
+        depth += 1.0;
+    }
+    (depth + 0.5 - (reached / half).ln() / growth.ln()).max(0.0)
+}

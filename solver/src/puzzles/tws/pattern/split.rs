@@ -1,0 +1,298 @@
+//! Deals a pattern's pieces into the two halves that index its table's rows and columns.
+//!
+//! Halves in different orbits move independently. So do an orbit's orientations and its
+//! permutation, when every piece is oriented. Otherwise the halves of one orbit compete for its
+//! slots, and there are two choices: let the index have room for clashes, or first fix a *frame*,
+//! the slots that certain marked pieces occupy, and number both halves relative to it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt;
+
+use super::super::group::{Chain, Fact};
+use super::super::model::Model;
+use super::super::transform::Transform;
+use super::{Class, Pattern};
+
+/// Making one entry of a move table costs as much as this many entries of the pattern's table.
+const MOVE_ENTRY_COST: f64 = 12.0;
+/// A guess at how many different things one move does to a half, over all frames.
+const ACTIONS_PER_MOVE: f64 = 24.0;
+/// No table has more states than this.
+const MAX_STATES: f64 = 1e13;
+/// Up to this many orbits, every way to deal them is tried.
+const EXHAUSTIVE_ORBITS: usize = 5;
+
+/// The pieces of one orbit that look alike through a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in super::super) struct Member {
+    pub(super) orbit: usize,
+    pub(super) labels: Vec<u8>,
+    pub(super) count: usize,
+    pub(super) is_twisted: bool,
+}
+
+impl Member {
+    /// All of `members`, which share an orbit, as one.
+    fn merge(members: &[Self], is_twisted: bool) -> Self {
+        Self {
+            orbit: members[0].orbit,
+            labels: members.iter().flat_map(|member| member.labels.clone()).collect(),
+            count: members.iter().map(|member| member.count).sum(),
+            is_twisted,
+        }
+    }
+
+    pub(super) fn is_within(&self, marked: &Self) -> bool {
+        self.orbit == marked.orbit && marked.labels.contains(&self.labels[0])
+    }
+}
+
+/// The members of `pattern`, orbit by orbit, without those that the moves cannot change.
+pub(in super::super) fn members(model: &Model, pattern: &Pattern) -> Vec<Member> {
+    let goal = &model.definition.goal;
+    let mut members = Vec::new();
+    for (index, orbit) in model.orbits.iter().enumerate().filter(|(_, orbit)| orbit.is_mobile()) {
+        let look = |slot| pattern.look_at(model.set(index), goal, slot);
+        let mut rest = orbit.slots.clone();
+        rest.retain(|&slot| look(slot).class != Class::Blank);
+        while let Some(first) = rest.first().map(|&slot| look(slot)) {
+            let slots: Vec<_> = rest.extract_if(.., |s| look(*s).class == first.class).collect();
+            // A class of several labels may have some whose pieces start in another orbit.
+            let set = model.set(index);
+            let labels = match first.class {
+                Class::Label(label) => vec![label],
+                class => set.ranks().filter(|&l| pattern.look(set, l, 0).class == class).collect(),
+            };
+            // Twists that never change still tell twins apart, if the goal's differ.
+            let varies = orbit.is_twisted || slots.iter().any(|&slot| look(slot) != first);
+            let is_twisted = first.twist.is_some() && varies;
+            if is_twisted || slots.len() < orbit.slots.len() {
+                members.push(Member { orbit: index, labels, count: slots.len(), is_twisted });
+            }
+        }
+    }
+    members
+}
+
+pub(super) fn by_orbit(members: &[Member]) -> impl Iterator<Item = &[Member]> {
+    members.chunk_by(|a, b| a.orbit == b.orbit)
+}
+
+fn choose(slots: usize, count: usize) -> f64 {
+    (0..count).map(|taken| (slots - taken) as f64 / (taken + 1) as f64).product::<f64>().round()
+}
+
+/// The ways to put `members`, which share an orbit, in so many of its slots.
+fn ways(model: &Model, members: &[&Member], mut free: usize) -> f64 {
+    let mut ways = 1.0;
+    for member in members {
+        let orbit = &model.orbits[member.orbit];
+        let twists = if member.count == 1 { orbit.reachable_twists() } else { orbit.modulus };
+        ways *= choose(free, member.count);
+        ways *= f64::from(if member.is_twisted { twists } else { 1 }).powi(member.count as i32);
+        free -= member.count;
+    }
+    ways
+}
+
+/// At least the number of states of `members`, from each orbit's parity and twist sum alone.
+pub(in super::super) fn size_bound(model: &Model, members: &[Member]) -> f64 {
+    let bound = |members: &[Member]| {
+        let orbit = &model.orbits[members[0].orbit];
+        let size = orbit.slots.len();
+        let mut ways = ways(model, &members.iter().collect::<Vec<_>>(), size);
+        let twisted: usize = members.iter().filter(|m| m.is_twisted).map(|m| m.count).sum();
+        if orbit.keeps_twist_sum && twisted == size {
+            ways /= f64::from(orbit.reachable_twists());
+        }
+        let is_distinct = members.len() + 1 >= size && members.iter().all(|m| m.count == 1);
+        if orbit.is_even && is_distinct && size > 1 { ways / 2.0 } else { ways }
+    };
+    by_orbit(members).map(bound).product()
+}
+
+#[derive(Clone, Debug)]
+pub(in super::super) struct Split {
+    /// The pieces whose slots are the frame.
+    pub(super) marked: Option<Member>,
+    /// The rows' members and the columns'.
+    pub(super) halves: [Vec<Member>; 2],
+    /// At least the number of entries in the table.
+    pub(in super::super) entries: f64,
+    /// About the work of making the move tables, in entries.
+    pub(in super::super) move_entries: f64,
+    /// About the memory that a build needs beside the table: three bitsets.
+    pub(in super::super) working_bytes: f64,
+    /// About the work of the whole build, in entries of a table.
+    pub(in super::super) cost: f64,
+}
+
+impl Split {
+    /// The split that is cheapest to build and to keep. A pattern that is far too large for any
+    /// split gives a bound on its states instead.
+    pub(in super::super) fn best(model: &Model, pattern: &Pattern) -> Result<Self, f64> {
+        let members = members(model, pattern);
+        let is_whole = *pattern == model.target;
+        let states = if is_whole { model.states_at_most() } else { size_bound(model, &members) };
+        if states > MAX_STATES {
+            return Err(states);
+        }
+        let splits = Self::all(model, &members, is_whole);
+        splits.into_iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or(states)
+    }
+
+    /// Every split that is worth pricing. Only the largest orbit is ever cut.
+    pub(in super::super) fn all(model: &Model, members: &[Member], is_whole: bool) -> Vec<Self> {
+        let mut orbits: Vec<&[Member]> = by_orbit(members).collect();
+        orbits.sort_by(|a, b| size_bound(model, b).total_cmp(&size_bound(model, a)));
+        let planner = Planner { model, is_whole, orders: RefCell::default() };
+        let mut splits = planner.deal(None, [vec![], vec![]], &orbits);
+        if let Some((largest, others)) = orbits.split_first() {
+            for (marked, halves) in cuts(largest) {
+                splits.extend(planner.deal(marked.as_ref(), halves, others));
+            }
+        }
+        splits
+    }
+}
+
+/// Enough to tell any two splits of a pattern apart.
+impl fmt::Display for Split {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for members in [self.marked.as_slice(), &self.halves[0], &self.halves[1]] {
+            write!(out, "|")?;
+            for Member { orbit, labels, count, is_twisted } in members {
+                write!(
+                    out,
+                    " {orbit}:{}x{count}{}",
+                    labels[0],
+                    if *is_twisted { "t" } else { "" }
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The ways to cut one orbit's members in two, each with its marked pieces.
+fn cuts(members: &[Member]) -> Vec<(Option<Member>, [Vec<Member>; 2])> {
+    let mut cuts = Vec::new();
+    for at in 1..members.len().min(16) {
+        let halves = [members[..at].to_vec(), members[at..].to_vec()];
+        cuts.push((Some(Member::merge(&members[..at], false)), halves.clone()));
+        cuts.push((None, halves));
+    }
+    let twisted: Vec<_> = members.iter().filter(|member| member.is_twisted).cloned().collect();
+    if !twisted.is_empty() {
+        let places = members.iter().map(|member| Member { is_twisted: false, ..member.clone() });
+        let halves = [vec![Member::merge(&twisted, true)], places.collect()];
+        cuts.push((None, halves.clone()));
+        cuts.push((Some(Member::merge(&twisted, false)), halves));
+    }
+    cuts
+}
+
+struct Planner<'a> {
+    model: &'a Model,
+    /// Only for the whole puzzle is it worth asking Schreier-Sims how orbits depend on each other.
+    is_whole: bool,
+    /// The order of the group on some orbits, each with or without its twists.
+    orders: RefCell<HashMap<Vec<(usize, bool)>, f64>>,
+}
+
+impl Planner<'_> {
+    /// Ways to add `orbits`, each whole, to one half or the other.
+    fn deal(
+        &self,
+        marked: Option<&Member>,
+        halves: [Vec<Member>; 2],
+        orbits: &[&[Member]],
+    ) -> Vec<Split> {
+        let mut deals = vec![halves];
+        for (index, orbit) in orbits.iter().enumerate() {
+            let with = |halves: &[Vec<Member>; 2], side: usize| {
+                let mut halves = halves.clone();
+                halves[side].extend_from_slice(orbit);
+                halves
+            };
+            let smaller = |[a, b]: &[Vec<Member>; 2]| {
+                usize::from(self.size(marked, b) < self.size(marked, a))
+            };
+            deals = if index < EXHAUSTIVE_ORBITS {
+                deals.iter().flat_map(|halves| [with(halves, 0), with(halves, 1)]).collect()
+            } else {
+                deals.iter().map(|halves| with(halves, smaller(halves))).collect()
+            };
+        }
+        deals.into_iter().map(|halves| self.price(marked, halves)).collect()
+    }
+
+    fn price(&self, marked: Option<&Member>, mut halves: [Vec<Member>; 2]) -> Split {
+        let slots = |marked: &Member| self.model.orbits[marked.orbit].slots.len();
+        let frames = marked.map_or(1.0, |marked| choose(slots(marked), marked.count));
+        let [mut rows, mut columns] = [0, 1].map(|side| self.size(marked, &halves[side]));
+        // A block is 64 rows, moved 256 columns at a time, and its columns should stay in cache.
+        let work = |rows: f64, columns: f64| {
+            let padded = (rows / 64.0).ceil() * 64.0 * (columns / 256.0).ceil() * 256.0;
+            padded * (1.0 + f64::from((columns as u64).max(1).ilog2()) / 64.0)
+        };
+        if work(columns, rows) < work(rows, columns) {
+            halves.swap(0, 1);
+            (rows, columns) = (columns, rows);
+        }
+        let moves = self.model.moves.moves.len() as f64;
+        let move_entries = moves * (8.0 * frames + frames.min(ACTIONS_PER_MOVE) * (rows + columns));
+        Split {
+            marked: marked.cloned(),
+            halves,
+            entries: frames * rows * (columns / 4.0).ceil() * 4.0,
+            move_entries,
+            working_bytes: 3.0 * frames * rows * (columns / 64.0).ceil().max(4.0) * 8.0,
+            cost: frames * work(rows, columns) + MOVE_ENTRY_COST * move_entries,
+        }
+    }
+
+    /// At least the number of states of a half within one frame.
+    fn size(&self, marked: Option<&Member>, half: &[Member]) -> f64 {
+        let (mut size, mut solid) = (1.0, Vec::new());
+        for members in by_orbit(half) {
+            let (orbit, is_twisted) = (members[0].orbit, members[0].is_twisted);
+            let slots = self.model.orbits[orbit].slots.len();
+            if let Some(marked) = marked.filter(|marked| marked.orbit == orbit) {
+                let (inside, outside): (Vec<_>, Vec<_>) =
+                    members.iter().partition(|member| member.is_within(marked));
+                size *= ways(self.model, &inside, marked.count);
+                size *= ways(self.model, &outside, slots - marked.count);
+                // Relative to a frame, a piece can show twists that it cannot have in any one slot.
+                let spread = f64::from(self.model.orbits[orbit].twist_step);
+                size *= members.iter().filter(|m| m.is_twisted).map(|_| spread).product::<f64>();
+            } else if self.is_whole
+                && members.len() == slots
+                && members.iter().all(|member| member.is_twisted == is_twisted)
+            {
+                solid.push((orbit, is_twisted));
+            } else {
+                size *= size_bound(self.model, members);
+            }
+        }
+        solid.sort_unstable();
+        size * *self.orders.borrow_mut().entry(solid).or_insert_with_key(|solid| self.order(solid))
+    }
+
+    fn order(&self, solid: &[(usize, bool)]) -> f64 {
+        let mut base = Vec::new();
+        for &(orbit, is_twisted) in solid {
+            for &slot in &self.model.orbits[orbit].slots {
+                base.push(Fact::Source(slot));
+                base.extend(is_twisted.then_some(Fact::Twist(slot)));
+            }
+        }
+        if base.is_empty() {
+            return 1.0;
+        }
+        let generators: Vec<Transform> = self.model.moves.generators().cloned().collect();
+        let chain = Chain::new(&generators, self.model.definition.moduli.clone(), &base);
+        chain.factors().map(|factor| factor as f64).product()
+    }
+}

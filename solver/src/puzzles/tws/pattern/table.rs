@@ -1,0 +1,266 @@
+//! A pattern's table: what the generator needs to build it, and how a search reads it.
+
+use std::sync::{Arc, OnceLock};
+
+use patdb_generator::{
+    Abstraction, Assurance, Blueprint, Encoding, Error, Store, Table, fill_blocks,
+};
+
+use super::super::model::Model;
+use super::super::recipe;
+use super::super::transform::Position;
+use super::layout::{Layout, Spot};
+use super::split::Split;
+use super::{Blocks, Pattern, proof};
+
+pub(in super::super) const SCHEME: &str = "tws-matrix";
+/// In two bits, marks an entry with no way to the goal.
+const NO_RESIDUE: u8 = 3;
+
+/// How a table holds its distances. All ones means unreachable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in super::super) enum Storage {
+    /// Two bits for the distance modulo 3. Every move can be undone, so it changes the distance by
+    /// at most 1, and a neighbour's distance gives the rest (Cooperman and Finkelstein, 1992).
+    Residues,
+    /// A byte for the distance, which `compress` needs.
+    Bytes,
+}
+
+impl Storage {
+    pub(in super::super) fn name(self) -> &'static str {
+        match self {
+            Self::Residues => "mod-3",
+            Self::Bytes => Encoding::Byte.name(),
+        }
+    }
+
+    pub(super) fn bytes(self, entries: u64) -> u64 {
+        if self == Self::Residues { entries.div_ceil(4) } else { entries }
+    }
+
+    pub(super) fn max_distance(self) -> u32 {
+        if self == Self::Residues { u16::MAX.into() } else { Encoding::Byte.max_distance() }
+    }
+
+    /// What an entry holds for `distance`.
+    pub(super) fn encode(self, distance: Option<u32>) -> u8 {
+        match self {
+            Self::Residues => distance.map_or(NO_RESIDUE, |distance| (distance % 3) as u8),
+            Self::Bytes => distance.map_or(u8::MAX, |distance| distance as u8),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(self, payload: &[u8], index: usize) -> u8 {
+        match self {
+            Self::Residues => payload[index / 4] >> (index % 4 * 2) & 3,
+            Self::Bytes => payload[index],
+        }
+    }
+}
+
+/// A table that may not exist yet. Making this is cheap; the move tables come when they are needed.
+#[derive(Debug)]
+pub(crate) struct PatternTable {
+    model: Arc<Model>,
+    pub(in super::super) pattern: Pattern,
+    pub(in super::super) split: Split,
+    storage: Storage,
+    layout: OnceLock<Option<Layout>>,
+}
+
+impl PartialEq for PatternTable {
+    fn eq(&self, other: &Self) -> bool {
+        self.pattern == other.pattern && self.storage == other.storage
+    }
+}
+
+impl PatternTable {
+    pub(in super::super) fn new(
+        model: &Arc<Model>,
+        pattern: Pattern,
+        split: Split,
+        storage: Storage,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            model: Arc::clone(model),
+            pattern,
+            split,
+            storage,
+            layout: OnceLock::new(),
+        })
+    }
+
+    pub(in super::super) fn stored_as(&self, storage: Storage) -> Arc<Self> {
+        Self::new(&self.model, self.pattern.clone(), self.split.clone(), storage)
+    }
+
+    /// The split's bound. Any entries beyond the layout's are marked unreachable.
+    fn entries(&self) -> u64 {
+        self.split.entries as u64
+    }
+
+    pub(in super::super) fn layout(&self) -> Result<&Layout, Error> {
+        let make =
+            || Layout::new(&self.model, &self.split).filter(|l| l.entries() <= self.entries());
+        self.layout.get_or_init(make).as_ref().ok_or_else(|| {
+            let name = self.pattern.name(&self.model.definition);
+            Error::Unsupported(format!(
+                "the move tables of {name} are too large; track fewer pieces"
+            ))
+        })
+    }
+}
+
+impl Abstraction for PatternTable {
+    fn blueprint(&self) -> Blueprint {
+        Blueprint {
+            puzzle: self.model.name.clone(),
+            pattern: self.pattern.name(&self.model.definition),
+            scheme: SCHEME.to_owned(),
+            encoding: self.storage.name().to_owned(),
+            recipe: recipe::write(&self.model, &self.pattern, &self.split, self.storage),
+            entries: self.entries(),
+            bytes: self.storage.bytes(self.entries()),
+        }
+    }
+
+    fn working_bytes(&self) -> u64 {
+        self.split.working_bytes as u64
+    }
+
+    fn fill(&self, payload: &mut [u8], store: &Store) -> Result<Option<Vec<u64>>, Error> {
+        payload.fill(u8::MAX);
+        fill_blocks(&Blocks::new(self.layout()?, self.storage), payload, store.monitor()).map(Some)
+    }
+
+    fn prove(&self, table: &Table, store: &Store) -> Result<Assurance, Error> {
+        let (layout, monitor) = (self.layout()?, store.monitor());
+        proof::check_move_tables(&self.model, layout, monitor)?;
+        proof::check_entries(layout, self.storage, table.payload(), self.entries(), monitor)?;
+        Ok(Assurance::Proved)
+    }
+}
+
+/// An open table, with the move tables that index it.
+#[derive(Clone, Debug)]
+pub(in super::super) struct Lookup {
+    source: Arc<PatternTable>,
+    table: Table,
+    /// The number of the source's entries that share one of the table's. Above 1 only for bytes.
+    factor: usize,
+}
+
+/// A [`Lookup`] taken apart for a hot loop.
+#[derive(Clone, Copy, Debug)]
+pub(in super::super) struct Reader<'a> {
+    pub(in super::super) layout: &'a Layout,
+    pub(in super::super) payload: &'a [u8],
+    storage: Storage,
+    factor: usize,
+}
+
+impl Lookup {
+    pub(in super::super) fn new(
+        source: &Arc<PatternTable>,
+        table: Table,
+        factor: u64,
+    ) -> Result<Self, Error> {
+        source.layout()?;
+        Ok(Self { source: Arc::clone(source), table, factor: factor as usize })
+    }
+
+    pub(in super::super) fn reader(&self) -> Reader<'_> {
+        Reader {
+            layout: self.source.layout().expect("it was made when the table was opened"),
+            payload: self.table.payload(),
+            storage: self.source.storage,
+            factor: self.factor,
+        }
+    }
+
+    pub(in super::super) fn is_exact(&self) -> bool {
+        self.source.pattern == self.source.model.target && self.factor == 1
+    }
+
+    /// The number of the pattern's states at each distance, unless the table is compressed.
+    pub(in super::super) fn counts(&self) -> Option<&[u64]> {
+        self.table.header().counts().filter(|_| self.factor == 1)
+    }
+
+    /// Where `position` is in the table and its value, unless it cannot be solved.
+    pub(in super::super) fn evaluate(&self, position: &Position) -> Option<(Spot, u32)> {
+        let reader = self.reader();
+        let spot = reader.layout.locate(&self.source.model, position)?;
+        Some((spot, reader.value(spot)?))
+    }
+}
+
+impl Reader<'_> {
+    #[inline(always)]
+    pub(in super::super) fn entry(&self, spot: Spot) -> usize {
+        let index = self.layout.index(spot);
+        if self.factor == 1 { index } else { index / self.factor }
+    }
+
+    /// The byte that holds an entry.
+    #[inline(always)]
+    pub(in super::super) fn byte(&self, entry: usize) -> usize {
+        if self.storage == Storage::Residues { entry / 4 } else { entry }
+    }
+
+    /// The value of an entry that is one move from an entry of value `parent`.
+    #[inline(always)]
+    pub(in super::super) fn value_beside(&self, parent: u32, entry: usize) -> u32 {
+        let raw = u32::from(self.storage.read(self.payload, entry));
+        if self.storage == Storage::Bytes {
+            return raw;
+        }
+        // By `raw + 2 - parent % 3`, two bits each: the change in distance, plus 1.
+        const CHANGES: u32 = 0b00_10_01_00_10;
+        (parent + (CHANGES >> (2 * (raw + 2 - parent % 3)) & 3)).saturating_sub(1)
+    }
+
+    /// Sums up, for [`passes`](Self::passes), which entries beside one of value `parent` have a
+    /// value of at most `most`: a set of residues, or just `most`.
+    #[inline(always)]
+    pub(in super::super) fn passing(&self, parent: u32, most: u32) -> u32 {
+        if self.storage == Storage::Bytes {
+            return most;
+        }
+        // The lowest few of `parent - 1`, `parent` and `parent + 1`, rotated to their residues.
+        let lowest = (1 << (most + 2).saturating_sub(parent).min(3)) - 1;
+        (lowest * 0b1001) << ((parent + 2) % 3) >> 3 & 0b111
+    }
+
+    #[inline(always)]
+    pub(in super::super) fn passes(&self, entry: usize, passing: u32) -> bool {
+        let raw = u32::from(self.storage.read(self.payload, entry));
+        if self.storage == Storage::Bytes { raw <= passing } else { passing >> raw & 1 == 1 }
+    }
+
+    /// Residues are turned into a distance by walking down to the goal.
+    fn value(&self, spot: Spot) -> Option<u32> {
+        match self.storage.read(self.payload, self.entry(spot)) {
+            raw if raw == self.storage.encode(None) => None,
+            raw if self.storage == Storage::Bytes => Some(raw.into()),
+            _ => Some(self.descent(spot).count() as u32),
+        }
+    }
+
+    /// The moves of a shortest way from `spot` to the goal, in a table that is not compressed.
+    pub(in super::super) fn descent(&self, mut spot: Spot) -> impl Iterator<Item = usize> {
+        let read = |spot| self.storage.read(self.payload, self.entry(spot));
+        let step = move || {
+            let raw = Some(read(spot)).filter(|_| spot != Spot::default())?;
+            let lower =
+                if self.storage == Storage::Bytes { raw.checked_sub(1)? } else { (raw + 2) % 3 };
+            let around = self.layout.around(spot);
+            let turn = (0..self.layout.moves).find(|&turn| read(around.after(turn)) == lower)?;
+            spot = around.after(turn);
+            Some(turn)
+        };
+        std::iter::from_fn(step).take(self.storage.max_distance() as usize)
+    }
+}

@@ -1,0 +1,53 @@
+//! What a table's header says about its puzzle: the options, the pattern and the definition itself.
+
+use std::sync::Arc;
+
+use super::model::Model;
+use super::moves::{Metric, MoveSet};
+use super::parse::definition::parse;
+use super::pattern::split::Split;
+use super::pattern::table::{PatternTable, Storage};
+use super::pattern::{Pattern, Track};
+
+fn digits(pattern: &Pattern) -> String {
+    pattern.0.iter().map(|&track| char::from(b'0' + track as u8)).collect()
+}
+
+/// A definition under a few comments. `Illegal` rules are left out, as tables ignore them.
+pub(super) fn write(model: &Model, pattern: &Pattern, split: &Split, storage: Storage) -> String {
+    format!(
+        "# puzzle {}\n# metric {}\n# moves {}\n# target {}\n# pattern {}\n# split {split}\n\
+         # storage {}\n{}",
+        model.name,
+        model.moves.metric.name(),
+        model.moves.list(),
+        digits(&model.target),
+        digits(pattern),
+        storage.name(),
+        model.definition
+    )
+}
+
+/// The inverse of [`write`], for text that may be anything.
+pub(super) fn read(recipe: &str) -> Option<Arc<PatternTable>> {
+    let field = |key: &str| {
+        let mut comments = recipe.lines().map_while(|line| line.strip_prefix("# "));
+        comments.find_map(|comment| comment.strip_prefix(key)?.strip_prefix(' '))
+    };
+    let definition = parse(recipe).ok()?;
+    let metric = Metric::from_name(field("metric")?).ok()?;
+    let moves = MoveSet::new(&definition, Some(field("moves")?), metric).ok()?;
+    let pattern_within = |key, finer: &Pattern| {
+        let track = |digit: u8| Track::ALL.get(usize::from(digit.wrapping_sub(b'0'))).copied();
+        let pattern = Pattern(field(key)?.bytes().map(track).collect::<Option<_>>()?);
+        let fits = pattern.0.len() == finer.0.len() && pattern.is_coarser_than(finer, &definition);
+        fits.then_some(pattern)
+    };
+    let target = pattern_within("target", &Pattern::whole(&definition))?;
+    let pattern = pattern_within("pattern", &target)?;
+    let mut storages = [Storage::Residues, Storage::Bytes].into_iter();
+    let storage = storages.find(|storage| Some(storage.name()) == field("storage"))?;
+    let model = Arc::new(Model::new(field("puzzle")?.to_owned(), definition, moves, target));
+    let split = Split::best(&model, &pattern).ok()?;
+    Some(PatternTable::new(&model, pattern, split, storage))
+}

@@ -1,0 +1,174 @@
+//! The positions a few moves from the goal, as one Bloom filter for each distance.
+//!
+//! Patterns see little of a large puzzle, and most short sequences leave each of them nearly
+//! solved. A perimeter (Dillenburg and Nelson, 1994) sees every piece, and takes the last moves off
+//! each iteration. IDA* has ruled out every shorter solution, so a node with `d` moves left is worth
+//! keeping only if it is exactly `d` from the goal. A filter never misses such a node, and a false
+//! alarm costs only time.
+
+use std::sync::Arc;
+
+use patdb_generator::{Buffer, Error, Monitor, Size, prefetch};
+
+use super::super::pruning::{Edge, Pruning};
+use super::cells::Cells;
+use super::levels::Levels;
+
+/// Bytes for each position when there is room, and the fewest that are still of use. They give
+/// false alarms about 0.5% and 3% of the time.
+const FILTER_BYTES: (f64, f64) = (2.0, 1.0);
+/// Keeping a position exactly costs as much as marking this many.
+const EXACT_COST: f64 = 8.0;
+const BATCH: usize = 512;
+
+/// Each key sets four bits of one word, so a test is one cache miss.
+#[derive(Debug)]
+pub(super) struct Filter(Buffer);
+
+#[inline(always)]
+fn word_of(words: &[u64], key: u64) -> usize {
+    ((u128::from(key) * words.len() as u128) >> 64) as usize
+}
+
+#[inline(always)]
+fn bits_of(key: u64) -> u64 {
+    [0, 6, 12, 18].into_iter().fold(0, |bits, shift| bits | 1 << (key >> shift & 63))
+}
+
+#[inline(always)]
+pub(super) fn may_hold(words: &[u64], key: u64) -> bool {
+    bits_of(key) & !words[word_of(words, key)] == 0
+}
+
+/// Prefetches overlap their walks of the page table only if little stands between them.
+#[inline(always)]
+pub(super) fn prefetch_all(words: &[u64], keys: &[u64]) {
+    for &key in keys {
+        prefetch(words, word_of(words, key));
+    }
+}
+
+impl Filter {
+    pub(super) fn words(&self) -> &[u64] {
+        self.0.words()
+    }
+}
+
+/// Builds the filters in order of distance, each when it is first wanted.
+#[derive(Debug)]
+pub(super) struct Perimeter {
+    /// The nearest positions, without duplicates. Farther ones are reached from its last level.
+    core: Levels,
+    filters: Vec<Arc<Filter>>,
+    /// For each filter and the next, at least the number of positions that it marks.
+    sizes: Vec<f64>,
+    /// The memory that further filters may take.
+    room: f64,
+    core_room: f64,
+}
+
+impl Perimeter {
+    pub(super) fn new(cells: &Cells, memory: Size) -> Self {
+        let core_room = (memory.0 as f64 / 8.0).min(f64::from(32 << 20));
+        let room = memory.0 as f64 - core_room;
+        Self { core: Levels::new(cells), filters: Vec::new(), sizes: vec![1.0], room, core_room }
+    }
+
+    /// The number of positions in the filter for `distance`, whose predecessor must be built.
+    /// `None` if there is no room for it, and 0 if no position is so far away.
+    pub(super) fn size(&self, distance: usize) -> Option<f64> {
+        let size = *self.sizes.get(distance)?;
+        (distance < self.filters.len() || size * FILTER_BYTES.1 <= self.room).then_some(size)
+    }
+
+    pub(super) fn filter(
+        &mut self,
+        distance: usize,
+        cells: &Cells,
+        pruning: &Pruning,
+        monitor: &Monitor,
+    ) -> Result<Arc<Filter>, Error> {
+        while self.filters.len() <= distance {
+            self.extend(cells, pruning, monitor)?;
+        }
+        Ok(Arc::clone(&self.filters[distance]))
+    }
+
+    /// The number of sequences that lead from the core to `distance`.
+    fn sequences(&self, pruning: &Pruning, distance: usize) -> f64 {
+        let mut counts = pruning.sequence_counts(self.core.last_histories());
+        counts.nth(distance - self.core.depth).unwrap_or(0.0)
+    }
+
+    fn extend(&mut self, cells: &Cells, pruning: &Pruning, monitor: &Monitor) -> Result<(), Error> {
+        let distance = self.filters.len();
+        while self.core.depth < distance {
+            let next = self.sequences(pruning, self.core.depth + 1);
+            let pays = next < 256.0 || next * EXACT_COST <= self.sequences(pruning, distance);
+            if !pays || self.core.bytes(self.core.len() as f64 + next) > self.core_room {
+                break;
+            }
+            // Half a level would be of no use to the next caller, so this is not interrupted.
+            self.core.grow(cells, pruning, Size(u64::MAX), &Monitor::default())?;
+        }
+        let bytes = (self.sequences(pruning, distance) * FILTER_BYTES.0).min(self.room);
+        let mut filter = Buffer::zeroed((bytes as u64).next_multiple_of(8).max(64))?;
+        let (words, keys, terms) = (filter.words_mut(), Vec::new(), Vec::new());
+        let mut marker = Marker { cells, pruning, words, keys, terms };
+        let moves_left = distance - self.core.depth;
+        let mut path = vec![0; cells.len() * moves_left.max(1)];
+        for (index, &history) in self.core.last_histories().iter().enumerate() {
+            monitor.check()?;
+            self.core.unpack_last(index, &mut path);
+            marker.descend(&mut path, history, moves_left);
+        }
+        marker.flush();
+        self.room -= bytes;
+        self.filters.push(Arc::new(Filter(filter)));
+        self.sizes.push(self.sequences(pruning, distance + 1));
+        Ok(())
+    }
+}
+
+struct Marker<'a> {
+    cells: &'a Cells,
+    pruning: &'a Pruning,
+    words: &'a mut [u64],
+    /// Keys that wait to be marked together.
+    keys: Vec<u64>,
+    terms: Vec<u64>,
+}
+
+impl Marker<'_> {
+    /// Marks all that is `moves_left` moves from the first position in `path`.
+    fn descend(&mut self, path: &mut [u32], history: u16, moves_left: usize) {
+        let cells = self.cells;
+        let (position, rest) = path.split_at_mut(cells.len());
+        let edges = self.pruning.edges(history).iter();
+        let edges = edges.filter(|edge| cells.allows(position, edge.turn.into()));
+        if moves_left > 1 {
+            for &Edge { turn, next } in edges {
+                rest[..cells.len()].copy_from_slice(position);
+                cells.make(position, turn.into(), rest);
+                self.descend(rest, next, moves_left - 1);
+            }
+            return;
+        }
+        let keys = cells.keys(position, &mut self.terms);
+        if moves_left == 0 {
+            self.keys.push(keys.own());
+        } else {
+            self.keys.extend(edges.map(|edge| keys.after(edge.turn.into())));
+        }
+        if self.keys.len() >= BATCH {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        prefetch_all(self.words, &self.keys);
+        for key in self.keys.drain(..) {
+            self.words[word_of(self.words, key)] |= bits_of(key);
+        }
+    }
+}
