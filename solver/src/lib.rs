@@ -34,8 +34,8 @@ pub use compare::{Bound, Ratio, Trial, compare};
 pub use error::Error;
 pub use patdb_generator::{Error as TableError, Event, Exact, Monitor, Size, Space, Store, Table};
 pub use puzzles::{
-    Builtin, Heuristic, Options, Puzzle, Rotation, RotationBoard, Solver, TileBoard, Tiles, Tws,
-    TwsPosition,
+    Builtin, HeldCube, Heuristic, Options, Puzzle, Rotation, RotationBoard, RubiksCube, Solver,
+    TileBoard, Tiles, Tws, TwsPosition,
 };
 pub use search::{Answer, Iteration, Limit, Limits, Move, NO_WAY, Nodes, Status};
 

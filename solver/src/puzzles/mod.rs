@@ -16,6 +16,7 @@ mod tiles;
 mod tws;
 
 pub(crate) use census::{Census, CensusRequest};
+pub use cube::{HeldCube, RubiksCube};
 pub use engine::Builtin;
 pub(crate) use engine::{Engine, Expert, Ladder, Stage, WarmUp};
 pub use options::Options;

@@ -1,0 +1,96 @@
+//! The corners-first method: an expert system that solves any cube in eight stages.
+//!
+//! `stages` fixes the goals, and `knowledge` reads the sequences. `cases` lists, without looking at
+//! any sequence, every position in which a step can start; `routes` searches back from the goal
+//! with set-up turns and sequences as moves; and `proof` refuses what leaves a case out. Solving is
+//! then only a `walk` down those routes.
+
+mod cases;
+mod knowledge;
+mod proof;
+mod routes;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod walk;
+mod watch;
+
+use std::path::Path;
+
+use knowledge::{BUILT_IN, Knowledge, Refusal};
+use patdb_generator::Size;
+use proof::ProvedStage;
+use stages::Stage;
+use walk::{Leg, SolvedStage};
+
+use super::held::HeldCube;
+use super::notation;
+use crate::error::{Error, Result};
+use crate::input::{printable, read_text};
+use crate::puzzles::{self, Expert};
+
+const MAX_FILE: Size = Size::mib(1);
+
+/// A knowledge base that is proved to solve every cube.
+#[derive(Debug)]
+pub(super) struct CornersFirst {
+    knowledge: Knowledge,
+    stages: Vec<ProvedStage>,
+}
+
+impl CornersFirst {
+    /// Reads and proves the sequences in a file, or else the built-in ones.
+    pub(super) fn load(file: Option<&Path>) -> Result<Self> {
+        let Some(file) = file else {
+            return Self::from_text(BUILT_IN).map_err(|refusal| Error::Fault(refusal.reason));
+        };
+        Self::from_text(&read_text(file, MAX_FILE)?).map_err(|Refusal { line, reason }| {
+            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+            Error::invalid(format!("{}{line}: {reason}", printable(&file.to_string_lossy())))
+        })
+    }
+
+    fn from_text(text: &str) -> Result<Self, Refusal> {
+        let knowledge = Knowledge::parse(text)?;
+        let stages = Stage::ALL.into_iter().map(|stage| proof::prove(stage, &knowledge));
+        Ok(Self { stages: stages.collect::<Result<_, _>>()?, knowledge })
+    }
+
+    /// The eight stages of a cube's solution, or `None` if it has none.
+    fn stages_for(&self, start: &HeldCube) -> Option<Vec<SolvedStage<'_>>> {
+        let mut cube = *start;
+        self.stages.iter().map(|stage| walk::through(stage, &self.knowledge, &mut cube)).collect()
+    }
+}
+
+impl Expert<HeldCube> for CornersFirst {
+    fn solve(&self, cube: &HeldCube) -> Result<Vec<puzzles::Stage>> {
+        let no_case = || Error::Fault(format!("internal fault: no case of the method fits {cube}"));
+        Ok(self.stages_for(cube).ok_or_else(no_case)?.iter().map(report).collect())
+    }
+}
+
+fn report(solved: &SolvedStage<'_>) -> puzzles::Stage {
+    let sequences = solved.legs.iter().filter_map(|leg| leg.sequence);
+    puzzles::Stage {
+        name: solved.stage.name().to_owned(),
+        goal: solved.stage.goal().to_owned(),
+        sequences: sequences.map(|sequence| sequence.name.clone()).collect(),
+        steps: solved.legs.iter().map(describe).collect(),
+        moves: notation::format(&solved.turns),
+    }
+}
+
+/// `edge WB: y2 U, then lift back (R E' R')`, or `finish: U2`.
+fn describe(leg: &Leg<'_>) -> String {
+    let otherwise = if leg.sequence.is_some() { "and again" } else { "finish" };
+    let mut text = String::with_capacity(80);
+    text.extend([leg.case.as_deref().unwrap_or(otherwise), ": "]);
+    notation::write(&leg.set_up, &mut text);
+    if let Some(sequence) = leg.sequence {
+        text.extend([if leg.set_up.is_empty() { "" } else { ", then " }, &sequence.name, " ("]);
+        notation::write(&sequence.turns, &mut text);
+        text.push(')');
+    }
+    text
+}

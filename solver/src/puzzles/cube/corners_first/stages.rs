@@ -1,0 +1,212 @@
+//! The eight stages, and the steps into which they divide.
+//!
+//! Goals are stated relative to the centres. Until stage 7 the side centres do not matter, so
+//! the top and bottom layers may be turned together against them.
+
+use std::fmt;
+
+use super::super::geometry::Face;
+use super::super::held::HeldCube;
+use super::super::moves::{Layers, Turn};
+use super::super::state::{Cube, orientation_of, piece_of};
+use super::watch::{Attention, Watch};
+
+/// The edge that a top or bottom step places. The cube is turned until the chosen edge is this one.
+const TOP_FRONT: usize = 1;
+const BOTTOM_FRONT: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    TopX,
+    BottomX,
+    Corners,
+    TopEdges,
+    BottomEdges,
+    LastTopEdge,
+    MiddlePlaces,
+    MiddleFlips,
+}
+
+/// How the top and bottom layers must stand when a step ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Finish {
+    /// Anyhow: the next step's set-up turns them again.
+    Loose,
+    /// Matching each other.
+    Together,
+    /// Matching each other and the side centres.
+    Centred,
+}
+
+/// One thing to achieve, such as one more edge, without undoing what is done.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    /// What is right before the task, but for turns of the top and bottom layers.
+    pub(super) kept: Watch,
+    /// What is right after it.
+    pub(super) wanted: Watch,
+    pub(super) finish: Finish,
+}
+
+impl Stage {
+    pub(super) const ALL: [Self; 8] = [
+        Self::TopX,
+        Self::BottomX,
+        Self::Corners,
+        Self::TopEdges,
+        Self::BottomEdges,
+        Self::LastTopEdge,
+        Self::MiddlePlaces,
+        Self::MiddleFlips,
+    ];
+
+    /// The stage's number, from 1.
+    pub(super) fn number(self) -> usize {
+        self as usize + 1
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::TopX => "top X",
+            Self::BottomX => "bottom X",
+            Self::Corners => "corners",
+            Self::TopEdges => "three top edges",
+            Self::BottomEdges => "bottom edges",
+            Self::LastTopEdge => "last top edge",
+            Self::MiddlePlaces => "place the middle edges",
+            Self::MiddleFlips => "orient the middle edges",
+        }
+    }
+
+    pub(super) fn goal(self) -> &'static str {
+        match self {
+            Self::TopX => "the four top corners show the top centre's colour upward",
+            Self::BottomX => "the four bottom corners show the bottom centre's colour downward",
+            Self::Corners => "all eight corners are right relative to each other",
+            Self::TopEdges => "three top edges match their corners; the fourth place is the hole",
+            Self::BottomEdges => "the four bottom edges match their corners",
+            Self::LastTopEdge => "the hole is filled, so top and bottom are complete",
+            Self::MiddlePlaces => {
+                "the side centres match the corners and the middle edges are in place"
+            }
+            Self::MiddleFlips => "the middle edges are oriented: the cube is solved",
+        }
+    }
+
+    /// The single turns that may be made between sequences. Stage 1 has nothing else.
+    pub(super) fn set_up_turns(self) -> Vec<Turn> {
+        let is_level = |turn: &Turn| matches!(turn.face(), Face::U | Face::D);
+        match self {
+            Self::TopX => Turn::face_turns().collect(),
+            Self::BottomX | Self::Corners => Turn::face_turns().filter(is_level).collect(),
+            _ => Turn::all()
+                .filter(|turn| matches!(turn.layers(), Layers::Outer | Layers::Slice))
+                .filter(is_level)
+                .collect(),
+        }
+    }
+
+    /// The faces that may be on top while one of the stage's sequences is made.
+    pub(super) fn tops(self) -> &'static [Face] {
+        match self {
+            Self::BottomX | Self::Corners => &[Face::U, Face::D],
+            _ => &[Face::U],
+        }
+    }
+
+    /// The stage's steps in order, each as the tasks among which the solver may choose.
+    pub(super) fn steps(self) -> Vec<Vec<Task>> {
+        let top_x = Watch::NOTHING.with_corners(0..4, Attention::LayerAndTwist);
+        let both_xs = Watch::NOTHING.with_corners(0..8, Attention::LayerAndTwist);
+        let two_layers = Watch::CORNERS.with_edges(0..8, Attention::Full);
+        let placed = two_layers.with_edges(8..12, Attention::Place);
+        let single = |kept, wanted, finish| vec![vec![Task { kept, wanted, finish }]];
+        match self {
+            Self::TopX => single(Watch::NOTHING, top_x, Finish::Loose),
+            Self::BottomX => single(top_x, both_xs, Finish::Loose),
+            Self::Corners => single(both_xs, Watch::CORNERS, Finish::Together),
+            Self::TopEdges => {
+                (0..3).map(|done| edge_tasks(TOP_FRONT, done, 0, done == 2)).collect()
+            }
+            Self::BottomEdges => {
+                (0..4).map(|done| edge_tasks(BOTTOM_FRONT, 3, done, done == 3)).collect()
+            }
+            Self::LastTopEdge => vec![edge_tasks(TOP_FRONT, 3, 4, true)],
+            Self::MiddlePlaces => single(two_layers, placed, Finish::Centred),
+            Self::MiddleFlips => {
+                single(placed, placed.with_edges(8..12, Attention::Full), Finish::Centred)
+            }
+        }
+    }
+
+    /// Whether a step could start with any of the four sides as its front.
+    pub(super) fn chooses_an_edge(self) -> bool {
+        matches!(self, Self::TopEdges | Self::BottomEdges | Self::LastTopEdge)
+    }
+
+    /// What a person notices about the cube before a step, held as the step's task wants it.
+    pub(super) fn recognise(self, held: &HeldCube) -> String {
+        let Cube { corners, edges } = &held.cube;
+        let colour = |face: Face| held.centres[face.index()];
+        let counted = |count: usize, noun: &str, rest: &str| {
+            format!("{count} {noun}{}{rest}", if count == 1 { "" } else { "s" })
+        };
+        let count = |cubies: &[u8], wanted: &dyn Fn(u8) -> bool| {
+            cubies.iter().filter(|&&cubie| wanted(cubie)).count()
+        };
+        match self {
+            Self::TopX => {
+                let upright = |cubie| piece_of(cubie) < 4 && orientation_of(cubie) == 0;
+                counted(count(&corners[..4], &upright), "corner", " of the X")
+            }
+            Self::BottomX => counted(
+                count(&corners[4..], &|cubie| orientation_of(cubie) == 0),
+                "corner",
+                " of the X",
+            ),
+            Self::Corners => counted(matched_pairs(corners), "matched pair", ""),
+            Self::TopEdges | Self::LastTopEdge => {
+                format!("edge {}{}", colour(Face::U), colour(Face::F))
+            }
+            Self::BottomEdges => format!("edge {}{}", colour(Face::D), colour(Face::F)),
+            Self::MiddlePlaces => "middle layer".to_owned(),
+            Self::MiddleFlips => {
+                counted(count(&edges[8..], &|cubie| orientation_of(cubie) != 0), "flipped edge", "")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "stage {} ({})", self.number(), self.name())
+    }
+}
+
+/// The tasks that place `edge` when so many other top and bottom edges are done.
+fn edge_tasks(edge: usize, top_done: u32, bottom_done: u32, ends_stage: bool) -> Vec<Task> {
+    let finish = if ends_stage { Finish::Together } else { Finish::Loose };
+    (0..=u8::MAX)
+        .filter(|done| {
+            (done & 0x0f).count_ones() == top_done && (done >> 4).count_ones() == bottom_done
+        })
+        .filter(|done| done & (1 << edge) == 0)
+        .map(|done| {
+            let kept = Watch::CORNERS
+                .with_edges((0..8).filter(|edge| done & (1 << edge) != 0), Attention::Full);
+            Task { kept, wanted: kept.with_edges([edge], Attention::Full), finish }
+        })
+        .collect()
+}
+
+/// The number of neighbouring corners in one layer that show the same colour on their shared side.
+///
+/// With both X's made, that is so just when the second corner is the one that follows the first.
+fn matched_pairs(corners: &[u8; 8]) -> usize {
+    let next_in_layer = |corner: usize| corner / 4 * 4 + (corner + 1) % 4;
+    (0..8)
+        .filter(|&slot| {
+            piece_of(corners[next_in_layer(slot)]) == next_in_layer(piece_of(corners[slot]))
+        })
+        .count()
+}

@@ -1,0 +1,131 @@
+use super::super::moves::{self, Turn};
+use super::super::random;
+use super::super::state::Cube;
+use super::*;
+use crate::puzzles::Random;
+
+fn built_in() -> CornersFirst {
+    CornersFirst::load(None).unwrap()
+}
+
+fn refusal(text: &str) -> Refusal {
+    CornersFirst::from_text(text).map(drop).unwrap_err()
+}
+
+fn replay(expert: &CornersFirst, start: &HeldCube) -> Vec<Turn> {
+    let stages = expert.stages_for(start).unwrap();
+    let turns: Vec<Turn> = stages.into_iter().flat_map(|stage| stage.turns).collect();
+    assert!(start.after(&turns).is_solved(), "{start}");
+    turns
+}
+
+#[test]
+fn each_step_has_the_cases_that_counting_gives() {
+    // Each case stands in several ways, by turns of the top and bottom layers.
+    let expected: [(&[usize], usize); 8] = [
+        (&[5670], 1),
+        (&[27], 1),
+        (&[144], 4),
+        (&[24, 22, 20], 16),
+        (&[18, 16, 14, 12], 16),
+        (&[10], 16),
+        (&[48], 4),
+        (&[8], 16),
+    ];
+    for (proved, (cases, ways)) in built_in().stages.iter().zip(expected) {
+        assert_eq!(proved.steps.len(), cases.len());
+        for (tasks, cases) in proved.steps.iter().zip(cases) {
+            assert!(tasks.iter().all(|routes| routes.cases.cubes.len() == cases * ways));
+        }
+    }
+}
+
+#[test]
+fn every_case_of_every_step_is_solved() {
+    let expert = built_in();
+    for routes in expert.stages.iter().flat_map(|stage| stage.steps.iter().flatten()) {
+        for (case, &cube) in (0..).zip(&routes.cases.cubes) {
+            assert!(cube.is_solvable());
+            assert_eq!(routes.onward(case).is_empty(), routes.distance(case) == 0);
+            replay(&expert, &cube.into());
+        }
+    }
+}
+
+#[test]
+fn one_sequence_orders_the_corners_and_the_matched_pairs_choose_it() {
+    let expert = built_in();
+    let names = ["no pairs", "one pair", "two pairs", "", "four pairs", "five pairs"];
+    for &cube in &expert.stages[2].steps[0][0].cases.cubes {
+        let pairs: usize = Stage::Corners.recognise(&cube.into())[..1].parse().unwrap();
+        let used = expert.solve(&cube.into()).unwrap().swap_remove(2).sequences;
+        assert_eq!(used, Vec::from_iter(names.get(pairs).copied()));
+    }
+}
+
+#[test]
+fn solutions_are_short_and_the_knowledge_is_small() {
+    let (expert, mut random) = (built_in(), Random::new(5));
+    let length = |_| moves::length(&replay(&expert, &random::cube(&mut random).into()));
+    assert!((0..1000).map(length).sum::<usize>() < 72_000);
+    assert!(expert.knowledge.sequences.len() <= 25);
+    assert_eq!(replay(&expert, &HeldCube::SOLVED), []);
+}
+
+#[test]
+fn an_unsolvable_cube_is_no_case() {
+    let mut cube = Cube::SOLVED;
+    cube.edges.swap(0, 1);
+    assert!(built_in().stages_for(&cube.into()).is_none());
+}
+
+#[test]
+fn a_stage_without_its_sequences_is_a_gap_in_that_stage() {
+    for (prefix, stage) in [("2 ", 2), ("3 ", 3), ("4,5", 4), ("6 ", 6), ("7 ", 7), ("8 ", 8)] {
+        let lines: Vec<&str> = BUILT_IN.lines().filter(|line| !line.starts_with(prefix)).collect();
+        let Refusal { line, reason } = refusal(&lines.join("\n"));
+        assert!(line.is_none() && reason.starts_with(&format!("stage {stage} ")), "{reason}");
+    }
+}
+
+#[test]
+fn a_sequence_that_undoes_earlier_work_names_the_first_stage_that_it_breaks() {
+    for (sequence, broken) in [
+        ("2 odd: R", 1),
+        ("3 odd: R U R' U R U2 R'", 2),
+        ("4 odd: R2 F2 R2", 3),
+        ("5 odd: M2 U2 M2", 4),
+        ("6 odd: R E R'", 5),
+        ("7 odd: R E R2 E R", 6),
+        ("8 odd: R2 E R2", 7),
+    ] {
+        let Refusal { line, reason } = refusal(&format!("{sequence}\n{BUILT_IN}"));
+        assert!(line == Some(1) && reason.contains(&format!("breaks stage {broken} ")), "{reason}");
+    }
+}
+
+#[test]
+fn sequences_may_be_spelled_with_rotations_and_wide_turns() {
+    let respelt = BUILT_IN
+        .replace("R2 E2 R2", "z' U2 M2 U2 z")
+        .replace("R U R' U R U2 R'", "Lw F R' F R F2 R'");
+    let (expert, mut random) = (CornersFirst::from_text(&respelt).unwrap(), Random::new(2));
+    (0..300).for_each(|_| drop(replay(&expert, &random::cube(&mut random).into())));
+}
+
+#[test]
+fn a_malformed_line_is_refused_with_its_number() {
+    for (text, says) in [
+        ("Sune: R U", "expected STAGES NAME: MOVES"),
+        ("2 Sune R U", "expected STAGES NAME: MOVES"),
+        ("1 cross: R", "not a stage from 2 to 8"),
+        ("4, 9 lift: R E R'", "`9` is not a stage"),
+        ("2 Sune: R Q", "in `Sune`, `Q` is not a move"),
+        ("2 idle: y", "not all of them rotations"),
+        ("2 long: (R U)99", "1 to 60 moves"),
+        ("2 \x1b[31m: R", "plain text"),
+    ] {
+        let Refusal { line, reason } = refusal(&format!("# mine\n{text}"));
+        assert!(line == Some(2) && reason.contains(says), "{reason}");
+    }
+}

@@ -1,0 +1,74 @@
+//! Draws a cube as an unfolded net, in the form that is also read back.
+
+use std::fmt::Write;
+
+use super::facelets::{self, net_rows};
+use super::geometry::FACELETS;
+use super::held::{Centres, HeldCube};
+
+/// White, red, green, yellow, orange and blue among a terminal's 256 colours: the usual cube, held
+/// with white on top and green in front.
+const PAINTS: [u8; 6] = [231, 196, 40, 226, 208, 33];
+/// Symbols that say which paint they mean, in the order of [`PAINTS`].
+const KNOWN_SYMBOLS: [&str; 2] = ["URFDLB", "WRGYOB"];
+
+/// The net as symbols, each line ending in `\n`.
+pub(super) fn letters(stickers: &[char; FACELETS]) -> String {
+    net(stickers, 2, |symbol, text| text.extend([symbol, ' ']))
+}
+
+/// The net in colour. The symbols stay, for those who cannot tell the colours apart.
+pub(super) fn coloured(held: &HeldCube) -> String {
+    let palette = palette(held.centres);
+    net(&facelets::stickers(held), 3, |symbol, text| {
+        let place = palette.iter().position(|&known| known == symbol).unwrap_or_default();
+        let _ = write!(text, "\x1b[38;5;16;48;5;{}m {symbol} \x1b[0m", PAINTS[place]);
+    })
+}
+
+fn net(stickers: &[char; FACELETS], cell_width: usize, cell: impl Fn(char, &mut String)) -> String {
+    let mut text = String::new();
+    for row in net_rows() {
+        if row.len() == 1 {
+            text.push_str(&" ".repeat(3 * cell_width + 1));
+        }
+        for face in row {
+            face.into_iter().for_each(|facelet| cell(stickers[facelet], &mut text));
+            text.push(' ');
+        }
+        text.truncate(text.trim_end().len());
+        text.push('\n');
+    }
+    text
+}
+
+/// The symbols in the order of [`PAINTS`]. It does not depend on how the cube is held.
+fn palette(mut symbols: Centres) -> Centres {
+    let place_in = |known: &str, symbol: char| known.find(symbol.to_ascii_uppercase());
+    let fits = |known: &&str| symbols.iter().all(|&symbol| place_in(known, symbol).is_some());
+    let known = KNOWN_SYMBOLS.into_iter().find(fits).unwrap_or_default();
+    symbols.sort_by_key(|&symbol| (place_in(known, symbol), symbol));
+    symbols
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::notation;
+    use super::*;
+
+    #[test]
+    fn the_net_has_the_top_above_the_front() {
+        let held = HeldCube::SOLVED.after(&notation::parse("F").unwrap());
+        let net = letters(&facelets::stickers(&held));
+        let rows: Vec<&str> = net.lines().collect();
+        assert_eq!(rows[2..4], ["       L L L", "L L D  F F F  U R R  B B B"]);
+        assert_eq!(rows[6], "       R R R");
+    }
+
+    #[test]
+    fn colour_letters_get_their_own_colours_however_the_cube_is_held() {
+        let held = HeldCube { centres: ['g', 'r', 'y', 'b', 'o', 'w'], ..HeldCube::SOLVED };
+        assert!(coloured(&held).trim_start().starts_with("\x1b[38;5;16;48;5;40m g "));
+        assert_eq!(palette(['5', '1', '3', '0', '2', '4']), ['0', '1', '2', '3', '4', '5']);
+    }
+}

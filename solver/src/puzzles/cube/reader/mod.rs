@@ -1,0 +1,94 @@
+//! Reads cubes: as moves from the solved cube, as facelets, or as a picture on several lines.
+
+mod line;
+mod picture;
+#[cfg(test)]
+mod tests;
+
+use line::{Content, Line};
+use picture::{Pictures, Row};
+
+use super::facelets::{self, Layout};
+use super::held::HeldCube;
+use super::notation;
+use crate::input::{Column, Found, Instance, Reader, is_space};
+
+pub(super) struct CubeReader {
+    layout: Layout,
+    pictures: Pictures,
+    /// A timer's export has begun with its statistics, and has not yet reached its numbered solves.
+    in_timer_summary: bool,
+}
+
+impl CubeReader {
+    pub(super) fn new(layout: Layout) -> Self {
+        Self { layout, pictures: Pictures::new(layout), in_timer_summary: false }
+    }
+}
+
+/// The first line of an export names the timer in every language.
+fn opens_timer_export(text: &str) -> bool {
+    text.contains("csTimer")
+}
+
+impl Reader<HeldCube> for CubeReader {
+    fn resembles_instance(&self, text: &str) -> bool {
+        opens_timer_export(text) || Line::read(text).resembles_cube()
+    }
+
+    fn line(&mut self, text: &str, number: u64, found: &mut Found<HeldCube>) {
+        let Line { label, content, .. } = Line::read(text);
+        let is_cube = matches!(
+            content,
+            Content::Facelets(_) | Content::Moves(Ok(_)) | Content::Row { moves: Ok(_), .. }
+        );
+        let is_numbered = label.is_some_and(|label| label.parse::<u64>().is_ok());
+        self.in_timer_summary =
+            !is_cube && !is_numbered && (self.in_timer_summary || opens_timer_export(text));
+        let name = label.map(str::to_owned);
+        let state = match content {
+            _ if self.in_timer_summary => return self.pictures.close(found),
+            Content::Blank => return,
+            Content::Row { symbols, moves } => {
+                let is_indented = text.starts_with(is_space) || text.starts_with([',', ';']);
+                return self
+                    .pictures
+                    .add(Row { line: number, label: name, is_indented, symbols, moves }, found);
+            }
+            Content::Moves(moves) => moves.map(|turns| HeldCube::SOLVED.after(&turns)),
+            Content::Facelets(symbols) => facelets::parse(&symbols, self.layout),
+        };
+        self.pictures.close(found);
+        found.instances.push(Instance { line: number, name, state });
+    }
+
+    fn pause(&mut self, found: &mut Found<HeldCube>) {
+        self.pictures.pause(found);
+    }
+
+    fn finish(&mut self, found: &mut Found<HeldCube>) {
+        self.pictures.close(found);
+        self.in_timer_summary = false;
+    }
+
+    fn shortcut(&self, bytes: &[u8]) -> Option<HeldCube> {
+        let letters: &[u8; 54] = bytes.try_into().ok()?;
+        let is_plain = self.pictures.is_empty()
+            && !self.in_timer_summary
+            && letters.iter().all(u8::is_ascii_uppercase);
+        is_plain.then(|| facelets::parse_exactly(&letters.map(char::from), self.layout).ok())?
+    }
+
+    fn whole(&mut self, text: &str, column: Column) -> Result<HeldCube, String> {
+        if column == Column::Scramble
+            && let Ok(turns) = notation::parse(text)
+            && !turns.is_empty()
+        {
+            return Ok(HeldCube::SOLVED.after(&turns));
+        }
+        let mut found = Found::default();
+        text.lines().zip(1..).for_each(|(line, number)| self.line(line, number, &mut found));
+        self.finish(&mut found);
+        found.into_only()
+    }
+}
