@@ -7,8 +7,7 @@
 //! A walk is forbidden only for a shorter one, or an equally long one that comes earlier in the
 //! move order. The first optimal solution in that order thus holds no forbidden walk, and survives.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
+use rustc_hash::FxHashSet;
 
 use super::shape::{Direction, Shape};
 
@@ -78,7 +77,7 @@ struct Walks {
     /// The outcomes of the longest walks, which are the last of `all`.
     longest: Vec<Outcome>,
     /// The boards met from each starting cell.
-    met: Vec<HashSet<u128, BuildHasherDefault<BoardHasher>>>,
+    met: Vec<FxHashSet<u128>>,
 }
 
 impl Walks {
@@ -154,23 +153,6 @@ impl Walks {
     }
 }
 
-/// One folded multiplication: the keys are our own, and hashing them is most of the work.
-#[derive(Default)]
-struct BoardHasher(u64);
-
-impl Hasher for BoardHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        for word in bytes.as_chunks().0 {
-            let product = u128::from(self.0 ^ u64::from_ne_bytes(*word)) * 0x9e37_79b9_7f4a_7c15;
-            self.0 = (product >> 64) as u64 ^ product as u64;
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::board::{Board, Goal};
@@ -200,7 +182,7 @@ mod tests {
         for shape in all_shapes() {
             let all = levels(shape, &Machine::new(shape, 2), 12);
             let pruned = levels(shape, &Machine::new(shape, 8), 12);
-            let (mut expected, mut found) = (HashSet::new(), HashSet::new());
+            let (mut expected, mut found) = (FxHashSet::default(), FxHashSet::default());
             for (depth, (all, pruned)) in all.into_iter().zip(pruned).enumerate() {
                 let (known, walks) = (found.len(), pruned.len());
                 expected.extend(all);

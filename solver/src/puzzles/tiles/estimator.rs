@@ -77,7 +77,7 @@ impl Estimator {
                 }
             }
             sums.extend(
-                (first < lookups.len()).then(|| Sum { lookups: first..lookups.len(), lookup_of }),
+                (first < lookups.len()).then_some(Sum { lookups: first..lookups.len(), lookup_of }),
             );
         }
         let mut targets = [u8::MAX; Step::COUNT];

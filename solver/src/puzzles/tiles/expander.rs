@@ -260,8 +260,7 @@ impl<const LOOKUPS: usize, const SUMS: usize> Expander for TileExpander<'_, LOOK
 
     const BATCH: usize = PARENTS;
     const BOUND_STEP: u32 = 2;
-    /// The tree is deep and thin, so a prefix needs many nodes below it to fill its batches.
-    const PREFIXES: usize = 128;
+    const DEPTH_WEIGHT: u64 = 2;
 
     fn first_bound(&self) -> u32 {
         self.first_bound

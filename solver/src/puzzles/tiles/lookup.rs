@@ -153,7 +153,7 @@ impl Lookup {
     }
 
     /// [`Self::follow`], and then the new value at once.
-    #[inline]
+    #[inline(always)]
     pub(super) fn update(
         &self,
         reading: Reading,

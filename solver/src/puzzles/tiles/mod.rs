@@ -129,7 +129,6 @@ pub(super) fn open<J: Job>(
         "8-puzzle" => "3x3",
         "15-puzzle" => "4x4",
         "24-puzzle" => "5x5",
-        "tiles" => "",
         _ => name.strip_prefix("tiles:")?,
     };
     let mut run = || {

@@ -42,7 +42,7 @@ impl Reader<Board> for BoardReader {
             text.rsplit(':').take(1).flat_map(|cells| cells.split([']', ')', '}', '/', ';', '|']));
         self.rows.extend(rows.map(length).filter(|&length| length > 0).take(width + 1));
         let Some(instance) = found.instances[known..].last_mut() else { return };
-        if instance.state.is_ok() && self.rows.ends_with(&vec![height; width]) {
+        if self.rows.ends_with(&vec![height; width]) {
             instance.state = Err(format!(
                 "found {width} rows of {height}, but tiles:{} has {height} rows of {width}: for \
                  this board, use tiles:{height}x{width}",
@@ -70,6 +70,7 @@ impl Grid for BoardGrid {
     type State = Board;
 
     const NUMBERED_ROWS: bool = true;
+    const EXACT_ROWS: bool = true;
 
     fn rows(&self) -> &[usize] {
         &self.rows

@@ -22,16 +22,20 @@ pub(super) const PRESETS: [Preset; 4] = [
 ];
 
 /// The default family on the two classic boards, strongest first. On the 4x4 it ends at 7-8: nine
-/// tiles and six take eight times the memory and save hardly a node.
+/// tiles and six take eight times the memory and save hardly a node. The 8-8-8 of the 5x5 is the one
+/// in Clausecker's solver.
 const FAMILY: [&str; 7] = [
     PRESETS[2].picture,
     ".aaa aaaa cbbb bbbb",
     ".aaa aaaa cbbb cbbb",
     PRESETS[1].picture,
     PRESETS[0].picture,
-    ".aabb aaabb aaabb cccbb ccccc",
+    ".aabb aaabb aaabb ccccb ccccb",
     PRESETS[3].picture,
 ];
+
+/// Smaller patterns know less than the formula of linear conflicts, which needs no table.
+const FEWEST_TILES: usize = 3;
 
 impl Preset {
     pub(super) fn shape(&self) -> Shape {
@@ -76,7 +80,7 @@ fn winding_order(shape: Shape) -> Vec<usize> {
     cells.sort_by_key(|&cell| {
         let band = (shape.row(cell) / 2).min(shape.height() / 2 - 1);
         let column = shape.column(cell);
-        (band, if band % 2 == 0 { column } else { shape.width() - column })
+        (band, if band.is_multiple_of(2) { column } else { shape.width() - column })
     });
     cells
 }
@@ -102,7 +106,7 @@ pub(super) fn family(goal: &Goal) -> impl Iterator<Item = Vec<TileSet>> {
     let drawn: Vec<Vec<CellSet>> = pictures.map(groups_of).collect();
     let largest = |groups: &Vec<CellSet>| groups.iter().map(|group| group.count_ones()).max();
     let below = drawn.last().and_then(largest).map_or(shape.cells(), |tiles| tiles as usize);
-    let sizes = (1..below).rev().filter(move |&tiles| check_size(shape, tiles).is_ok());
+    let sizes = (FEWEST_TILES..below).rev().filter(move |&tiles| check_size(shape, tiles).is_ok());
     let groups = drawn.into_iter().chain(sizes.filter_map(move |tiles| cut(shape, tiles)));
     groups.map(|groups| turn_to_suit(goal, &groups))
 }
@@ -142,7 +146,7 @@ mod tests {
                     assert_eq!(patterns.iter().sum::<TileSet>(), goal.tiles());
                     assert_eq!(patterns.iter().fold(0, |all, tiles| all | tiles), goal.tiles());
                 }
-                assert_eq!(family(&goal).last().unwrap().len(), shape.cells() - 1);
+                assert!(family(&goal).next().is_some());
             }
         }
     }

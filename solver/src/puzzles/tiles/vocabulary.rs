@@ -190,7 +190,7 @@ impl Vocabulary for Tiles {
         for patterns in family(&self.goal).filter(|patterns| patterns.iter().all(may_fit)) {
             let plan = Plan::resolve(&self.at_its_strongest(&patterns), self, memory);
             let plan = plan.map_err(|error| error.to_string())?;
-            if plan.bytes(self) <= memory && plan.sums[0].len() < cells as usize - 1 {
+            if plan.bytes(self) <= memory {
                 return Ok(plan);
             }
         }

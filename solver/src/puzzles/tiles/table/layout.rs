@@ -90,6 +90,7 @@ pub(crate) struct Ranks {
 }
 
 impl Ranks {
+    #[expect(clippy::large_stack_arrays, reason = "fixed lengths spare the bounds checks")]
     fn new(shape: Shape, tiles: usize) -> Box<Self> {
         // In the combinatorial number system, the nth lowest cell adds `binomial(cell, n)`.
         let addend = |part: usize, lower: usize| {
