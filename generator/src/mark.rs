@@ -229,7 +229,7 @@ mod tests {
                         ..=6 => least(entry / 62 * 62..entry / 62 * 62 + 62),
                         distance => distance.min(9),
                     };
-                    let found = encoding.read(bytes, PackedPlace::of(entry as usize));
+                    let found = encoding.read(bytes, PackedPlace::new(0, entry as u32));
                     assert_eq!(i32::from(found), expected, "row {row}, entry {entry}");
                 }
             }

@@ -1,8 +1,126 @@
-"""The cube suite."""
+"""Rubik's cube, against Voltara/vcube."""
 
+import re
+import shutil
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
-from .harness import Bench
+from .harness import Bench, Run, agree, median
 
-PEERS: dict[str, str] = {}
-ROWS: dict[str, Callable[[Bench], None]] = {}
+PEERS = {"vcube": "vc-optimal from Voltara/vcube, with its table 108 enabled and on huge pages"}
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Our table and the peer's next larger one, and the cubes that they are timed on."""
+
+    memory: str
+    coordinate: int
+    peer_size: str
+    length: int
+    target: float
+
+
+SMALL = Pairing("256M", 108, "325 MB", 16, 10)
+LARGE = Pairing("2G", 112, "2.6 GB", 17, 7)
+
+
+def cubes(bench: Bench, length: int) -> list[dict[str, str]]:
+    """The cases that need so many moves."""
+    return [row for row in bench.rows("cube/optimal.tsv") if int(row["optimal"]) == length]
+
+
+def own_peer(bench: Bench) -> Path:
+    """A copy of the peer, which keeps its tables beside its binary and so starts with none."""
+    copy = bench.scratch / "vcube" / "vc-optimal"
+    if not copy.exists():
+        copy.parent.mkdir()
+        shutil.copy(bench.peer("vcube"), copy)
+    return copy
+
+
+def generate(bench: Bench, memory: str, *flags: str, threads: int = 1) -> Run:
+    """Builds the default tables at one size, unless they are there."""
+    arguments = ("generate", "cube", "--memory", memory, "--format", "json", *flags)
+    return bench.patdb(*arguments, threads=threads)
+
+
+def solve(bench: Bench, memory: str, cases: list[dict[str, str]], threads: int = 1) -> float:
+    """The seconds of search for these cubes, of three runs the median."""
+    generate(bench, memory, threads=2)
+    source = bench.write("cubes.txt", "".join(case["facelets"] + "\n" for case in cases))
+    arguments = ("solve", "cube", "-H", "pdb", "--memory", memory, "--format", "json")
+    totals = []
+    for _ in range(3):
+        answers = bench.patdb(*arguments, threads=threads, stdin=source).json()
+        lengths = [answer["length"] for answer in answers]
+        agree("lengths", lengths, [int(case["optimal"]) for case in cases])
+        totals.append(float(sum(answer["seconds"] for answer in answers)))
+    return sorted(totals)[1]
+
+
+def compare(bench: Bench, pairing: Pairing) -> None:
+    """Both sides build their tables, then solve the same cubes."""
+    peer = (own_peer(bench), "-c", pairing.coordinate, "-w", 1)
+    against = f"`--memory {pairing.memory}` against {pairing.peer_size}"
+    ours, theirs = generate(bench, pairing.memory, "--force"), bench.run(*peer, "--no-input")
+    bench.ratio(f"Building the table, {against}", ours.cpu, theirs.cpu, 3)
+    mebibytes = sum(table["bytes"] for table in ours.json()) / 2**20
+    allowed = max(512, 1.25 * mebibytes)
+    bench.at_most(f"Peak memory of the {pairing.memory} build", ours.peak_mib, allowed, "MiB")
+
+    cases = cubes(bench, pairing.length)
+    scrambles = bench.write("scrambles.txt", "".join(case["scramble"] + "\n" for case in cases))
+    answers = re.findall(r"^\d+ (\S+) (\d+) ", bench.run(*peer, stdin=scrambles).stdout, re.M)
+    agree("lengths", [pairing.length] * len(cases), [int(length) for _, length in answers])
+    bench.ratio(
+        f"A {pairing.length}-move cube, {against}",
+        solve(bench, pairing.memory, cases) / len(cases),
+        sum(float(seconds) for seconds, _ in answers) / len(cases),
+        pairing.target,
+    )
+
+
+def small(bench: Bench) -> None:
+    """The default table, and 16-move cubes."""
+    compare(bench, SMALL)
+
+
+def large(bench: Bench) -> None:
+    """The table of 2 GiB, and 17-move cubes. The peer's build takes a quarter of an hour."""
+    compare(bench, LARGE)
+
+
+def threads(bench: Bench) -> None:
+    """One 18-move cube and the default build, on one thread and on two."""
+    one, two = (solve(bench, LARGE.memory, cubes(bench, 18)[:1], count) for count in (1, 2))
+    bench.ratio("Two threads on an 18-move cube, wall time", two, one, 1.7)
+    builds = [generate(bench, SMALL.memory, "--force", threads=count) for count in (1, 2)]
+    bench.ratio("Two threads on the 256M build, wall time", builds[1].wall, builds[0].wall, 1.7)
+
+
+def opening(bench: Bench) -> None:
+    """A whole run that maps and checks the table of 2 GiB, and reads it once."""
+    tables = generate(bench, LARGE.memory, threads=2).json()
+    arguments = ("eval", "cube", "--state", "R U", "-H", "pdb", "--memory", LARGE.memory)
+    seconds = median(lambda: bench.patdb(*arguments), 5).wall
+    gibibytes = sum(table["bytes"] for table in tables) / 2**30
+    bench.at_most("Opening and checking a cached table", seconds / gibibytes, 0.15, "s per GiB")
+
+
+def sizes(bench: Bench) -> None:
+    """Our own times at the sizes that have no peer."""
+    cases = cubes(bench, 16)
+    for memory in ("32M", "128M"):
+        build = generate(bench, memory, "--force").cpu
+        seconds = solve(bench, memory, cases) / len(cases)
+        bench.note(f"`--memory {memory}`", f"{build:.3g} s to build, {seconds:.3g} s for 16 moves")
+    cases = cubes(bench, 18)[:5]
+    seconds = solve(bench, LARGE.memory, cases) / len(cases)
+    bench.note("An 18-move cube, `--memory 2G`", f"{seconds:.3g} s")
+
+
+ROWS: dict[str, Callable[[Bench], None]] = {
+    row.__name__: row for row in (small, large, threads, opening, sizes)
+}

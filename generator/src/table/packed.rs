@@ -18,18 +18,11 @@ pub struct Packed {
 pub struct PackedPlace(usize);
 
 impl PackedPlace {
-    /// The place of an entry.
-    #[inline]
-    pub const fn of(entry: usize) -> Self {
-        Self(entry + 2 * (entry / Packed::GROUP_ENTRIES))
-    }
-
     /// The place of an entry that is counted from the end of so many groups.
     #[inline]
-    pub const fn after_groups(groups: usize, entry: u16) -> Self {
-        // For 16-bit numbers this is division by 62, in fewer instructions than the compiler's.
-        let more_groups = (entry as u64 * 67_651) >> 22;
-        Self(groups * GROUP_BYTES * 4 + entry as usize + 2 * more_groups as usize)
+    pub const fn new(groups: usize, entry: u32) -> Self {
+        let padding = 2 * (entry / Packed::GROUP_ENTRIES as u32);
+        Self(groups * GROUP_BYTES * 4 + entry as usize + padding as usize)
     }
 
     /// The offset of the byte that holds the entry.
@@ -69,11 +62,13 @@ impl Packed {
     }
 
     /// The greatest distance that shares code 0.
+    #[inline]
     pub const fn base(self) -> u8 {
         self.base
     }
 
     /// The greatest distance that has a code of its own.
+    #[inline]
     pub const fn farthest(self) -> u8 {
         self.base + 2
     }
@@ -101,7 +96,7 @@ impl Packed {
         let code = distance.saturating_sub(self.base);
         let others = [0, 2, 4, 6].map(|shift| !(3 << shift));
         let codes = [0, 2, 4, 6].map(|shift| code << shift);
-        let places = entries.iter().map(|&entry| PackedPlace::of(entry as usize));
+        let places = entries.iter().map(|&entry| PackedPlace::new(0, entry));
         for place in places.clone() {
             let byte = &mut bytes[place.byte()];
             *byte = *byte & others[place.quarter()] | codes[place.quarter()];
@@ -120,11 +115,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_ways_of_placing_an_entry_agree() {
-        for entry in 0..=u16::MAX {
-            let whole = PackedPlace::of(5 * Packed::GROUP_ENTRIES + usize::from(entry));
-            assert_eq!(PackedPlace::after_groups(5, entry), whole);
-        }
+    fn entries_skip_the_end_of_each_group() {
+        assert_eq!([61, 62].map(|entry| PackedPlace::new(0, entry).byte()), [15, 16]);
+        assert_eq!(PackedPlace::new(5, 70), PackedPlace::new(0, 5 * 62 + 70));
     }
 
     #[test]
@@ -135,7 +128,7 @@ mod tests {
         encoding.mark(&mut bytes, &[1], 9);
         encoding.mark(&mut bytes, &[60, 62], 8);
         encoding.mark(&mut bytes, &[0], 3);
-        let read = |entry| encoding.read(&bytes, PackedPlace::of(entry));
+        let read = |entry| encoding.read(&bytes, PackedPlace::new(0, entry));
         assert_eq!([0, 1, 2, 60, 61, 62, 123].map(read), [3, 9, 11, 3, 10, 8, 10]);
     }
 }

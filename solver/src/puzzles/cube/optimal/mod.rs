@@ -1,64 +1,77 @@
-//! Heuristics for the cube. So far there is only `zero`.
+//! Shortest solutions in the half-turn metric: the cube's tables, and the searches that read them.
+//!
+//! - `spec` turns a heuristic's words into terms, and `guide` opens their tables.
+//! - The tables are `h48`, the default; `edges`, its small companion; and `pieces`.
+//! - `symmetry`, `tetrads` and `slices` are the coordinates of the first two.
+//! - `expander` is the fast search, on the kernels in `vector`. `one_ended` is the textbook one.
 
-use std::sync::Arc;
+mod edges;
+mod expander;
+mod guide;
+mod h48;
+mod nibbles;
+mod one_ended;
+mod pieces;
+mod slices;
+mod spec;
+mod symmetry;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod tetrads;
+mod turns;
+mod vector;
 
-use patdb_generator::{Abstraction, Size, Store};
+use guide::Guide;
+use h48::H48;
+use patdb_generator::Store;
+use spec::Term;
+pub(super) use spec::rebuild;
+use vector::{Kernel, Native, Portable};
 
-use super::{HeldCube, RubiksCube};
+use super::RubiksCube;
+use super::held::HeldCube;
 use crate::error::Result;
-use crate::heuristic::{Offer, Plan, Vocabulary};
-use crate::puzzles::{Ladder, Searcher, SimpleTree, WarmUp};
-use crate::search::{Answer, Request, plain};
+use crate::heuristic::Plan;
+use crate::puzzles::{Distribution, Ladder, Searcher, WarmUp};
+use crate::search::{Answer, Request};
 
-impl Vocabulary for RubiksCube {
-    type Term = ();
-    fn offers(&self, _: Size) -> Vec<Offer> {
-        vec![Offer::new("zero", "blind search")]
-    }
-    fn preset(&self, _: &str) -> Option<Result<Plan<()>, String>> {
-        None
-    }
-    fn default_family(&self, _: Size) -> Result<Plan<()>, String> {
-        Ok(Plan::max("zero", []))
-    }
-    fn pieces(&self, _: &str) -> Result<(), String> {
-        Err("there are no tables".to_owned())
-    }
-    fn compress(&self, (): &(), _: u64) -> Result<(), String> {
-        Err("there are no tables".to_owned())
-    }
-    fn tables(&self, (): &()) -> Vec<Arc<dyn Abstraction>> {
-        Vec::new()
-    }
-    fn is_consistent(&self, (): &()) -> bool {
-        true
-    }
+/// Opens a plan's tables, for the best kernel that this processor has.
+pub(super) fn compile(plan: &Plan<Term>, store: &Store) -> Result<Box<dyn Searcher<RubiksCube>>> {
+    let is_forced = std::env::var_os("PATDB_PORTABLE").is_some_and(|value| value == "1");
+    Ok(match Native::detect().filter(|_| !is_forced) {
+        Some(kernel) => Box::new(Guide::open(kernel, plan, store)?),
+        None => Box::new(Guide::open(Portable, plan, store)?),
+    })
 }
 
-struct Blind;
-
-impl Searcher<RubiksCube> for Blind {
-    fn estimate(&self, _: &HeldCube) -> Result<u32> {
-        Ok(0)
-    }
-    fn search(&self, start: &HeldCube, request: &Request<'_>) -> Result<Answer> {
-        plain(
-            &SimpleTree { puzzle: &RubiksCube::new(), start, estimate: |_: &HeldCube| 0 },
-            request,
-        )
-    }
+/// No table, then the two that take a moment to build.
+pub(super) fn warm_ups(plan: &Plan<Term>) -> Vec<WarmUp<Term>> {
+    let mut warm_ups = vec![
+        WarmUp { plan: Plan::max("zero", []), budget: 1_000_000 },
+        WarmUp { plan: spec::slices_plan(), budget: 10_000_000 },
+        WarmUp { plan: spec::h48_plan(H48::SMALLEST), budget: 300_000_000 },
+    ];
+    warm_ups.retain(|warm_up| warm_up.plan != *plan);
+    warm_ups
 }
 
-#[allow(clippy::unnecessary_wraps)]
-pub(super) fn compile(_: &Plan<()>, _: &Store) -> Result<Box<dyn Searcher<RubiksCube>>> {
-    Ok(Box::new(Blind))
-}
 pub(super) fn ladder() -> Ladder {
-    Ladder { specs: vec!["zero".to_owned()], count: 10, depth: Some(4) }
+    let specs = ["pdb(corners)", "slices", "korf", "pdb(32M)"];
+    Ladder { specs: specs.map(str::to_owned).into(), count: 10, depth: Some(10) }
 }
-pub(super) fn warm_ups(_: &Plan<()>) -> Vec<WarmUp<()>> {
-    Vec::new()
-}
-pub(super) fn rebuild(_: &str, _: &str) -> Option<Arc<dyn Abstraction>> {
-    None
+
+impl<K: Kernel> Searcher<RubiksCube> for Guide<K> {
+    fn estimate(&self, state: &HeldCube) -> Result<u32> {
+        Ok(self.estimate(&state.cube).into())
+    }
+
+    fn search(&self, state: &HeldCube, request: &Request<'_>) -> Result<Answer> {
+        self.search(&state.cube, request)
+    }
+
+    fn distribution(&self) -> Result<Option<Distribution>> {
+        Ok(self.distribution())
+    }
 }

@@ -1,0 +1,174 @@
+//! A plan with its tables open, and the choice of a search for it.
+
+use patdb_generator::{Encoding, Store, Table, prefetch};
+
+use super::edges::Slices;
+use super::expander::TwoEnded;
+use super::h48::{H48, Reader};
+use super::one_ended::OneEnded;
+use super::pieces::Pieces;
+use super::spec::Term;
+use super::vector::{Kernel, Lanes};
+use crate::error::Result;
+use crate::heuristic::Plan;
+use crate::puzzles::Distribution;
+use crate::puzzles::cube::state::Cube;
+use crate::search::{Answer, Request, batched, plain};
+
+/// An open table of some pieces.
+pub(super) struct PieceTable {
+    pieces: Pieces,
+    factor: u64,
+    table: Table,
+}
+
+impl PieceTable {
+    /// The entry for the cube that has this inverse.
+    #[inline]
+    pub(super) fn entry(&self, inverse: &Cube) -> u64 {
+        let index = self.pieces.index(inverse);
+        if self.factor == 1 { index } else { index / self.factor }
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, entry: u64) {
+        prefetch(self.table.payload(), (entry / 2) as usize);
+    }
+
+    #[inline]
+    pub(super) fn read(&self, entry: u64) -> u8 {
+        Encoding::Nibble.raw(self.table.payload(), entry)
+    }
+}
+
+/// The maximum of a plan's terms.
+pub(super) struct Guide<K> {
+    kernel: K,
+    /// The largest first.
+    h48: Vec<(H48, Table)>,
+    slices: Option<Table>,
+    pieces: Vec<PieceTable>,
+}
+
+impl<K: Kernel> Guide<K> {
+    pub(super) fn open(kernel: K, plan: &Plan<Term>, store: &Store) -> Result<Self> {
+        let mut guide = Self { kernel, h48: Vec::new(), slices: None, pieces: Vec::new() };
+        for &term in plan.terms() {
+            let table = store.table(&*term.table())?;
+            match term {
+                Term::H48(shape) => {
+                    guide.h48.push((shape, table));
+                    guide.slices = Some(store.table(&Slices)?);
+                }
+                Term::Slices => guide.slices = Some(table),
+                Term::Pieces { pieces, factor } => {
+                    guide.pieces.push(PieceTable { pieces, factor, table });
+                }
+            }
+        }
+        guide.h48.sort_by_key(|&(shape, _)| std::cmp::Reverse(shape));
+        Ok(guide)
+    }
+
+    pub(super) fn search(&self, cube: &Cube, request: &Request<'_>) -> Result<Answer> {
+        let one_ended = OneEnded { guide: self, start: *cube };
+        match self.h48.first() {
+            _ if request.plain => plain(&one_ended, request),
+            Some((shape, table)) => {
+                let table = Reader::new(*shape, table);
+                batched(&TwoEnded::new(self, table, cube, request.aim), request)
+            }
+            None if self.pieces.is_empty() => plain(&one_ended, request),
+            None => batched(&one_ended, request),
+        }
+    }
+
+    pub(super) fn estimate(&self, cube: &Cube) -> u8 {
+        self.estimate_sides(&[Lanes::new(cube), Lanes::new(&cube.inverse())])
+    }
+
+    /// The estimate for a cube that comes with its inverse.
+    #[inline]
+    pub(super) fn estimate_sides(&self, sides: &[Lanes; 2]) -> u8 {
+        self.symmetric_bound(sides, 0).max(self.pieces_bound(&sides[1]))
+    }
+
+    /// The counts of a plan that is one exact table of pieces.
+    pub(super) fn distribution(&self) -> Option<Distribution> {
+        match (&self.slices, &self.pieces[..]) {
+            (None, []) => Some(vec![vec![1.0]]),
+            (None, [PieceTable { factor: 1, table, .. }]) => {
+                Some(vec![table.header().counts()?.iter().map(|&count| count as f64).collect()])
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn kernel(&self) -> K {
+        self.kernel
+    }
+
+    pub(super) fn piece_tables(&self) -> &[PieceTable] {
+        &self.pieces
+    }
+
+    /// One side's bound by the table of slices, if there is one.
+    #[inline(always)]
+    pub(super) fn slices(&self, side: &Lanes) -> u8 {
+        match &self.slices {
+            Some(table) => Slices::read(self.kernel, table.payload(), side),
+            None => 0,
+        }
+    }
+
+    /// Whether the table of slices, if there is one, allows a cube to be solved in so many moves.
+    #[inline]
+    pub(super) fn slices_allow(&self, cube: &Cube, moves: u32) -> bool {
+        let sides = || [Lanes::new(cube), Lanes::new(&cube.inverse())];
+        self.slices.is_none() || u32::from(self.symmetric_bound(&sides(), self.h48.len())) <= moves
+    }
+
+    /// Whether there is more to the plan than one H48 term.
+    #[inline(always)]
+    pub(super) fn has_extras(&self) -> bool {
+        self.h48.len() > 1 || !self.pieces.is_empty()
+    }
+
+    /// The bound by all but the largest H48 table. The sides may come in either order.
+    #[inline(never)]
+    pub(super) fn extras(&self, sides: &[Lanes; 2]) -> u8 {
+        let pieces = sides.iter().map(|side| self.pieces_bound(side));
+        pieces.fold(self.symmetric_bound(sides, 1), u8::max)
+    }
+
+    /// The bound by the tables that are read for both sides, leaving out the largest few of H48.
+    #[inline]
+    fn symmetric_bound(&self, sides: &[Lanes; 2], skipped: usize) -> u8 {
+        if self.slices.is_none() {
+            return 0;
+        }
+        self.kernel.run(
+            #[inline(always)]
+            || {
+                let mut bound = self.slices(&sides[0]).max(self.slices(&sides[1]));
+                for (shape, table) in self.h48.iter().skip(skipped) {
+                    let table = Reader::new(*shape, table);
+                    for side in sides {
+                        bound = bound.max(table.read(self.kernel, side));
+                    }
+                }
+                bound
+            },
+        )
+    }
+
+    #[inline]
+    fn pieces_bound(&self, inverse: &Lanes) -> u8 {
+        if self.pieces.is_empty() {
+            return 0;
+        }
+        let inverse = inverse.cube();
+        self.pieces.iter().map(|table| table.read(table.entry(&inverse))).fold(0, u8::max)
+    }
+}

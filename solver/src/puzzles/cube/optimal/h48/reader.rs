@@ -1,0 +1,111 @@
+//! Reads an H48 table, for one cube or for hundreds at once.
+
+use patdb_generator::{Packed, PackedPlace, Table, prefetch};
+
+use super::H48;
+use crate::puzzles::cube::optimal::symmetry::Reduction;
+use crate::puzzles::cube::optimal::tetrads::{CORNER_CLASSES, CornerClasses};
+use crate::puzzles::cube::optimal::vector::{EDGE_VIEWS, EdgeView, Kernel, Lanes};
+
+/// The most reads under way at once. Their cache lines and the [`Pipeline`] fit in the first cache.
+const CHUNK: usize = 256;
+
+/// What one pass over a chunk of cubes leaves for the next.
+#[derive(Debug)]
+#[repr(C, align(64))]
+pub(in crate::puzzles::cube::optimal) struct Pipeline {
+    edges: [[u8; 16]; CHUNK],
+    corners: [[u8; 8]; CHUNK],
+    coordinates: [u32; CHUNK],
+    reductions: [Reduction; CHUNK],
+    places: [PackedPlace; CHUNK],
+}
+
+impl Default for Pipeline {
+    fn default() -> Self {
+        Self {
+            edges: [[0; 16]; CHUNK],
+            corners: [[0; 8]; CHUNK],
+            coordinates: [0; CHUNK],
+            reductions: [Reduction::NONE; CHUNK],
+            places: [PackedPlace::default(); CHUNK],
+        }
+    }
+}
+
+/// An open table, with all that its index needs at hand.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::puzzles::cube::optimal) struct Reader<'a> {
+    shape: H48,
+    encoding: Packed,
+    payload: &'a [u8],
+    classes: &'static CornerClasses,
+    views: &'static [EdgeView; 64],
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(shape: H48, table: &'a Table) -> Self {
+        let (encoding, payload) = (shape.encoding(), table.payload());
+        Self { shape, encoding, payload, classes: &CORNER_CLASSES, views: &EDGE_VIEWS }
+    }
+
+    pub fn encoding(&self) -> Packed {
+        self.encoding
+    }
+
+    /// A lower bound on a cube's distance.
+    #[inline(always)]
+    pub fn read(&self, kernel: impl Kernel, cube: &Lanes) -> u8 {
+        let place = self.place(kernel, &cube.edges(), self.classes.reduce(cube.corners()));
+        self.encoding.read(self.payload, place)
+    }
+
+    /// Sets each of `bounds` to the lower bound for the cube that `cube_of` makes of its job.
+    ///
+    /// The work is cut into short loops. A read that misses the cache holds its place in the
+    /// processor's window until its address is translated, so the fewer instructions lie between two
+    /// reads, the more of them overlap.
+    #[inline(always)]
+    pub fn read_all<Job: Copy>(
+        self,
+        kernel: impl Kernel,
+        pipeline: &mut Pipeline,
+        jobs: &[Job],
+        cube_of: impl Fn(Job) -> Lanes,
+        bounds: &mut [u8],
+    ) {
+        let Pipeline { edges, corners, coordinates, reductions, places } = pipeline;
+        let classes = &self.classes.reductions[..];
+        let even_share = jobs.len().div_ceil(jobs.len().div_ceil(CHUNK).max(1)).max(1);
+        for (jobs, bounds) in jobs.chunks(even_share).zip(bounds.chunks_mut(even_share)) {
+            let count = jobs.len().min(CHUNK);
+            for index in 0..count {
+                let cube = cube_of(jobs[index]);
+                (corners[index], edges[index]) = (cube.corners(), cube.edges());
+            }
+            let eights = corners.as_chunks().0.iter().zip(coordinates.as_chunks_mut().0);
+            for (corners, coordinates) in eights.take(count.div_ceil(8)) {
+                *coordinates = kernel.corner_coordinates(corners);
+            }
+            for index in 0..count {
+                reductions[index] = classes[coordinates[index] as usize];
+            }
+            for index in 0..count {
+                places[index] = self.place(kernel, &edges[index], reductions[index]);
+                prefetch(self.payload, places[index].byte());
+            }
+            // A busy processor drops some prefetches, and each would cost a whole trip to memory.
+            for place in &places[..count] {
+                prefetch(self.payload, place.byte());
+            }
+            for (bound, &place) in bounds.iter_mut().zip(&places[..count]) {
+                *bound = self.encoding.read(self.payload, place);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, kernel: impl Kernel, edges: &[u8; 16], corners: Reduction) -> PackedPlace {
+        self.shape.place(corners.class(), kernel.edge_bits(edges, &self.views[corners.symmetry()]))
+    }
+}

@@ -1,0 +1,137 @@
+//! The cube's words in the spec language, and the tables behind them.
+
+use std::sync::Arc;
+
+use patdb_generator::{Abstraction, Compressed, Size};
+
+use super::edges::Slices;
+use super::h48::H48;
+use super::pieces::Pieces;
+use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::puzzles::cube::RubiksCube;
+
+/// Korf's patterns: the corners, and the edges in two sets of six.
+const KORF: [&str; 3] = ["corners", "UB,UF,UR,DR,FR,BR", "UL,DF,DL,DB,FL,BL"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Term {
+    /// An H48 table and the table of slices, each read for the cube and for its inverse.
+    H48(H48),
+    /// The table of slices, read for the cube and for its inverse.
+    Slices,
+    /// A table of pieces, keeping the minimum of every `factor` entries.
+    Pieces { pieces: Pieces, factor: u64 },
+}
+
+impl Term {
+    /// The term's own table, or the larger of its two.
+    pub(super) fn table(self) -> Arc<dyn Abstraction> {
+        match self {
+            Self::H48(shape) => Arc::new(shape),
+            Self::Slices => Arc::new(Slices),
+            Self::Pieces { pieces, factor: 1 } => Arc::new(pieces),
+            Self::Pieces { pieces, factor } => Arc::new(
+                Compressed::new(Arc::new(pieces), factor).expect("nibbles can be compressed"),
+            ),
+        }
+    }
+}
+
+pub(super) fn h48_plan(shape: H48) -> Plan<Term> {
+    Plan::max(format!("pdb({})", shape.size_name()), [Term::H48(shape)])
+}
+
+pub(super) fn slices_plan() -> Plan<Term> {
+    Plan::max("slices", [Term::Slices])
+}
+
+fn h48_bytes(shape: H48) -> Size {
+    Size(shape.blueprint().bytes + Slices.blueprint().bytes)
+}
+
+/// The abstraction that a table's recipe names.
+pub(in crate::puzzles::cube) fn rebuild(
+    scheme: &str,
+    recipe: &str,
+) -> Option<Arc<dyn Abstraction>> {
+    let pieces = recipe.strip_prefix("pieces ").and_then(|names| Pieces::parse(names).ok());
+    let pieces = pieces.map(|pieces| Term::Pieces { pieces, factor: 1 });
+    let terms = H48::all().map(Term::H48).chain([Term::Slices]).chain(pieces);
+    terms.map(Term::table).find(|table| {
+        let blueprint = table.blueprint();
+        (&*blueprint.scheme, &*blueprint.recipe) == (scheme, recipe)
+    })
+}
+
+impl Vocabulary for RubiksCube {
+    type Term = Term;
+
+    fn offers(&self, memory: Size) -> Vec<Offer> {
+        let mut offers = vec![
+            Offer::new("zero", "no heuristic: about seven moves deep"),
+            Offer::new("pdb(corners)", "the eight corners; pdb(…) takes any corners and edges"),
+            Offer::new("slices", "the edges' flips and slices, for the cube and its inverse"),
+            Offer::new("korf", "the corners and two sets of six edges (Korf, 1997)"),
+        ];
+        let chosen = H48::all().rfind(|&shape| h48_bytes(shape) <= memory);
+        for shape in H48::all() {
+            let remark = if Some(shape) == chosen { "; what pdb stands for" } else { "" };
+            let about = format!("H48: two bits an entry, reduced by 48 symmetries{remark}");
+            offers.push(Offer::new(h48_plan(shape).spec, about));
+        }
+        offers
+    }
+
+    fn preset(&self, name: &str) -> Option<Result<Plan<Term>, String>> {
+        match name {
+            "slices" => Some(Ok(slices_plan())),
+            "korf" => {
+                let terms: Result<Vec<_>, _> =
+                    KORF.iter().map(|names| self.pieces(names)).collect();
+                Some(terms.map(|terms| Plan::max(name, terms)))
+            }
+            _ => None,
+        }
+    }
+
+    fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
+        H48::all().rfind(|&shape| h48_bytes(shape) <= memory).map(h48_plan).ok_or_else(|| {
+            format!(
+                "the cube's smallest pdb takes {}, which is more than {memory}: allow 32M, or use \
+                 slices ({})",
+                h48_bytes(H48::SMALLEST),
+                Size(Slices.blueprint().bytes)
+            )
+        })
+    }
+
+    fn pieces(&self, text: &str) -> Result<Term, String> {
+        Pieces::parse(text).map(|pieces| Term::Pieces { pieces, factor: 1 })
+    }
+
+    fn compress(&self, term: &Term, factor: u64) -> Result<Term, String> {
+        match *term {
+            Term::Pieces { pieces, factor: before } => {
+                Ok(Term::Pieces { pieces, factor: before.saturating_mul(factor) })
+            }
+            Term::H48(_) => Err("this table is packed already: choose a smaller size, such as \
+                                 pdb(32M), or compress a table of pieces"
+                .to_owned()),
+            Term::Slices => Err("only a table of pieces, such as pdb(corners), can be \
+                                 compressed"
+                .to_owned()),
+        }
+    }
+
+    fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {
+        match term {
+            Term::H48(_) => vec![term.table(), Term::Slices.table()],
+            _ => vec![term.table()],
+        }
+    }
+
+    /// A turn can change the bound of a cube's inverse by more than 1.
+    fn is_consistent(&self, term: &Term) -> bool {
+        matches!(term, Term::Pieces { factor: 1, .. })
+    }
+}
