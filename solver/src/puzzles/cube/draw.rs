@@ -33,7 +33,9 @@ fn net(stickers: &[char; FACELETS], cell_width: usize, cell: impl Fn(char, &mut 
             text.push_str(&" ".repeat(3 * cell_width + 1));
         }
         for face in row {
-            face.into_iter().for_each(|facelet| cell(stickers[facelet], &mut text));
+            for facelet in face {
+                cell(stickers[facelet], &mut text);
+            }
             text.push(' ');
         }
         text.truncate(text.trim_end().len());

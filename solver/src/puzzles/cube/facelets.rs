@@ -106,10 +106,13 @@ pub(super) fn format(held: &HeldCube, layout: Layout) -> String {
 
 /// The cube that these symbols list in the order of `layout`. It may be unsolvable.
 ///
-/// An error says why no cube looks like this, and names any layout in which one does.
+/// An error says why no cube looks like this, and names any layout that gives a solvable one.
 pub(super) fn parse(symbols: &[char], layout: Layout) -> Result<HeldCube, String> {
     parse_exactly(symbols, layout).map_err(|fault| {
-        match Layout::ALL.into_iter().find(|&other| parse_exactly(symbols, other).is_ok()) {
+        let fits = |&other: &Layout| {
+            parse_exactly(symbols, other).is_ok_and(|held| held.cube.is_solvable())
+        };
+        match Layout::ALL.into_iter().find(fits) {
             Some(other) => format!(
                 "{fault}. These facelets are a valid cube in another order: if that is yours, pass \
                  --layout {other}"
@@ -292,7 +295,7 @@ mod tests {
                 match parse(&symbols, read) {
                     Ok(cube) => assert_eq!((cube, read), (held, written)),
                     Err(fault) => {
-                        assert!(fault.ends_with(&format!("--layout {written}")), "{fault}")
+                        assert!(fault.ends_with(&format!("--layout {written}")), "{fault}");
                     }
                 }
             }
@@ -305,6 +308,10 @@ mod tests {
         assert!(fault(|symbols| symbols[10] = '?').contains("facelet 2 of face R is `?`"));
         assert!(fault(|symbols| symbols[13] = 'U').contains("centres of U and R"));
         assert!(fault(|symbols| symbols.swap(10, 28)).contains("edge at UR shows `UD`"));
+        assert!(
+            !fault(|symbols| symbols.swap(10, 28)).contains("--layout"),
+            "unsolvable in ulfrbd"
+        );
         assert!(
             fault(|symbols| symbols.swap(9, 20)).contains("corner at URF shows `UFR` in mirrored")
         );

@@ -67,11 +67,6 @@ impl Face {
         b"URFDLB"[self.index()] as char
     }
 
-    /// The face that a capital letter names.
-    pub(super) fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|face| face.letter() == letter)
-    }
-
     /// The facelet in the middle of this face.
     pub(super) const fn centre(self) -> usize {
         self.index() * 9 + 4

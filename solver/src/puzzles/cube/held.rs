@@ -90,7 +90,8 @@ impl HeldCube {
     }
 }
 
-pub(super) fn centres_after(centres: Centres, turns: &[Turn]) -> Centres {
+/// What is on each side's centre after some moves.
+pub(super) fn centres_after<T: Copy>(centres: [T; 6], turns: &[Turn]) -> [T; 6] {
     turns
         .iter()
         .fold(centres, |centres, turn| turn.effect().centres.map(|from| centres[from.index()]))

@@ -1,6 +1,7 @@
 //! Rubik's cube: `optimal` finds shortest solutions, and `corners_first` ones that people can learn.
 
 mod corners_first;
+mod custom;
 mod draw;
 mod facelets;
 mod geometry;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use corners_first::CornersFirst;
+use custom::CustomCube;
 use facelets::Layout;
 pub use held::HeldCube;
 use moves::Turn;
@@ -56,13 +58,15 @@ pub(super) fn open<J: Job>(
     job: &mut J,
 ) -> Option<Result<J::Output>> {
     (name == "cube").then(|| {
-        variant.allow(name, &["layout", "sequences"])?;
+        variant.allow(name, &["layout", "sequences", "moves", "metric", "only"])?;
         let layout =
             variant.layout.as_deref().map(str::parse).transpose().map_err(Error::Invalid)?;
-        job.run(RubiksCube {
-            layout: layout.unwrap_or_default(),
-            sequences: variant.sequences.clone(),
-        })
+        let sequences = variant.sequences.clone();
+        let cube = RubiksCube { layout: layout.unwrap_or_default(), sequences };
+        let Some(custom) = CustomCube::new(&cube, variant)? else { return job.run(cube) };
+        variant
+            .allow("a cube with other moves or goals", &["layout", "moves", "metric", "only"])?;
+        job.run(custom)
     })
 }
 
@@ -96,7 +100,9 @@ impl Puzzle for RubiksCube {
     }
 
     fn write_move(&self, next: Move, text: &mut String) {
-        Turn::from_index(next).into_iter().for_each(|turn| turn.write(text));
+        if let Some(turn) = Turn::from_index(next) {
+            turn.write(text);
+        }
     }
 
     /// No face is turned twice running, and U, R and F come before their opposites.

@@ -74,6 +74,14 @@ impl Cube {
         Self { corners: invert(&self.corners, 3), edges: invert(&self.edges, 2) }
     }
 
+    /// Whether a slot holds its own piece, the right way round.
+    pub(super) fn has_solved(&self, slot: Piece) -> bool {
+        match slot {
+            Piece::Corner(corner) => self.corners[corner] == Self::SOLVED.corners[corner],
+            Piece::Edge(edge) => self.edges[edge] == Self::SOLVED.edges[edge],
+        }
+    }
+
     /// The corners' total twist in clockwise thirds of a turn. No move changes it.
     pub(super) fn twist(&self) -> u8 {
         self.corners.into_iter().map(orientation_of).sum::<u8>() % 3

@@ -25,7 +25,9 @@ impl Cases {
         let changes = task.kept.unnoticed_changes();
         let mut unturned = 0;
         while let Some(&cube) = cases.cubes.get(unturned) {
-            changes.iter().for_each(|change| cases.add(cube.then(change)));
+            for change in &changes {
+                cases.add(cube.then(change));
+            }
             unturned += 1;
         }
         for turned in layer_turns(Finish::Loose) {

@@ -83,7 +83,7 @@ fn report(solved: &SolvedStage<'_>) -> puzzles::Stage {
 
 /// `edge WB: y2 U, then lift back (R E' R')`, or `finish: U2`.
 fn describe(leg: &Leg<'_>) -> String {
-    let otherwise = if leg.sequence.is_some() { "and again" } else { "finish" };
+    let otherwise = if leg.sequence.is_some() { "next" } else { "finish" };
     let mut text = String::with_capacity(80);
     text.extend([leg.case.as_deref().unwrap_or(otherwise), ": "]);
     notation::write(&leg.set_up, &mut text);

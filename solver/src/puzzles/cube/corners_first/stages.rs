@@ -164,7 +164,7 @@ impl Stage {
                 "corner",
                 " of the X",
             ),
-            Self::Corners => counted(matched_pairs(corners), "matched pair", ""),
+            Self::Corners => counted(matched_pairs(*corners), "matched pair", ""),
             Self::TopEdges | Self::LastTopEdge => {
                 format!("edge {}{}", colour(Face::U), colour(Face::F))
             }
@@ -202,7 +202,7 @@ fn edge_tasks(edge: usize, top_done: u32, bottom_done: u32, ends_stage: bool) ->
 /// The number of neighbouring corners in one layer that show the same colour on their shared side.
 ///
 /// With both X's made, that is so just when the second corner is the one that follows the first.
-fn matched_pairs(corners: &[u8; 8]) -> usize {
+fn matched_pairs(corners: [u8; 8]) -> usize {
     let next_in_layer = |corner: usize| corner / 4 * 4 + (corner + 1) % 4;
     (0..8)
         .filter(|&slot| {

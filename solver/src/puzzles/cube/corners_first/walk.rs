@@ -62,7 +62,7 @@ struct Walk<'a, 'b> {
     set_up: Vec<Turn>,
 }
 
-impl<'a> Walk<'a, '_> {
+impl Walk<'_, '_> {
     /// Does the easiest of the tasks that could come next.
     fn step(&mut self, tasks: &[Routes]) -> Option<()> {
         let upright = self.cube.after(self.uprighting());

@@ -61,34 +61,28 @@ impl Watch {
     /// Small solvable rearrangements that, repeated and combined, make every cube that looks
     /// solved to this watch. They owe nothing to any sequence, so they expose a missing one.
     pub(super) fn unnoticed_changes(&self) -> Vec<Cube> {
-        let changed = |change: &dyn Fn(&mut Cube)| {
-            let mut cube = Cube::SOLVED;
-            change(&mut cube);
-            cube
-        };
         let mut changes = Vec::new();
         for corner in 1..8 {
-            changes.push(changed(&|cube| {
-                cube.corners.swap(corner - 1, corner);
-                cube.edges.swap(10, 11);
-            }));
-            changes.push(changed(&|cube| {
-                cube.corners[corner - 1] |= cubie(0, 1);
-                cube.corners[corner] |= cubie(0, 2);
-            }));
+            let (mut swap, mut twist) = (Cube::SOLVED, Cube::SOLVED);
+            swap.corners.swap(corner - 1, corner);
+            swap.edges.swap(10, 11);
+            twist.corners[corner - 1] |= cubie(0, 1);
+            twist.corners[corner] |= cubie(0, 2);
+            changes.extend([swap, twist]);
         }
         let loose: Vec<usize> =
             (0..12).filter(|&edge| self.edges[edge] != Attention::Full).collect();
         for pair in loose.windows(2) {
-            changes.push(changed(&|cube| {
-                pair.iter().for_each(|&edge| cube.edges[edge] |= cubie(0, 1))
-            }));
+            let mut flip = Cube::SOLVED;
+            flip.edges[pair[0]] |= cubie(0, 1);
+            flip.edges[pair[1]] |= cubie(0, 1);
+            changes.push(flip);
         }
         for triple in loose.windows(3) {
-            changes.push(changed(&|cube| {
-                cube.edges.swap(triple[0], triple[1]);
-                cube.edges.swap(triple[1], triple[2]);
-            }));
+            let mut cycle = Cube::SOLVED;
+            cycle.edges.swap(triple[0], triple[1]);
+            cycle.edges.swap(triple[1], triple[2]);
+            changes.push(cycle);
         }
         changes.retain(|change| self.view(change) == self.view(&Cube::SOLVED));
         changes

@@ -59,8 +59,10 @@ impl<'a> Line<'a> {
     /// Whether this is a cube or a try at one, and so no title.
     pub(super) fn resembles_cube(&self) -> bool {
         match &self.content {
-            Content::Blank | Content::Facelets(_) => true,
-            Content::Moves(Ok(_)) | Content::Row { moves: Ok(_), .. } => true,
+            Content::Blank
+            | Content::Facelets(_)
+            | Content::Moves(Ok(_))
+            | Content::Row { moves: Ok(_), .. } => true,
             Content::Row { symbols, .. }
                 if matches!(symbols.len(), 3 | 9) && distinct(symbols) <= 6 =>
             {
@@ -84,7 +86,7 @@ fn content_of(text: &str, margin: usize) -> Content {
     if moves.is_err()
         && marks.len() == FACELETS
         && marks.iter().all(nine_of)
-        && !marks.iter().any(is_square)
+        && !marks.iter().copied().any(is_square)
     {
         return Content::Facelets(marks);
     }
@@ -97,7 +99,7 @@ fn content_of(text: &str, margin: usize) -> Content {
     let is_single = |word: &&str| word.chars().count() == 1;
     let could_be_stickers = match &moves {
         Ok(turns) => turns.len() == symbols.len() && words.iter().all(is_single),
-        Err(_) => !words.iter().any(|word| is_marked_move(word)),
+        Err(_) => !words.iter().any(|word| is_marked_move(word)) && !nests_deeply(text),
     };
     let is_facelets = if NEARLY_A_CUBE.contains(&symbols.len()) {
         distinct(&symbols) <= 12 && (moves.is_err() || distinct(&symbols) >= 5)
@@ -113,12 +115,22 @@ fn content_of(text: &str, margin: usize) -> Content {
     }
 }
 
+/// A list of faces of rows has three levels of brackets. More can only be groups of moves.
+fn nests_deeply(text: &str) -> bool {
+    let step = |mark| i32::from("([".contains(mark)) - i32::from(")]".contains(mark));
+    let mut depth = 0;
+    text.chars().any(|mark| {
+        depth += step(mark);
+        depth > 3
+    })
+}
+
 fn is_border(mark: char) -> bool {
     ('\u{2500}'..='\u{257f}').contains(&mark)
 }
 
-fn is_square(mark: &char) -> bool {
-    COLOUR_SQUARES.iter().any(|(square, _)| square == mark)
+fn is_square(mark: char) -> bool {
+    COLOUR_SQUARES.iter().any(|&(square, _)| square == mark)
 }
 
 /// The words between separators. A mark that opens a word is a quote; one that only ends it is a prime.
@@ -184,7 +196,7 @@ fn label_of(text: &str) -> Option<(&str, usize)> {
     let is_face = label.len() == 1
         && rest.len() <= LONGEST_FACELETS
         && matches!(words(rest).flat_map(symbols_of).count(), 8..=10);
-    let is_moves = notation::parse(label).is_ok() && !(is_face && !words(rest).any(is_marked_move));
+    let is_moves = notation::parse(label).is_ok() && (!is_face || words(rest).any(is_marked_move));
     (!is_moves).then(|| (label, text.len() - rest.len()))
 }
 

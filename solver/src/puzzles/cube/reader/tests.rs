@@ -98,11 +98,11 @@ fn a_mistyped_picture_is_one_bad_instance() {
             5,
             "found 11 facelets",
         ),
-        (net().replacen('U', "R", 1), 1, "10 of `R`"),
-        (faces.replacen('U', "R", 1), 1, "10 of `R`"),
+        (net().replacen('L', "R", 1), 1, "10 of `R`"),
+        (faces.replacen('L', "R", 1), 1, "10 of `R`"),
         (faces.lines().take(5).collect::<Vec<_>>().join("\n"), 1, "found 5 lines"),
         (written(1, " ", String::from)[2..].to_owned(), 1, "found 53 facelets"),
-        (written(54, "", String::from).replacen('U', "2", 1), 1, "is `2`"),
+        (written(54, "", String::from).replacen('L', "2", 1), 1, "is `2`"),
         (written(54, "", String::from).repeat(2), 1, "found 108 facelets"),
         ("UUUUUUUUU".to_owned(), 1, "9 of a cube's 54"),
     ] {
@@ -161,9 +161,9 @@ proptest! {
     #![proptest_config(crate::seeded_cases(256))]
 
     #[test]
-    fn no_text_panics_and_nothing_waits_for_ever(text in r"([URF 1.:@'\[\]()é⬜/]{0,14}\n){0,24}") {
+    fn no_text_panics_or_leaves_rows_waiting(text in r"([URF 1.:@'\[\]()é⬜/]{0,14}\n){0,24}") {
         let mut reader = CubeReader::new(Layout::Net);
-        text.lines().for_each(|line| drop(reader.resembles_instance(line)));
+        for line in text.lines() { reader.resembles_instance(line); }
         drop(reader.whole(&text, Column::State));
         prop_assert!(reader.pictures.is_empty());
     }

@@ -1,0 +1,248 @@
+//! The cube with other moves, another metric or a partial goal.
+//!
+//! The general engine makes the tables and searches. Reading, writing and drawing stay the cube's.
+
+mod description;
+
+use std::sync::Arc;
+
+use description::{Description, translate_pieces};
+use patdb_generator::{Abstraction, Size, Store};
+
+use super::RubiksCube;
+use super::held::HeldCube;
+use super::moves::Turn;
+use super::{notation, solvable};
+use crate::error::{Error, Result};
+use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::input::Reader;
+use crate::puzzles::registry::Variant;
+use crate::puzzles::searcher::Distribution;
+use crate::puzzles::tws::{Position, Tws};
+use crate::puzzles::{
+    Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp,
+};
+use crate::search::{Answer, Move, Request};
+
+pub(super) struct CustomCube {
+    forms: RubiksCube,
+    description: Description,
+    engine: Arc<Tws>,
+    /// The engine's moves, by their indexes.
+    turns: Vec<Turn>,
+    counts_quarters: bool,
+    is_partial: bool,
+}
+
+impl CustomCube {
+    /// `None` if the variant asks for nothing but the usual cube, which has a faster solver.
+    pub(super) fn new(forms: &RubiksCube, variant: &Variant) -> Result<Option<Self>> {
+        let counts_halves = variant.metric.as_deref().is_none_or(|metric| metric == "half");
+        if variant.moves.is_none() && variant.only.is_none() && counts_halves {
+            return Ok(None);
+        }
+        let invalid = |option| move |reason| Error::invalid(format!("--{option}: {reason}"));
+        let description = Description::new(variant.moves.as_deref()).map_err(invalid("moves"))?;
+        let only = variant.only.as_deref().map(|pieces| description.target(pieces));
+        let translated = Variant {
+            moves: Some(description.list()),
+            metric: variant.metric.clone(),
+            only: only.transpose().map_err(invalid("only"))?,
+            ..Variant::default()
+        };
+        let engine =
+            Arc::new(Tws::describe(&forms.name(), &description.definition(), &translated)?);
+        let names = engine.format_moves(&(0..engine.move_count()).collect::<Vec<_>>());
+        let turns = notation::parse(&names).map_err(|error| Error::Fault(error.to_string()))?;
+        let is_partial = variant.only.is_some();
+        if !is_partial && turns.iter().copied().eq(Turn::face_turns()) {
+            return Ok(None);
+        }
+        let counts_quarters = !counts_halves;
+        Ok(Some(Self {
+            forms: forms.clone(),
+            description,
+            engine,
+            turns,
+            counts_quarters,
+            is_partial,
+        }))
+    }
+
+    fn position(&self, held: &HeldCube) -> Position {
+        self.engine.state_of(&self.description.sets_of(held))
+    }
+
+    fn cube(&self, position: &Position) -> HeldCube {
+        self.description.cube_of(&self.engine.pieces_of(position))
+    }
+
+    fn cost(&self, turn: Turn) -> usize {
+        let is_two_moves =
+            self.counts_quarters && turn.quarters() == 2 && !self.turns.contains(&turn);
+        if turn.is_rotation() { 0 } else { 1 + usize::from(is_two_moves) }
+    }
+}
+
+impl Puzzle for CustomCube {
+    type State = HeldCube;
+
+    fn name(&self) -> String {
+        self.engine.name()
+    }
+
+    fn move_count(&self) -> Move {
+        self.engine.move_count()
+    }
+
+    fn apply(&self, held: &HeldCube, next: Move) -> Option<HeldCube> {
+        Some(held.turned(*self.turns.get(usize::from(next))?))
+    }
+
+    fn is_goal(&self, held: &HeldCube) -> bool {
+        held.is_solved() || (self.is_partial && self.engine.is_goal(&self.position(held)))
+    }
+
+    fn format_state(&self, held: &HeldCube) -> String {
+        self.forms.format_state(held)
+    }
+
+    fn write_move(&self, next: Move, text: &mut String) {
+        self.engine.write_move(next, text);
+    }
+
+    fn may_follow(&self, last: Move, next: Move) -> bool {
+        self.engine.may_follow(last, next)
+    }
+
+    fn why_unsolvable(&self, held: &HeldCube) -> Option<String> {
+        self.engine.why_unsolvable(&self.position(held))?;
+        let (cube, _) = self.description.in_place(held);
+        let stuck =
+            self.description.unmoved().find(|&slot| !self.is_partial && !cube.has_solved(slot));
+        let moves = self.description.list();
+        Some(solvable::obstacle(&held.cube).unwrap_or_else(|| match stuck {
+            Some(slot) => {
+                format!("the {} at {slot} is wrong, and none of {moves} moves it", slot.kind())
+            }
+            None => {
+                format!("no sequence of {moves} leads from this cube to the goal; allow more moves")
+            }
+        }))
+    }
+}
+
+impl Vocabulary for CustomCube {
+    type Term = <Tws as Vocabulary>::Term;
+
+    fn offers(&self, memory: Size) -> Vec<Offer> {
+        self.engine.offers(memory)
+    }
+
+    fn preset(&self, name: &str) -> Option<Result<Plan<Self::Term>, String>> {
+        self.engine.preset(name)
+    }
+
+    fn default_family(&self, memory: Size) -> Result<Plan<Self::Term>, String> {
+        self.engine.default_family(memory)
+    }
+
+    fn pieces(&self, text: &str) -> Result<Self::Term, String> {
+        self.engine.pieces(&translate_pieces(text)?)
+    }
+
+    fn compress(&self, term: &Self::Term, factor: u64) -> Result<Self::Term, String> {
+        self.engine.compress(term, factor)
+    }
+
+    fn tables(&self, term: &Self::Term) -> Vec<Arc<dyn Abstraction>> {
+        self.engine.tables(term)
+    }
+
+    fn is_consistent(&self, term: &Self::Term) -> bool {
+        self.engine.is_consistent(term)
+    }
+}
+
+impl Engine for CustomCube {
+    fn reader(&self) -> Box<dyn Reader<HeldCube> + '_> {
+        self.forms.reader()
+    }
+
+    fn goal(&self) -> Option<HeldCube> {
+        self.forms.goal()
+    }
+
+    fn play(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
+        let turns = notation::parse(text).map_err(|error| error.to_string())?;
+        Ok((held.after(&turns), turns.iter().map(|&turn| self.cost(turn)).sum()))
+    }
+
+    fn notation(&self) -> String {
+        self.forms.notation()
+    }
+
+    fn draw(&self, held: &HeldCube, colour: bool) -> String {
+        self.forms.draw(held, colour)
+    }
+
+    fn random_state(&self, random: &mut Random) -> Result<HeldCube> {
+        Ok(self.cube(&self.engine.random_state(random)?))
+    }
+
+    fn compile(
+        self: &Arc<Self>,
+        plan: &Plan<Self::Term>,
+        store: &Store,
+    ) -> Result<Box<dyn Searcher<Self>>> {
+        Ok(Box::new(Translated {
+            puzzle: Arc::clone(self),
+            searcher: self.engine.compile(plan, store)?,
+        }))
+    }
+
+    fn ladder(&self) -> Ladder {
+        self.engine.ladder()
+    }
+
+    fn warm_ups(&self, plan: &Plan<Self::Term>) -> Vec<WarmUp<Self::Term>> {
+        self.engine.warm_ups(plan)
+    }
+
+    fn facts(&self, memory: Size) -> Vec<String> {
+        self.engine.facts(memory)
+    }
+
+    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
+        self.engine.census(request)
+    }
+
+    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<HeldCube>> {
+        let (puzzle, mut draw) = (Arc::clone(self), self.engine.at_depth(depth, store)?);
+        Ok(Box::new(move |random| Ok(puzzle.cube(&draw(random)?))))
+    }
+
+    fn hardest(&self, store: &Store) -> Result<Vec<HeldCube>> {
+        Ok(self.engine.hardest(store)?.iter().map(|position| self.cube(position)).collect())
+    }
+}
+
+/// The engine's searcher, taking cubes.
+struct Translated {
+    puzzle: Arc<CustomCube>,
+    searcher: Box<dyn Searcher<Tws>>,
+}
+
+impl Searcher<CustomCube> for Translated {
+    fn estimate(&self, held: &HeldCube) -> Result<u32> {
+        self.searcher.estimate(&self.puzzle.position(held))
+    }
+
+    fn search(&self, held: &HeldCube, request: &Request<'_>) -> Result<Answer> {
+        self.searcher.search(&self.puzzle.position(held), request)
+    }
+
+    fn distribution(&self) -> Result<Option<Distribution>> {
+        self.searcher.distribution()
+    }
+}
