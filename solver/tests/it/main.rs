@@ -3,6 +3,7 @@
 mod corners_first;
 mod cube;
 mod cube_input;
+mod stickers;
 mod support;
 mod tiles;
 mod tws;
