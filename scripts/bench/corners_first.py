@@ -12,7 +12,7 @@ SOLVE = ("solve", "cube", "--method", "corners-first", "--format", "json")
 
 
 def random_cubes(bench: Bench) -> None:
-    """Ten thousand cubes. The time includes proving the knowledge base and replaying each answer."""
+    """The time includes proving the knowledge base and replaying each answer."""
     cubes = bench.scratch / "random-cubes.txt"
     bench.patdb("scramble", "cube", "--count", CUBES, "--seed", 1, stdout=cubes)
     run = median(lambda: bench.patdb(*SOLVE, stdin=cubes), 5)

@@ -80,15 +80,8 @@ fn content_of(text: &str, margin: usize) -> Content {
     if text.len() > LONGEST_FACELETS {
         return Content::Moves(moves);
     }
-    // Punctuation is a symbol like any other where the count proves it.
-    let marks: Vec<char> = printable(&text.replace(is_space, "")).chars().collect();
-    let nine_of = |symbol| marks.iter().filter(|&mark| mark == symbol).count() == 9;
-    if moves.is_err()
-        && marks.len() == FACELETS
-        && marks.iter().all(nine_of)
-        && !marks.iter().copied().any(is_square)
-    {
-        return Content::Facelets(marks);
+    if let Some(symbols) = nine_each_of_six_marks(text).filter(|_| moves.is_err()) {
+        return Content::Facelets(symbols);
     }
     if text.chars().all(|mark| is_separator(mark) || is_border(mark) || "+-=_".contains(mark)) {
         let is_decoration = moves.is_ok() || !text.contains(['(', '[', ')', ']']);
@@ -96,23 +89,36 @@ fn content_of(text: &str, margin: usize) -> Content {
     }
     let words: Vec<&str> = words(text).collect();
     let symbols: Vec<char> = words.iter().flat_map(|word| symbols_of(word)).collect();
-    let is_single = |word: &&str| word.chars().count() == 1;
+    let is_spaced = words.iter().all(|word| word.chars().count() == 1);
     let could_be_stickers = match &moves {
-        Ok(turns) => turns.len() == symbols.len() && words.iter().all(is_single),
+        Ok(turns) => is_spaced && turns.len() == symbols.len(),
         Err(_) => !words.iter().any(|word| is_marked_move(word)) && !nests_deeply(text),
     };
-    let is_facelets = if NEARLY_A_CUBE.contains(&symbols.len()) {
-        distinct(&symbols) <= 12 && (moves.is_err() || distinct(&symbols) >= 5)
-    } else {
-        let digits = symbols.iter().filter(|symbol| symbol.is_ascii_digit()).count();
-        let is_one_kind = digits == 0 || digits == symbols.len();
-        moves.is_err() && is_one_kind && distinct(&symbols) <= 7 && !words.iter().all(is_single)
-    };
-    match (could_be_stickers, ROW.contains(&symbols.len())) {
-        (true, true) => Content::Row { symbols, moves },
-        (true, false) if is_facelets && symbols.len() > 1 => Content::Facelets(symbols),
-        _ => Content::Moves(moves),
+    if !could_be_stickers {
+        return Content::Moves(moves);
     }
+    if ROW.contains(&symbols.len()) {
+        return Content::Row { symbols, moves };
+    }
+    let (is_near, kinds) = (NEARLY_A_CUBE.contains(&symbols.len()), distinct(&symbols));
+    let digits = symbols.iter().filter(|symbol| symbol.is_ascii_digit()).count();
+    let is_facelets = match moves {
+        // No scramble of this length turns five faces without one prime or half turn.
+        Ok(_) => is_near && kinds >= 5,
+        Err(_) if is_near => kinds <= 12,
+        // Far from 54, letters among digits are likelier to be mistyped moves such as `R2F2Q2`.
+        Err(_) => !is_spaced && kinds <= 7 && (digits == 0 || digits == symbols.len()),
+    };
+    if is_facelets { Content::Facelets(symbols) } else { Content::Moves(moves) }
+}
+
+/// Punctuation is a symbol like any other where the count proves it.
+fn nine_each_of_six_marks(text: &str) -> Option<Vec<char>> {
+    let marks: Vec<char> = printable(&text.replace(is_space, "")).chars().collect();
+    let is_colour = |&symbol: &char| {
+        !is_square(symbol) && marks.iter().filter(|&&mark| mark == symbol).count() == 9
+    };
+    (marks.len() == FACELETS && marks.iter().all(is_colour)).then_some(marks)
 }
 
 /// A list of faces of rows has three levels of brackets. More can only be groups of moves.
@@ -159,21 +165,23 @@ fn is_marked_move(word: &str) -> bool {
     word.contains(is_prime) || (word.chars().count() == 2 && notation::parse(word).is_ok())
 }
 
+/// Whether a line starts with words that are mostly moves or facelets.
 fn has_cube_words(text: &str) -> bool {
-    let is_cube_word = |word: &&str| {
-        let is_letter =
-            |mark: &char| Turn::from_letter(*mark).is_some() || "WGOwgo".contains(*mark);
-        let is_suffix =
-            |mark: &char| mark.is_ascii_digit() || is_prime(*mark) || "+-".contains(*mark);
-        let letters = word.chars().filter(is_letter).count();
-        letters > 0
-            && 4 * (letters + word.chars().filter(is_suffix).count()) >= 3 * word.chars().count()
-    };
-    let (all, cube_words) = (words(text).count(), words(text).filter(is_cube_word).count());
-    let is_terse = words(text).all(|word| word.chars().count() <= 2);
-    2 * cube_words > all
+    let words: Vec<&str> = words(text).take(64).collect();
+    let cube_words = words.iter().filter(|word| is_cube_word(word)).count();
+    let is_terse = words.iter().all(|word| word.chars().nth(2).is_none());
+    2 * cube_words > words.len()
         || (cube_words > 0 && is_terse)
-        || (2 * cube_words == all && words(text).next().is_none_or(|first| is_cube_word(&first)))
+        || (2 * cube_words == words.len() && words.first().is_none_or(|first| is_cube_word(first)))
+}
+
+fn is_cube_word(word: &str) -> bool {
+    let is_letter = |mark: char| Turn::from_letter(mark).is_some() || "WGOwgo".contains(mark);
+    let is_suffix = |mark: char| mark.is_ascii_digit() || is_prime(mark) || "+-".contains(mark);
+    let fitting = word.chars().filter(|&mark| is_letter(mark) || is_suffix(mark)).count();
+    let small_letters = word.strip_prefix(char::is_uppercase).unwrap_or_default();
+    let is_prose = small_letters.len() > 2 && small_letters.chars().all(char::is_lowercase);
+    !is_prose && word.contains(is_letter) && 4 * fitting >= 3 * word.chars().count()
 }
 
 /// The label that opens a line, as in `3.`, `3)` or `warm-up:`, and where the rest starts.

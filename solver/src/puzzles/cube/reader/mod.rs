@@ -31,24 +31,32 @@ fn opens_timer_export(text: &str) -> bool {
     text.contains("csTimer")
 }
 
+/// Whether a line may belong to a timer's summary, as `single` and `best: DNF` do.
+fn is_statistic(line: &Line<'_>) -> bool {
+    match (&line.content, line.label) {
+        (Content::Blank, _) => true,
+        (Content::Facelets(_) | Content::Moves(Ok(_)) | Content::Row { moves: Ok(_), .. }, _) => {
+            false
+        }
+        (_, Some(label)) => label.parse::<u64>().is_err(),
+        (_, None) => !line.resembles_cube(),
+    }
+}
+
 impl Reader<HeldCube> for CubeReader {
     fn resembles_instance(&self, text: &str) -> bool {
         opens_timer_export(text) || Line::read(text).resembles_cube()
     }
 
     fn line(&mut self, text: &str, number: u64, found: &mut Found<HeldCube>) {
-        let Line { label, content, .. } = Line::read(text);
-        let is_cube = matches!(
-            content,
-            Content::Facelets(_) | Content::Moves(Ok(_)) | Content::Row { moves: Ok(_), .. }
-        );
-        let is_numbered = label.is_some_and(|label| label.parse::<u64>().is_ok());
+        let line = Line::read(text);
         self.in_timer_summary =
-            !is_cube && !is_numbered && (self.in_timer_summary || opens_timer_export(text));
+            (self.in_timer_summary || opens_timer_export(text)) && is_statistic(&line);
+        let Line { label, content, .. } = line;
         let name = label.map(str::to_owned);
         let state = match content {
-            _ if self.in_timer_summary => return self.pictures.close(found),
             Content::Blank => return,
+            _ if self.in_timer_summary => return self.pictures.close(found),
             Content::Row { symbols, moves } => {
                 let is_indented = text.starts_with(is_space) || text.starts_with([',', ';']);
                 return self

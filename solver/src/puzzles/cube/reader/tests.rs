@@ -127,6 +127,12 @@ fn a_timer_export_gives_its_scrambles_and_their_numbers() {
 }
 
 #[test]
+fn a_timers_summary_hides_no_mistyped_scramble() {
+    let found = states("From csTimer\nbest: DNF\nR Q\nR2");
+    assert_eq!(found.iter().map(Result::is_ok).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
 fn a_label_is_never_moves() {
     assert_eq!(read("warm-up: [F: R]")[0].name.as_deref(), Some("warm-up"));
     assert!(states("F: R U")[0].as_ref().unwrap_err().contains("conjugate"));
@@ -141,8 +147,15 @@ fn a_mistyped_cube_is_never_a_title() {
     {
         assert!(reader.resembles_instance(text), "{text}");
     }
-    for text in ["Scrambles", "My cubes, week 3", "Cube 1", "Set A", "Round: final", "2026 results"]
-    {
+    for text in [
+        "Scrambles",
+        "My cubes, week 3",
+        "Cube 1",
+        "Set A",
+        "World record",
+        "Round: final",
+        "2026 results",
+    ] {
         assert!(!reader.resembles_instance(text), "{text}");
     }
 }

@@ -7,15 +7,20 @@
 //! suffix   := [number] [prime] | prime number
 //! ```
 
-use std::borrow::Cow;
+mod marks;
+#[cfg(test)]
+mod tests;
+
+pub(super) use marks::is_prime;
+use marks::{is_minus, is_separator, without_quotes};
 
 use super::moves::{Layers, Turn};
-use crate::input::{is_space, narrow, quote};
+use crate::input::quote;
 
 /// The deepest that brackets may nest.
-pub(super) const MAX_NESTING: usize = 100;
+const MAX_NESTING: usize = 100;
 /// The most moves that one sequence may expand to.
-pub(super) const MAX_MOVES: usize = 1_000_000;
+const MAX_MOVES: usize = 1_000_000;
 /// This many bare letters in a row are facelets, whatever else the line holds.
 const FACELET_RUN: usize = 12;
 
@@ -74,71 +79,6 @@ pub(super) fn parse(text: &str) -> Result<Vec<Turn>, NotationError> {
     Ok(parser.turns)
 }
 
-/// Whether a character is one of the marks that people and word processors use for a prime.
-pub(super) fn is_prime(character: char) -> bool {
-    matches!(character, '\'' | '’' | '‘' | '′' | '‵' | '`' | '´' | 'ʼ' | 'ʹ' | '＇')
-}
-
-fn is_minus(character: char) -> bool {
-    matches!(character, '-' | '−' | '–' | '⁻')
-}
-
-fn is_separator(character: char) -> bool {
-    is_space(character) || matches!(character, ';' | '|' | '"' | '“' | '”' | '„' | '«' | '»' | '、')
-}
-
-/// Folds full-width forms and superscripts to ASCII.
-fn folded(character: char) -> char {
-    match character {
-        '¹' => '1',
-        '²' => '2',
-        '³' => '3',
-        _ => narrow(character),
-    }
-}
-
-/// Blanks the quotes around the whole text, or the punctuation of a list such as `['R', "U'"]`,
-/// whose commas make no commutator. Every character keeps its column.
-fn without_quotes(text: &str) -> Cow<'_, str> {
-    let is_quote = |character| is_prime(character) || character == '"';
-    let inside = text.trim_start().strip_prefix(['[', '(']);
-    let is_list = inside.is_some_and(|inside| inside.trim_start().starts_with(is_quote));
-    if text.is_ascii() && !is_list && !text.trim_start().starts_with(is_prime) {
-        return Cow::Borrowed(text);
-    }
-    let mut characters: Vec<char> = text.chars().map(folded).collect();
-    let mut open = None;
-    for place in 0..characters.len() {
-        let character = characters[place];
-        let after = &characters[place + 1..];
-        let ends_item = || {
-            let next = after.iter().find(|next| !next.is_whitespace());
-            next.is_none_or(|&next| is_list && ",])".contains(next))
-        };
-        let starts_item = || {
-            let last = characters[..place].iter().rfind(|last| !last.is_whitespace());
-            last.is_none_or(|&last| is_list && ",[(".contains(last))
-        };
-        match open {
-            None if is_quote(character) && starts_item() => open = Some(place),
-            Some(start)
-                if is_quote(character)
-                    && (character == '"') == (characters[start] == '"')
-                    && ends_item() =>
-            {
-                (characters[start], characters[place], open) = ('"', '"', None);
-            }
-            _ => {}
-        }
-    }
-    let mut quoted = false;
-    let blank_punctuation = |character| {
-        quoted ^= character == '"';
-        if is_list && !quoted && "[](),".contains(character) { ' ' } else { character }
-    };
-    Cow::Owned(characters.into_iter().map(blank_punctuation).collect())
-}
-
 struct Parser<'a> {
     text: &'a str,
     offset: usize,
@@ -172,7 +112,7 @@ impl<'a> Parser<'a> {
                 ',' if depth > 0 => break,
                 // Two-phase solvers put a full stop between their phases.
                 ',' | '.' => self.offset += 1,
-                '/' if self.rest().starts_with("//") => {
+                '#' | '/' if next == '#' || self.rest().starts_with("//") => {
                     self.offset += self.rest().find(['\n', '\r']).unwrap_or(self.rest().len());
                 }
                 '(' if depth == 0 && self.skip_length_note() => {}
@@ -394,6 +334,8 @@ impl<'a> Parser<'a> {
             )
         } else if detached && found.is_ascii_digit() {
             format!("{word} starts with a number; an amount follows its move, as in R2 or (R U)3")
+        } else if found == char::REPLACEMENT_CHARACTER {
+            format!("{word} holds a byte that is not UTF-8; save the file as UTF-8")
         } else if "mes".contains(found) && letters.chars().skip(1).all(is_suffix) {
             format!("{word} is not a move; slices take capitals: M, E, S")
         } else {
@@ -419,6 +361,3 @@ fn invert(turns: &mut [Turn]) {
         *turn = turn.inverse();
     }
 }
-
-#[cfg(test)]
-mod tests;
