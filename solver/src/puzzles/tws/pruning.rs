@@ -65,9 +65,8 @@ impl Pruning {
                 order if set.metric == Metric::Half || order <= 3 => 1,
                 // The short way round may be blocked.
                 _ if !guards[turn.family].is_empty() => usize::MAX,
-                // `--all` can put back the other spelling of two moves, but not of more.
-                4 if turn.exponent == 3 => 1,
-                order => order / 2,
+                order if turn.exponent == 1 => order / 2,
+                order => (order - 1) / 2,
             })
             .collect();
         let build = |remember| Self::build(set, &commuting, &longest_runs, remember);
@@ -132,6 +131,17 @@ impl Pruning {
             edges.push(allowed);
         }
         Some(edges)
+    }
+
+    /// Prunes just what [`may_follow`](Self::may_follow) does, which is what `--all` can put back.
+    pub(super) fn pairwise(&self) -> Self {
+        let edges = |allowed: &[bool]| {
+            let turns = (0..).zip(allowed).filter(|(_, is_allowed)| **is_allowed);
+            turns.map(|(turn, _)| Edge { turn, next: turn + 1 }).collect()
+        };
+        let start = edges(&vec![true; self.pairs.len()]);
+        let others = self.pairs.iter().map(|allowed| edges(allowed));
+        Self { edges: [start].into_iter().chain(others).collect(), pairs: self.pairs.clone() }
     }
 
     pub(super) fn may_follow(&self, last: u16, next: u16) -> bool {

@@ -50,7 +50,7 @@ pub(in super::super) struct Chain {
 }
 
 impl Chain {
-    pub(in super::super) fn new(generators: &[Transform], moduli: Vec<u8>, base: &[Fact]) -> Self {
+    pub(in super::super) fn new(generators: &[Transform], moduli: &[u8], base: &[Fact]) -> Self {
         let identity = Transform::identity(moduli.len());
         let level = |&fact: &Fact| {
             let count = match fact {
@@ -61,9 +61,9 @@ impl Chain {
             undo[value] = Some(identity.clone());
             Level { fact, values: vec![value], undo }
         };
-        let mut chain = Self { levels: base.iter().map(level).collect(), moduli: moduli.clone() };
+        let mut chain = Self { levels: base.iter().map(level).collect(), moduli: moduli.to_vec() };
         let mut counter = 0;
-        let mut shaker = Shaker::new(generators, &moduli, |bound| {
+        let mut shaker = Shaker::new(generators, moduli, |bound| {
             counter += 1;
             scatter(counter) as usize % bound
         });

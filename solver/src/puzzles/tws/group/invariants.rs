@@ -79,7 +79,8 @@ impl Invariants {
         };
         let reduce = |turn| reduce(model, &origins, &numbers, turn);
         let generators: Vec<_> = model.moves.generators().map(reduce).collect();
-        let chain = Chain::new(&generators, origins.iter().map(modulus).collect(), &base);
+        let chain =
+            Chain::new(&generators, &origins.iter().map(modulus).collect::<Vec<_>>(), &base);
         Self { origins, numbers, chain, is_complete }
     }
 

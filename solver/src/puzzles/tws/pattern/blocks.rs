@@ -27,8 +27,9 @@ impl<'a> Blocks<'a> {
     pub(in super::super) fn new(layout: &'a Layout, storage: Storage) -> Self {
         let (columns, row_words) = (&layout.columns, layout.stride.div_ceil(64).max(LANES));
         let mut origins = vec![0; columns.width * row_words * 64];
-        for (column, images) in columns.next.chunks(columns.width).enumerate() {
-            for (action, &image) in images.iter().enumerate() {
+        for column in 0..columns.len() {
+            for (action, &image) in columns.starting_at(column)[..columns.width].iter().enumerate()
+            {
                 origins[action * row_words * 64 + image as usize] = column as u32;
             }
         }
@@ -50,9 +51,10 @@ impl<'a> Blocks<'a> {
         sources: &mut [&'f [u64]; 64],
     ) -> u64 {
         let rows = &self.layout.rows;
-        let images = &rows.next[block % self.strips * 64 * rows.width + step.row_action as usize..];
+        let images = &rows.starting_at(block % self.strips * 64)[step.actions[0] as usize..];
+        let images = images.iter().step_by(rows.width).take(self.height(block));
         let mut states = 0;
-        for (source, &image) in sources.iter_mut().zip(images.iter().step_by(rows.width)) {
+        for (source, &image) in sources.iter_mut().zip(images) {
             let block = step.frame as usize * self.strips + image as usize / 64;
             if let Some(words) = frontier.block(block) {
                 *source = &words[image as usize % 64 * self.row_words..][..self.row_words];
@@ -87,7 +89,7 @@ impl<'a> Blocks<'a> {
                 continue;
             }
             is_reached = true;
-            let origins = &self.origins[step.column_action as usize * columns.len()..];
+            let origins = &self.origins[step.actions[1] as usize * columns.len()..];
             if states * SPARSE_WORDS < 64 * columns.len() as u64 {
                 scatter_bits(&sources, empty_row, origins, columns);
                 continue;

@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 
+use patdb_generator::Buffer;
+
 use super::super::hash::{KeyMap, scatter};
 use super::super::model::Model;
 use super::super::transform::{Position, Transform};
@@ -97,6 +99,8 @@ pub(super) struct Actions {
     /// Keyed by the image of each slot's first point.
     numbers: HashMap<Vec<u32>, u32>,
     images: Vec<Vec<u32>>,
+    /// For the last actions, which are products: an earlier action, then one that is no product.
+    factors: Vec<[u32; 2]>,
 }
 
 impl Actions {
@@ -126,6 +130,20 @@ impl Actions {
             self.images.len() as u32 - 1
         })
     }
+
+    /// Says that the action just numbered is the product of two others, so that it need not be
+    /// searched. Once this is called, it must be for every new action.
+    pub(super) fn factorise(&mut self, known_before: usize, factors: [u32; 2]) {
+        self.factors.extend((self.len() > known_before).then_some(factors));
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.images.len()
+    }
+
+    fn searched(&self) -> &[Vec<u32>] {
+        &self.images[..self.len() - self.factors.len()]
+    }
 }
 
 #[derive(Debug)]
@@ -136,19 +154,39 @@ pub(super) struct Coordinate {
     /// The pieces' points in each arrangement, one arrangement after another.
     points: Vec<u32>,
     numbers: KeyMap<u128, u32>,
+    /// By arrangement and searched action, the arrangement that results.
+    found: Vec<u32>,
+}
+
+/// By arrangement and action, the arrangement that results. Arrangement 0 is the goal.
+#[derive(Debug)]
+pub(super) struct MoveTable {
+    pub(super) coordinate: Coordinate,
     /// The number of actions.
     pub(super) width: usize,
-    /// By arrangement and action, the arrangement that results. Arrangement 0 is the goal.
-    pub(super) next: Vec<u32>,
+    /// On huge pages if it is large, as a search reads it at random.
+    entries: Buffer,
+}
+
+impl MoveTable {
+    pub(super) fn len(&self) -> usize {
+        self.coordinate.len()
+    }
+
+    /// The line of one arrangement, and all that follows it.
+    #[inline(always)]
+    pub(super) fn starting_at(&self, arrangement: usize) -> &[u32] {
+        &bytemuck::cast_slice(&self.entries)[arrangement * self.width..]
+    }
 }
 
 impl Coordinate {
     /// Holds only the goal so far.
-    pub(super) fn start(model: &Model, board: Board, seating: &Seating, actions: &Actions) -> Self {
+    pub(super) fn start(model: &Model, board: Board, seating: &Seating) -> Self {
         let pieces = board.pieces(model, &model.definition.goal, seating);
         let numbers = KeyMap::from_iter([(board.key(pieces.iter().copied()), 0)]);
         let (starts, points) = pieces.into_iter().unzip();
-        Self { board, starts, points, numbers, width: actions.images.len(), next: Vec::new() }
+        Self { board, starts, points, numbers, found: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -162,16 +200,17 @@ impl Coordinate {
     /// Applies every action to the arrangements of the last level. Gives up, and returns `None`,
     /// rather than let the move table pass `most_entries`. Else returns the new level's size.
     pub(super) fn grow(&mut self, actions: &Actions, most_entries: usize) -> Option<usize> {
-        let (first, known) = (self.next.len() / self.width, self.len());
-        if known * self.width > most_entries {
+        let searched = actions.searched();
+        let (first, known) = (self.found.len() / searched.len(), self.len());
+        if known * actions.len() > most_entries {
             return None;
         }
         let mut points = Vec::new();
-        self.next.reserve((known - first) * self.width);
+        self.found.reserve((known - first) * searched.len());
         for arrangement in first..known {
             points.clear();
             points.extend_from_slice(self.points(arrangement));
-            for images in &actions.images {
+            for images in searched {
                 let moved = points.iter().map(|&point| images[point as usize]);
                 let key = self.board.key(self.starts.iter().copied().zip(moved.clone()));
                 let fresh = self.numbers.len() as u32;
@@ -179,16 +218,28 @@ impl Coordinate {
                 if number == fresh {
                     self.points.extend(moved);
                 }
-                self.next.push(number);
+                self.found.push(number);
             }
         }
         Some(self.len() - known)
     }
 
     /// Numbers every arrangement, unless the move table would pass `most_entries`.
-    pub(super) fn complete(mut self, actions: &Actions, most_entries: usize) -> Option<Self> {
+    pub(super) fn complete(mut self, actions: &Actions, most_entries: usize) -> Option<MoveTable> {
+        const HUGE_PAGE: u64 = 2 << 20;
         while self.grow(actions, most_entries)? > 0 {}
-        Some(self)
+        let (found, searched) = (std::mem::take(&mut self.found), actions.searched().len());
+        let bytes = (4 * self.len() * actions.len()) as u64;
+        let bytes = if bytes > HUGE_PAGE / 4 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes };
+        let mut entries = Buffer::zeroed(bytes).ok()?;
+        let lines = bytemuck::cast_slice_mut::<u8, u32>(&mut entries).chunks_mut(actions.len());
+        for (line, found_here) in lines.zip(found.chunks(searched)) {
+            line[..searched].copy_from_slice(found_here);
+            for (action, &[first, then]) in (searched..).zip(&actions.factors) {
+                line[action] = found[line[first as usize] as usize * searched + then as usize];
+            }
+        }
+        Some(MoveTable { coordinate: self, width: actions.len(), entries })
     }
 
     /// The arrangement in `position`, unless the moves cannot reach it.
@@ -210,5 +261,5 @@ pub(super) fn unframed(model: &Model, members: &[Member]) -> (Coordinate, Action
     let mut actions = Actions::default();
     let moves = model.moves.moves.iter();
     let numbers = moves.map(|m| actions.number(&board, &m.transform, &seating, &seating)).collect();
-    (Coordinate::start(model, board, &seating, &actions), actions, numbers)
+    (Coordinate::start(model, board, &seating), actions, numbers)
 }

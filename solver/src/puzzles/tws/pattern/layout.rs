@@ -1,8 +1,10 @@
 //! The index of a pattern's table: a frame, a row and a column, each with its move table.
 
+use patdb_generator::prefetch;
+
 use super::super::model::Model;
 use super::super::transform::Position;
-use super::coordinate::{Actions, Board, Coordinate, unframed};
+use super::coordinate::{Actions, Board, Coordinate, MoveTable, unframed};
 use super::split::{Member, Split};
 
 /// The most entries in one move table.
@@ -17,19 +19,19 @@ pub(in super::super) struct Spot {
 }
 
 /// What one move does from one frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Step {
     pub(super) frame: u32,
-    pub(super) row_action: u32,
-    pub(super) column_action: u32,
+    /// On the rows, and on the columns.
+    pub(super) actions: [u32; 2],
 }
 
 #[derive(Debug)]
 pub(in super::super) struct Layout {
     marked: Option<Member>,
-    pub(super) frames: Coordinate,
-    pub(super) rows: Coordinate,
-    pub(super) columns: Coordinate,
+    pub(super) frames: MoveTable,
+    pub(super) rows: MoveTable,
+    pub(super) columns: MoveTable,
     /// By frame and move.
     steps: Vec<Step>,
     pub(super) moves: usize,
@@ -53,6 +55,42 @@ fn seating(model: &Model, marked: Option<&Member>, is_marked: impl Fn(usize) -> 
     seating
 }
 
+/// What each move does from each frame, and the actions on the two boards that this takes.
+fn steps(
+    model: &Model,
+    boards: &[Board; 2],
+    seatings: &[Vec<u16>],
+    frame_after: impl Fn(usize, usize) -> u32,
+) -> (Vec<Step>, [Actions; 2]) {
+    let moves = &model.moves.moves;
+    // Such a power is the move before it, and then its family's generator.
+    let is_product = |turn: usize| turn > 0 && moves[turn].exponent == moves[turn - 1].exponent + 1;
+    let mut order: Vec<usize> = (0..moves.len()).collect();
+    order.sort_by_key(|&turn| is_product(turn));
+    let mut actions = [Actions::default(), Actions::default()];
+    let mut steps = vec![Step::default(); seatings.len() * moves.len()];
+    for turn in order {
+        for (from, before) in seatings.iter().enumerate() {
+            let frame = frame_after(from, turn);
+            let factors = is_product(turn).then(|| {
+                let first = steps[from * moves.len() + turn - 1];
+                [first, steps[first.frame as usize * moves.len() + turn + 1 - moves[turn].exponent]]
+            });
+            let number = |side: usize| {
+                let (actions, after) = (&mut actions[side], &seatings[frame as usize]);
+                let known = actions.len();
+                let number = actions.number(&boards[side], &moves[turn].transform, before, after);
+                if let Some(factors) = factors {
+                    actions.factorise(known, factors.map(|step| step.actions[side]));
+                }
+                number
+            };
+            steps[from * moves.len() + turn] = Step { frame, actions: [0, 1].map(number) };
+        }
+    }
+    (steps, actions)
+}
+
 impl Layout {
     /// `None` if a move table would be too large.
     pub(in super::super) fn new(model: &Model, split: &Split) -> Option<Self> {
@@ -63,27 +101,18 @@ impl Layout {
         let (frames, frame_actions, numbers) = unframed(model, split.marked.as_slice());
         let frames = frames.complete(&frame_actions, MAX_MOVE_ENTRIES)?;
         let seat = |frame| {
+            let Coordinate { board, .. } = &frames.coordinate;
             let slots: Vec<_> =
-                frames.points(frame).iter().map(|&p| frames.board.slot(p)).collect();
+                frames.coordinate.points(frame).iter().map(|&p| board.slot(p)).collect();
             seating(model, marked, |slot| slots.contains(&slot))
         };
         let seatings: Vec<_> = (0..frames.len()).map(seat).collect();
         let boards = split.halves.each_ref().map(|half| Board::new(model, half, marked));
-        let mut actions = [Actions::default(), Actions::default()];
-        let mut steps = Vec::new();
-        for (before, next) in seatings.iter().zip(frames.next.chunks(frames.width)) {
-            for (turn, &number) in model.moves.moves.iter().zip(&numbers) {
-                let frame = next[number as usize];
-                let after = &seatings[frame as usize];
-                let [row_action, column_action] = [0, 1].map(|side| {
-                    actions[side].number(&boards[side], &turn.transform, before, after)
-                });
-                steps.push(Step { frame, row_action, column_action });
-            }
-        }
+        let (steps, actions) = steps(model, &boards, &seatings, |frame, turn| {
+            frames.starting_at(frame)[numbers[turn] as usize]
+        });
         let mut halves = boards.into_iter().zip(&actions).map(|(board, actions)| {
-            Coordinate::start(model, board, &seatings[0], actions)
-                .complete(actions, MAX_MOVE_ENTRIES)
+            Coordinate::start(model, board, &seatings[0]).complete(actions, MAX_MOVE_ENTRIES)
         });
         let (rows, columns) = (halves.next()??, halves.next()??);
         Some(Self {
@@ -122,22 +151,26 @@ impl Layout {
     /// The states next to `spot`.
     #[inline(always)]
     pub(in super::super) fn around(&self, spot: Spot) -> Neighbours<'_> {
-        let (rows, columns) = (&self.rows, &self.columns);
         Neighbours {
             steps: self.steps(spot.frame as usize),
-            rows: &rows.next[spot.row as usize * rows.width..],
-            columns: &columns.next[spot.column as usize * columns.width..],
+            rows: self.rows.starting_at(spot.row as usize),
+            columns: self.columns.starting_at(spot.column as usize),
         }
     }
 
     /// How `position` looks through the pattern, unless the moves cannot reach that.
     pub(in super::super) fn locate(&self, model: &Model, position: &Position) -> Option<Spot> {
         let marked = self.marked.as_ref();
-        let frame = self.frames.locate(model, position, &seating(model, None, |_| false))?;
+        let frame =
+            self.frames.coordinate.locate(model, position, &seating(model, None, |_| false))?;
         let is_marked = |slot| marked.is_some_and(|m| m.labels.contains(&position.labels[slot]));
         let seating = seating(model, marked, is_marked);
-        let row = self.rows.locate(model, position, &seating)?;
-        Some(Spot { frame, row, column: self.columns.locate(model, position, &seating)? })
+        let row = self.rows.coordinate.locate(model, position, &seating)?;
+        Some(Spot {
+            frame,
+            row,
+            column: self.columns.coordinate.locate(model, position, &seating)?,
+        })
     }
 }
 
@@ -150,13 +183,22 @@ pub(in super::super) struct Neighbours<'a> {
 }
 
 impl Neighbours<'_> {
+    /// Starts to fetch the lines, or as much of them as a table without frames usually has.
+    #[inline(always)]
+    pub(in super::super) fn prefetch(self) {
+        for line in [self.rows, self.columns] {
+            prefetch(line, 0);
+            prefetch(line, self.steps.len() - 1);
+        }
+    }
+
     #[inline(always)]
     pub(in super::super) fn after(self, turn: usize) -> Spot {
         let step = self.steps[turn];
         Spot {
             frame: step.frame,
-            row: self.rows[step.row_action as usize],
-            column: self.columns[step.column_action as usize],
+            row: self.rows[step.actions[0] as usize],
+            column: self.columns[step.actions[1] as usize],
         }
     }
 }

@@ -16,8 +16,9 @@ use super::{Class, Pattern};
 
 /// Making one entry of a move table costs as much as this many entries of the pattern's table.
 const MOVE_ENTRY_COST: f64 = 12.0;
-/// A guess at how many different things one move does to a half, over all frames.
-const ACTIONS_PER_MOVE: f64 = 24.0;
+/// A guess at how many different things one move does to a half over all frames: to the marked
+/// pieces, and to others of their orbit.
+const ACTIONS_PER_MOVE: (f64, f64) = (12.0, 64.0);
 /// No table has more states than this.
 const MAX_STATES: f64 = 1e13;
 /// Up to this many orbits, every way to deal them is tried.
@@ -242,7 +243,19 @@ impl Planner<'_> {
             (rows, columns) = (columns, rows);
         }
         let moves = self.model.moves.moves.len() as f64;
-        let move_entries = moves * (8.0 * frames + frames.min(ACTIONS_PER_MOVE) * (rows + columns));
+        let actions = |half: &[Member]| {
+            let is_beside = |member: &Member| {
+                marked.is_some_and(|m| m.orbit == member.orbit && !member.is_within(m))
+            };
+            frames.min(if half.iter().any(is_beside) {
+                ACTIONS_PER_MOVE.1
+            } else {
+                ACTIONS_PER_MOVE.0
+            })
+        };
+        let step = 8.0 + self.model.definition.moduli.len() as f64 / 8.0;
+        let move_entries =
+            moves * (step * frames + actions(&halves[0]) * rows + actions(&halves[1]) * columns);
         Split {
             marked: marked.cloned(),
             halves,
@@ -292,7 +305,7 @@ impl Planner<'_> {
             return 1.0;
         }
         let generators: Vec<Transform> = self.model.moves.generators().cloned().collect();
-        let chain = Chain::new(&generators, self.model.definition.moduli.clone(), &base);
+        let chain = Chain::new(&generators, &self.model.definition.moduli, &base);
         chain.factors().map(|factor| factor as f64).product()
     }
 }

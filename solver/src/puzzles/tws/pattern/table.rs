@@ -213,12 +213,12 @@ impl Reader<'_> {
     /// The value of an entry that is one move from an entry of value `parent`.
     #[inline(always)]
     pub(in super::super) fn value_beside(&self, parent: u32, entry: usize) -> u32 {
+        // By `raw + 2 - parent % 3`, two bits each: the change in distance, plus 1.
+        const CHANGES: u32 = 0b00_10_01_00_10;
         let raw = u32::from(self.storage.read(self.payload, entry));
         if self.storage == Storage::Bytes {
             return raw;
         }
-        // By `raw + 2 - parent % 3`, two bits each: the change in distance, plus 1.
-        const CHANGES: u32 = 0b00_10_01_00_10;
         (parent + (CHANGES >> (2 * (raw + 2 - parent % 3)) & 3)).saturating_sub(1)
     }
 

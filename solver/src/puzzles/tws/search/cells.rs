@@ -4,6 +4,7 @@
 //! position's *key* is a sum over its slots, so a move changes only the terms that it touches, and
 //! a child's key needs no child.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::super::hash::scatter;
@@ -31,7 +32,12 @@ struct Shift {
     from: u16,
     to: u16,
     twist: u32,
-    /// The weight of `to`.
+}
+
+/// One product in a key, or in the change that a move makes to it.
+#[derive(Clone, Copy, Debug)]
+struct Summand {
+    term: usize,
     weight: u64,
 }
 
@@ -47,6 +53,10 @@ struct Guard {
 pub(in super::super) struct Cells {
     slots: Vec<Slot>,
     weights: Vec<u64>,
+    /// A position's *terms* are the codes of its cells, then of these places' cells so twisted.
+    twisted_terms: Vec<(usize, u32)>,
+    /// For each move, what it adds to the key.
+    differences: Vec<Vec<Summand>>,
     shifts: Vec<Vec<Shift>>,
     guards: Vec<Vec<Guard>>,
     /// Each label has twice its modulus of cells. This takes the upper half to the lower.
@@ -54,6 +64,30 @@ pub(in super::super) struct Cells {
     /// By cell: equal within a set just when the target cannot tell the pieces apart.
     codes: Vec<u64>,
     pub(super) goal: Vec<u32>,
+}
+
+/// The twisted terms that the moves need, and what each move adds to a key.
+fn differences(moves: &[Vec<Shift>], weights: &[u64]) -> (Vec<(usize, u32)>, Vec<Vec<Summand>>) {
+    let (mut twisted, mut numbers) = (Vec::new(), HashMap::new());
+    let difference = |shifts: &Vec<Shift>| {
+        let mut summands = Vec::new();
+        for &Shift { from, to, twist } in shifts {
+            let (from, arriving) = (usize::from(from), weights[usize::from(to)]);
+            if twist == 0 {
+                summands.push(Summand { term: from, weight: arriving.wrapping_sub(weights[from]) });
+                continue;
+            }
+            let term = *numbers.entry((from, twist)).or_insert_with(|| {
+                twisted.push((from, twist));
+                weights.len() + twisted.len() - 1
+            });
+            summands.push(Summand { term, weight: arriving });
+            summands.push(Summand { term: from, weight: weights[from].wrapping_neg() });
+        }
+        summands
+    };
+    let differences = moves.iter().map(difference).collect();
+    (twisted, differences)
 }
 
 impl Cells {
@@ -79,13 +113,12 @@ impl Cells {
             }
         }
         let weights: Vec<u64> = (0..slots.len()).map(|at| scatter(!(at as u64)) | 1).collect();
-        let (mut shifts, mut guards) = (Vec::new(), Vec::new());
+        let (mut shifts, mut guards) = (Vec::<Vec<Shift>>::new(), Vec::new());
         for turn in model.moves.moves.iter().map(|turn| &turn.transform) {
             let shift = |slot: usize| Shift {
                 from: numbers[turn.source(slot)] as u16,
                 to: numbers[slot] as u16,
                 twist: turn.twists[slot].into(),
-                weight: weights[numbers[slot]],
             };
             shifts.push((0..numbers.len()).filter(|&s| turn.touches(s)).map(shift).collect());
             let guard = |slot: usize, label: u8| {
@@ -95,11 +128,15 @@ impl Cells {
             };
             guards.push(definition.bans.iter().map(|ban| guard(ban.slot, ban.label)).collect());
         }
-        let mut cells = Self { slots, weights, shifts, guards, wrap, codes, goal: Vec::new() };
+        let (twisted_terms, differences) = differences(&shifts, &weights);
+        let goal = Vec::new();
+        let mut cells =
+            Self { slots, weights, twisted_terms, differences, shifts, guards, wrap, codes, goal };
         cells.goal = cells.of(&definition.goal).collect();
         cells
     }
 
+    #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.slots.len()
     }
@@ -123,6 +160,7 @@ impl Cells {
         self.wrap.len()
     }
 
+    #[inline(always)]
     pub(super) fn code(&self, cell: u32) -> u64 {
         self.codes[cell as usize]
     }
@@ -153,19 +191,25 @@ impl Cells {
 
     /// Prepares to give the keys of the children of `cells`. `terms` is scratch.
     #[inline(always)]
-    pub(super) fn keys<'a>(&'a self, cells: &'a [u32], terms: &'a mut Vec<u64>) -> Keys<'a> {
-        terms.clear();
-        terms.extend(cells.iter().take(self.len()).map(|&cell| self.code(cell)));
-        let weighted = terms.iter().zip(&self.weights).map(|(term, &w)| term.wrapping_mul(w));
-        Keys { own: weighted.fold(0, u64::wrapping_add), table: self, cells, terms }
+    pub(super) fn keys<'a>(&'a self, cells: &[u32], terms: &'a mut Vec<u64>) -> Keys<'a> {
+        terms.resize(self.len() + self.twisted_terms.len(), 0);
+        let (plain, twisted) = terms.split_at_mut(self.len());
+        let mut own = 0_u64;
+        for ((term, &cell), &weight) in plain.iter_mut().zip(cells).zip(&self.weights) {
+            *term = self.code(cell);
+            own = own.wrapping_add(term.wrapping_mul(weight));
+        }
+        for (term, &(place, twist)) in twisted.iter_mut().zip(&self.twisted_terms) {
+            *term = self.code(cells[place] + twist);
+        }
+        Keys { own, differences: &self.differences, terms }
     }
 }
 
 /// The keys of a position and its children.
 pub(super) struct Keys<'a> {
     own: u64,
-    table: &'a Cells,
-    cells: &'a [u32],
+    differences: &'a [Vec<Summand>],
     terms: &'a [u64],
 }
 
@@ -182,10 +226,7 @@ impl Keys<'_> {
 
     #[inline(always)]
     pub(super) fn after(&self, turn: usize) -> u64 {
-        finish(self.table.shifts[turn].iter().fold(self.own, |sum, shift| {
-            let arriving = self.table.code(self.cells[usize::from(shift.from)] + shift.twist);
-            let change = arriving.wrapping_sub(self.terms[usize::from(shift.to)]);
-            sum.wrapping_add(change.wrapping_mul(shift.weight))
-        }))
+        let product = |summand: &Summand| self.terms[summand.term].wrapping_mul(summand.weight);
+        finish(self.differences[turn].iter().map(product).fold(self.own, u64::wrapping_add))
     }
 }

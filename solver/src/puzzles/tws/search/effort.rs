@@ -22,13 +22,13 @@ use super::perimeter::{Filter, Perimeter};
 use super::tree::PlainTree;
 use crate::error::Result;
 use crate::puzzles::{Distribution, Searcher};
-use crate::search::{Answer, Limit, NO_WAY, Request, Status, plain};
+use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
 
 /// The entries in each size of tables that is built in memory.
 const TIERS: [f64; 3] = [(1 << 21) as f64, (1 << 24) as f64, (1 << 27) as f64];
 /// A search spends one part in this many of an aid's cost before building it: when instances come
 /// one at a time and pool their work, and when each must decide alone.
-const PATIENCE: (f64, f64) = (3.0, 64.0);
+const PATIENCE: (f64, f64) = (3.0, 24.0);
 /// An aid that costs less than this many nodes is built at once.
 const TRIFLE: f64 = 256.0;
 
@@ -104,7 +104,7 @@ impl Search {
         let filter = lock(&self.perimeter).size(rung.filters).filter(|&size| size > 0.0);
         let filter = filter.map(|size| (Rung { filters: rung.filters + 1, ..rung }, size));
         let is_exact = |tier: usize| {
-            self.tiers[tier].get().is_some_and(|tables| tables.iter().any(|table| table.is_exact()))
+            self.tiers[tier].get().is_some_and(|tables| tables.iter().any(Lookup::is_exact))
         };
         if rung.tiers.checked_sub(1).is_some_and(is_exact) && self.model.definition.bans.is_empty()
         {
@@ -153,9 +153,10 @@ impl Search {
         let Some(nodes) = Nodes::new(&self.cells, self.tables(rung)?, start) else {
             return Ok(Answer::new(unsolvable()));
         };
+        let pairwise = (request.aim == Aim::All).then(|| self.model.pruning().pairwise());
         let instance = Instance {
             nodes: &nodes,
-            pruning: self.model.pruning(),
+            pruning: pairwise.as_ref().unwrap_or(self.model.pruning()),
             filters: &filters.iter().map(|filter| filter.words()).collect::<Vec<_>>(),
             first_bound,
             is_start_legal: self.model.definition.broken_ban(start).is_none(),

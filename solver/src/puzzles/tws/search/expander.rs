@@ -95,7 +95,9 @@ impl<W: Words> Batch<'_, W> {
         for siblings in scratch.candidates.chunk_by(|a, b| a.parent == b.parent) {
             let words = parents[siblings[0].parent as usize].words.as_ref();
             let keys = self.0.nodes.cells.keys(words, &mut scratch.terms);
-            scratch.probes.extend(siblings.iter().map(|child| keys.after(child.edge.turn.into())));
+            for child in siblings {
+                scratch.probes.push(keys.after(child.edge.turn.into()));
+            }
         }
         prefetch_all(filter, &scratch.probes);
         scratch.keep(|_, key| may_hold(filter, key));
@@ -108,6 +110,7 @@ impl<W: Words> Batch<'_, W> {
         for (around, parent) in arounds.iter_mut().zip(parents) {
             let (spot, value) = self.0.nodes.in_table(parent.words.as_ref(), index);
             *around = (table.layout.around(spot), table.passing(value, most));
+            around.0.prefetch();
         }
         scratch.probes.resize(scratch.candidates.len(), 0);
         for (probe, child) in scratch.probes.iter_mut().zip(&scratch.candidates) {

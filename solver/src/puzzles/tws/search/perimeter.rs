@@ -158,7 +158,9 @@ impl Marker<'_> {
         if moves_left == 0 {
             self.keys.push(keys.own());
         } else {
-            self.keys.extend(edges.map(|edge| keys.after(edge.turn.into())));
+            for edge in edges {
+                self.keys.push(keys.after(edge.turn.into()));
+            }
         }
         if self.keys.len() >= BATCH {
             self.flush();

@@ -22,7 +22,7 @@ fn the_layouts_of_all_splits_are_pinned() {
         let source = PatternTable::new(model, model.target.clone(), split, Storage::Residues);
         hash.update(store.transient_table(&*source).unwrap().payload());
     }
-    assert_eq!(hash.digest(), 15_279_418_540_169_001_441);
+    assert_eq!(hash.digest(), 10_760_387_823_439_516_935);
 }
 
 #[test]
