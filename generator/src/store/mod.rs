@@ -25,6 +25,8 @@ pub struct Store {
     threads: usize,
     open: Arc<Mutex<HashMap<Blueprint, Slot>>>,
     build_times: Arc<Mutex<HashMap<Blueprint, Duration>>>,
+    /// During a build, the time that it was spared by finding its sources stored.
+    spared: Arc<Mutex<Duration>>,
 }
 
 impl Store {
@@ -87,6 +89,8 @@ impl Store {
     pub fn transient_table(&self, abstraction: &dyn Abstraction) -> Result<Table, Error> {
         let blueprint = abstraction.blueprint();
         if let Some(Ok(Some(table))) = self.path(&blueprint).map(|p| self.find(&p, &blueprint)) {
+            let mut spared = lock(&self.spared);
+*spared = spared.saturating_add(self.build_time(&blueprint).unwrap_or_default());
             return Ok(table);
         }
         check_memory(abstraction)?;
@@ -102,7 +106,7 @@ impl Store {
         }
     }
 
-    /// How long a table took to build, if that is known.
+    /// How long a table took to build, with the tables that it was made from, if that is known.
     pub fn build_time(&self, blueprint: &Blueprint) -> Option<Duration> {
         match self.path(blueprint) {
             Some(path) => folder::build_time(&path),
@@ -205,12 +209,12 @@ impl Store {
         let title = title(blueprint);
         self.check_disk(&title, blueprint.file_bytes())?;
         self.monitor.note(&format!("{title} ({}) in {}", Size(blueprint.bytes), folder.display()));
-        let started = Instant::now();
-        let (header, payload) = self.build(abstraction)?;
+        let (started, builder) = (Instant::now(), Self { spared: Arc::default(), ..self.clone() });
+        let (header, payload) = builder.build(abstraction)?;
         let task = self.monitor.task("writing the table");
         write(path, &header, &payload, &self.monitor)?;
         drop((task, payload));
-        folder::keep_build_time(path, started.elapsed());
+        folder::keep_build_time(path, started.elapsed().saturating_add(*lock(&builder.spared)));
         self.find(path, blueprint)?.ok_or_else(|| Error::damaged(path, "it has vanished"))
     }
 

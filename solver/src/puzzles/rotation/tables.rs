@@ -64,12 +64,24 @@ impl Digit {
             let cells = (0..CELLS).filter(|cell| self.watched >> cell & 1 == 1);
             cells.enumerate().map(|(place, cell)| (mask >> cell & 1) << place).sum::<Mask>()
         };
-        let by_byte: [[Mask; 256]; 3] =
-            std::array::from_fn(|byte| std::array::from_fn(|v| squeeze((v as Mask) << (8 * byte))));
+        // A subset's rank is a sum over its members, so each byte of the mask adds a part that
+        // depends only on that byte and on how many members come before it.
+        let part = |byte: usize, before: u32, value: usize| {
+            let (members, earlier) = (u64::from(squeeze((value as Mask) << (8 * byte))), (1 << before) - 1);
+            let rank = if members & earlier == 0 { rank_subset(members | earlier) } else { 0 };
+            (rank as u32, before + members.count_ones())
+        };
+        let parts: [Vec<[(u32, u32); 256]>; 3] = std::array::from_fn(|byte| {
+            let after = |before| std::array::from_fn(|value| part(byte, before, value));
+            (0..=8 * byte as u32).map(after).collect()
+        });
         move |mask| {
-            let bytes = by_byte.iter().zip(mask.to_le_bytes());
-            let seen: Mask = bytes.map(|(table, byte)| table[usize::from(byte)]).sum();
-            starts[seen.count_ones() as usize] + rank_subset(seen.into())
+            let (mut rank, mut shown) = (0, 0);
+            for (parts, byte) in parts.iter().zip(mask.to_le_bytes()) {
+                let (part, now_shown) = parts[shown as usize][usize::from(byte)];
+                (rank, shown) = (rank + part, now_shown);
+            }
+            starts[shown as usize] + u64::from(rank)
         }
     }
 
