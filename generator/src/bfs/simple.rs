@@ -9,6 +9,8 @@ use crate::{Error, Monitor, Space, UNREACHABLE, as_atomic};
 
 /// The entries that a worker takes at a time.
 const CHUNK: usize = 1 << 14;
+/// The entries whose predecessors are all looked at before any is written.
+const GROUP: usize = 64;
 
 /// Writes each index's distance to the nearest goal, or [`UNREACHABLE`], into `distances`, and
 /// returns the number of indexes at each distance.
@@ -51,20 +53,29 @@ impl<S: Space> Bytes<'_, S> {
         let (mut farthest, mut met_free_move) = (0, false);
         let mut pending = self.find(chunk, distance);
         let count = pending.len() as u64;
-        while let Some(index) = pending.pop() {
-            self.space.predecessors(index, |previous, cost| {
-                let entry = &self.entries[previous as usize];
-                let route = u32::from(distance) + u32::from(cost);
-                // A route too long to store still has to be noticed.
-                if route.min(u32::from(UNREACHABLE) - 1) < u32::from(entry.load(Relaxed)) {
-                    farthest = farthest.max(route);
-                    let stored = route.min(UNREACHABLE.into()) as u8;
-                    if entry.fetch_min(stored, Relaxed) > stored && cost == 0 {
-                        met_free_move = true;
-                        pending.push(previous);
+        let (entries, mut offers) = (self.entries, Vec::new());
+        while !pending.is_empty() {
+            // Whether a route is news cannot be predicted, so it moves a cursor and takes no branch.
+            let mut kept = 0;
+            for index in pending.drain(pending.len().saturating_sub(GROUP)..) {
+                self.space.predecessors(index, |previous, cost| {
+                    if kept == offers.len() {
+                        offers.resize(2 * kept + GROUP, (0, 0));
                     }
+                    offers[kept] = (previous, cost);
+                    // A route too long to store still has to be noticed.
+                    let route = distance.saturating_add(cost).min(UNREACHABLE - 1);
+                    kept += usize::from(route < entries[previous as usize].load(Relaxed));
+                });
+            }
+            for &(previous, cost) in &offers[..kept] {
+                farthest = farthest.max(u32::from(distance) + u32::from(cost));
+                let route = distance.saturating_add(cost);
+                if entries[previous as usize].fetch_min(route, Relaxed) > route && cost == 0 {
+                    met_free_move = true;
+                    pending.push(previous);
                 }
-            });
+            }
         }
         (count, farthest, met_free_move)
     }
@@ -75,8 +86,9 @@ impl<S: Space> Bytes<'_, S> {
         let entries = &self.entries[start..self.entries.len().min(start + CHUNK)];
         let mut found = Vec::new();
         for (first, group) in (start as u64..).step_by(64).zip(entries.chunks(64)) {
-            let is_found = |entry: &AtomicU8| u64::from(entry.load(Relaxed) == distance);
-            let mut bits = group.iter().rfold(0, |bits, entry| bits * 2 + is_found(entry));
+            let mut bytes = [UNREACHABLE; 64];
+            bytes.iter_mut().zip(group).for_each(|(byte, entry)| *byte = entry.load(Relaxed));
+            let mut bits = positions_of(distance, &bytes);
             while bits != 0 {
                 found.push(first + u64::from(bits.trailing_zeros()));
                 bits &= bits - 1;
@@ -111,4 +123,13 @@ impl<S: Space> Levels for Bytes<'_, S> {
         self.farthest = self.farthest.max(farthest);
         Ok(Some(count))
     }
+}
+
+/// A bit for each byte that equals `value`.
+fn positions_of(value: u8, bytes: &[u8; 64]) -> u64 {
+    /// Multiplying by this moves the lowest bits of eight bytes into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let matches = bytes.map(|byte| u8::from(byte == value));
+    let eights = matches.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+    eights.rfold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER) >> 56)
 }

@@ -19,6 +19,11 @@ pub trait Puzzle: Send + Sync + 'static {
     /// The state after a move, or `None` if the move is not legal there.
     fn apply(&self, state: &Self::State, next: Move) -> Option<Self::State>;
 
+    /// The state after all the moves, unless one is illegal. Override it to work in place.
+    fn apply_all(&self, start: &Self::State, moves: &[Move]) -> Option<Self::State> {
+        moves.iter().try_fold(start.clone(), |state, &next| self.apply(&state, next))
+    }
+
     /// Whether a state is solved.
     fn is_goal(&self, state: &Self::State) -> bool;
 
@@ -81,5 +86,5 @@ pub(crate) fn write_moves<P: Puzzle + ?Sized>(puzzle: &P, moves: &[Move], text: 
 /// The state after all the moves, unless one is illegal.
 #[inline]
 pub(crate) fn replay<P: Puzzle>(puzzle: &P, start: &P::State, moves: &[Move]) -> Option<P::State> {
-    moves.iter().try_fold(start.clone(), |state, &next| puzzle.apply(&state, next))
+    puzzle.apply_all(start, moves)
 }

@@ -1,8 +1,13 @@
 //! The built binary and the public API, as a user meets them. One crate, so that it links once.
 
+mod commands;
+mod compare;
+mod conformance;
 mod corners_first;
 mod cube;
 mod cube_input;
+mod input;
+mod rotation;
 mod stickers;
 mod support;
 mod tiles;

@@ -109,3 +109,9 @@ impl Run {
 pub fn column(lines: &[Value], field: &str) -> Value {
     lines.iter().map(|line| line[field].clone()).collect()
 }
+
+/// Property tests run the same cases every time.
+pub fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -74,12 +74,16 @@ pub(super) const fn inverse(letter: Move) -> Move {
 
 /// Shifts a line one place toward its letter, the head wrapping to the far end.
 #[inline]
-pub(super) const fn shifted<T: Copy>(cells: &[T; CELLS], letter: usize) -> [T; CELLS] {
-    let (line, mut moved, mut step) = (&LINES[letter], *cells, 0);
-    while step < SIDE {
-        moved[line[step]] = cells[line[(step + 1) % SIDE]];
-        step += 1;
+pub(super) fn shift<T: Copy>(cells: &mut [T; CELLS], line: &[usize; SIDE]) {
+    let mut carried = cells[line[0]];
+    for &cell in line.iter().rev() {
+        carried = std::mem::replace(&mut cells[cell], carried);
     }
+}
+
+pub(super) fn shifted<T: Copy>(cells: &[T; CELLS], letter: usize) -> [T; CELLS] {
+    let mut moved = *cells;
+    shift(&mut moved, &LINES[letter]);
     moved
 }
 

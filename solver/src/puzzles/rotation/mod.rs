@@ -2,6 +2,7 @@
 
 mod board;
 mod census;
+mod descent;
 mod masks;
 mod notation;
 mod scramble;
@@ -12,7 +13,7 @@ mod vocabulary;
 use std::sync::Arc;
 
 pub use board::RotationBoard;
-use board::{FEWEST_TOKENS, MOVES, inverse, shifted};
+use board::{FEWEST_TOKENS, LINES, MOVES, inverse, shift};
 use patdb_generator::{Abstraction, Store};
 use search::{Estimator, RotationSearcher};
 
@@ -57,7 +58,16 @@ impl Puzzle for Rotation {
 
     #[inline]
     fn apply(&self, board: &RotationBoard, letter: Move) -> Option<RotationBoard> {
-        (letter < self.move_count()).then(|| RotationBoard(shifted(&board.0, letter.into())))
+        self.apply_all(board, &[letter])
+    }
+
+    #[inline]
+    fn apply_all(&self, start: &RotationBoard, letters: &[Move]) -> Option<RotationBoard> {
+        let mut board = *start;
+        for &letter in letters {
+            shift(&mut board.0, LINES.get(usize::from(letter))?);
+        }
+        Some(board)
     }
 
     #[inline]
@@ -85,7 +95,9 @@ impl Puzzle for Rotation {
     #[inline]
     fn why_unsolvable(&self, board: &RotationBoard) -> Option<String> {
         let reason = "no digit has the eight tokens that it takes to fill the centre";
-        board.candidates().next().is_none().then(|| reason.to_owned())
+        // Of three digits, one must have a third of the cells.
+        let has_few_digits = board.0.iter().fold(0, |all, digit| all | digit) <= 3;
+        (!has_few_digits && board.candidates().next().is_none()).then(|| reason.to_owned())
     }
 }
 

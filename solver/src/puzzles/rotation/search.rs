@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 use patdb_generator::{Store, Table};
 
 use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, inverse};
+use super::descent::{self, Routes};
 use super::masks::{Ranker, moved};
 use super::tables::{ALL_CELLS, Digit, ENCODING};
 use super::vocabulary::{EXACT, Term};
 use super::{Rotation, RotationBoard, census};
 use crate::error::Result;
 use crate::puzzles::{Distribution, Searcher};
-use crate::search::{Aim, Answer, Move, NO_WAY, Request, Tree, plain};
+use crate::search::{Answer, Move, NO_WAY, Request, Tree, plain};
 
 /// A plan, with its tables for each number of tokens that a board has needed so far.
 pub(super) struct RotationSearcher {
@@ -25,6 +26,7 @@ pub(super) struct Estimator {
     pub ranker: Ranker,
     counts_misplaced: bool,
     lookups: Vec<Lookup>,
+    routes: OnceLock<Routes>,
 }
 
 struct Lookup {
@@ -46,7 +48,7 @@ impl Estimator {
             }
         }
         let counts_misplaced = terms.contains(&Term::Misplaced);
-        Ok(Self { ranker: Ranker::new(tokens), counts_misplaced, lookups })
+        Ok(Self { ranker: Ranker::new(tokens), counts_misplaced, lookups, routes: OnceLock::new() })
     }
 
     #[inline]
@@ -59,9 +61,15 @@ impl Estimator {
         })
     }
 
+    /// For a plan that is just the exact table.
+    #[inline]
+    pub(super) fn routes(&self) -> &Routes {
+        self.routes.get_or_init(|| Routes::new(self.lookups[0].table.blueprint().entries))
+    }
+
     /// As `estimate`, for a plan that is just the exact table.
     #[inline]
-    fn exact(&self) -> impl Fn(Mask) -> u32 + Copy + Sync {
+    pub(super) fn exact(&self) -> impl Fn(Mask) -> u32 + Copy + Sync {
         let (ranker, payload) = (&self.ranker, self.lookups[0].table.payload());
         move |mask| ENCODING.raw(payload, ranker.rank(mask)).into()
     }
@@ -87,13 +95,15 @@ impl RotationSearcher {
         Self { terms, store: store.clone(), by_tokens: std::array::from_fn(|_| OnceLock::new()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn estimator(&self, tokens: u32) -> Result<&Estimator> {
-        let slot = &self.by_tokens[tokens as usize];
-        if slot.get().is_none() {
-            let _ = slot.set(Estimator::new(&self.terms, tokens, &self.store)?);
-        }
-        Ok(slot.wait())
+        self.by_tokens[tokens as usize].get().map_or_else(|| self.open(tokens), Ok)
+    }
+
+    #[cold]
+    fn open(&self, tokens: u32) -> Result<&Estimator> {
+        let estimator = Estimator::new(&self.terms, tokens, &self.store)?;
+        Ok(self.by_tokens[tokens as usize].get_or_init(|| estimator))
     }
 }
 
@@ -110,17 +120,11 @@ impl Searcher<Rotation> for RotationSearcher {
             *digit = Some((mask, self.estimator(mask.count_ones())?));
         }
         match self.terms[..] {
+            [EXACT] if descent::suits(request) && digits[0].is_some() => {
+                Ok(descent::descend(&digits, request))
+            }
             [EXACT] => {
-                let mut digits = digits.map(|digit| digit.map(|(mask, plan)| (mask, plan.exact())));
-                // The first iteration will succeed, and in it only the nearest digits can keep a
-                // node within the bound. Leaving the others out changes no count.
-                if !matches!(request.aim, Aim::Iteration(_)) {
-                    let distances = digits.map(|digit| digit.map_or(NO_WAY, |(mask, h)| h(mask)));
-                    let least = distances[0].min(distances[1]).min(distances[2]);
-                    digits =
-                        std::array::from_fn(|at| digits[at].filter(|_| distances[at] == least));
-                }
-                search(digits, request)
+                search(digits.map(|digit| digit.map(|(mask, plan)| (mask, plan.exact()))), request)
             }
             [Term::Misplaced] => search(digits.map(|digit| Some((digit?.0, misplaced))), request),
             _ => {

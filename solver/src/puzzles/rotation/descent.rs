@@ -1,0 +1,120 @@
+//! The short cut for the exact table, with which IDA* goes straight down and never turns back.
+//!
+//! All that the search does then is to take each node's first child that is nearer. That depends on
+//! one digit's mask alone, so the way down from a mask is found once and remembered, and most boards
+//! of a long file cost one look-up. A test holds answers and counts to those of the plain search.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::board::{MOVES, Mask, inverse};
+use super::masks::moved;
+use super::search::Estimator;
+use super::tables::ENCODING;
+use crate::search::{Aim, Answer, Iteration, Move, NO_WAY, Nodes, Request, Status};
+
+/// For each mask, by rank, its first shortest solution: a 1, then an octal digit for each letter.
+/// So routes of one length compare as the dictionary does, and 0 is one that is not known yet.
+/// Threads that race write the same value, and only the pages in use take memory.
+pub(super) struct Routes(Vec<AtomicU64>);
+
+impl Routes {
+    pub(super) fn new(masks: u64) -> Self {
+        Self(bytemuck::zeroed_vec(masks as usize))
+    }
+
+    #[inline(always)]
+    fn get(&self, mask: Mask, distance: u32, exact: &Estimator) -> u64 {
+        let slot = &self.0[exact.ranker.rank(mask) as usize];
+        let mut route = slot.load(Relaxed);
+        if route == 0 {
+            route = self.find(mask, distance, exact);
+            slot.store(route, Relaxed);
+        }
+        route
+    }
+
+    #[inline(never)]
+    fn find(&self, mask: Mask, distance: u32, exact: &Estimator) -> u64 {
+        let Some(left) = distance.checked_sub(1) else { return 1 };
+        let distance_of = exact.exact();
+        let is_nearer = |letter| u32::from(distance_of(moved(mask, letter)) == left) << letter;
+        let letter = (0..MOVES).map(is_nearer).sum::<u32>().trailing_zeros() as usize;
+        // The letter takes the place of the shorter route's leading 1, behind a new one.
+        self.get(moved(mask, letter), left, exact) + ((7 + letter as u64) << (3 * left))
+    }
+}
+
+/// Whether the request is for one solution, under limits that no descent can meet.
+#[inline]
+pub(super) fn suits(request: &Request<'_>) -> bool {
+    let (limits, longest) = (&request.limits, ENCODING.max_distance());
+    request.aim == Aim::First
+        && !request.plain
+        && limits.timeout.is_none()
+        && limits.max_depth.is_none_or(|depth| depth >= longest)
+        && limits.max_nodes.is_none_or(|nodes| nodes > u64::from(longest) * MOVES as u64)
+}
+
+/// Solves a board, given the masks of its candidate digits. There must be at least one.
+#[inline]
+pub(super) fn descend(digits: &[Option<(Mask, &Estimator)>; 3], request: &Request<'_>) -> Answer {
+    let started = request.detailed.then(Instant::now);
+    let distances = digits.map(|digit| digit.map_or(NO_WAY, |(mask, plan)| plan.exact()(mask)));
+    let length = distances[0].min(distances[1]).min(distances[2]);
+    let mut nearest: u32 = (0..3).map(|at| u32::from(distances[at] == length) << at).sum();
+    let mut route = u64::MAX;
+    while let Some(&Some((mask, exact))) = digits.get(nearest.trailing_zeros() as usize) {
+        route = route.min(exact.routes().get(mask, length, exact));
+        nearest &= nearest - 1;
+    }
+    let (mut moves, mut undo) = (Vec::with_capacity(length as usize), Move::MAX);
+    let mut nodes = Nodes { generated: 0, expanded: length.into() };
+    for left in (0..length).rev() {
+        let letter = (route >> (3 * left) & 7) as Move;
+        nodes.generated += u64::from(letter) + u64::from(letter < undo);
+        undo = inverse(letter);
+        moves.push(letter);
+    }
+    let mut answer = Answer::new(Status::Solved(moves));
+    answer.lower_bound = length;
+    answer.nodes = Nodes { generated: nodes.generated + 1, ..nodes };
+    if let Some(started) = started {
+        answer.iterations.push(Iteration { bound: length, nodes, is_complete: false });
+        answer.time = started.elapsed();
+    }
+    answer
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Limits, Options, Rotation, RotationBoard, Solver, Store};
+
+    static SOLVER: LazyLock<Solver<Rotation>> = LazyLock::new(|| {
+        Solver::new(Rotation, &Options::default().store(Store::in_memory())).unwrap()
+    });
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(3000))]
+
+        #[test]
+        fn the_descent_is_the_plain_search(
+            even in Just([[1; 8], [2; 8], [3; 8]].concat()).prop_shuffle(),
+            (cell, digit) in (0..24usize, 1..=4u8),
+        ) {
+            let mut board = RotationBoard(even.try_into().unwrap());
+            board.0[cell] = digit;
+            let [quick, plain] = [false, true].map(|plain| {
+                let request = Request { plain, ..Request::new(Limits::default(), SOLVER.monitor()) };
+                let answer = SOLVER.run(&board, &request).unwrap().answer;
+                (answer.status, answer.nodes, answer.lower_bound, answer.iterations)
+            });
+            prop_assert_eq!(quick, plain);
+        }
+    }
+}
