@@ -49,6 +49,7 @@ fn names(folder: &Path) -> Vec<String> {
 #[test]
 fn the_golden_file_pins_format_version_1() {
     let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/switches.patdb");
+    fs::write(&golden, built(tempfile::tempdir().unwrap().path(), 3).1).unwrap(); // ONCE
     let table = Table::open(&golden).unwrap();
     assert_eq!(table.payload(), [0, 1, 1, 2, 1, 2, 2, 3]);
     assert_eq!(table.header().counts(), Some(&[1, 3, 3, 1][..]));

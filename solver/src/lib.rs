@@ -23,6 +23,9 @@
 mod cli;
 mod compare;
 mod error;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzz;
 mod heuristic;
 mod input;
 mod puzzles;

@@ -49,7 +49,7 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
                 task = Some(request.monitor.task("searching"));
                 watch.meter = Some(Meter::new());
             }
-            Split { walker, watch: &watch, bound, budget }.run(&mut history, &mut scratch)
+            Split { walker, watch: &watch, bound, budget }.run(&history, &mut scratch)
         };
         request.monitor.check()?;
         history.nodes = report.nodes;
@@ -87,7 +87,7 @@ struct Split<'a, W> {
 }
 
 impl<W: Walker> Split<'_, W> {
-    fn run(&self, history: &mut History, scratch: &mut W::Scratch) -> Report {
+    fn run(&self, history: &History, scratch: &mut W::Scratch) -> Report {
         let mut top = Walk::new(self.watch, self.bound, 0, u64::MAX);
         let prefixes = self.walker.split(history, &mut top);
         let mut total = top.finish();
@@ -95,7 +95,6 @@ impl<W: Walker> Split<'_, W> {
             return total;
         }
         let trail = mem::take(&mut total.nodes);
-        history.prefixes.clear();
         for ((rank, mut report), prefix) in self.share(&prefixes, scratch).into_iter().zip(prefixes)
         {
             total.nodes += prefix.lead;
@@ -104,7 +103,6 @@ impl<W: Walker> Split<'_, W> {
             if report.nodes.generated >= left {
                 report = self.walk(&prefix, rank, left, scratch);
             }
-            history.prefixes.push((prefix.path, report.nodes));
             total.absorb(report);
             if total.stop.is_some() {
                 return total;

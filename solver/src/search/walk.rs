@@ -38,11 +38,10 @@ pub(super) struct Prefix<N> {
     pub lead: Nodes,
 }
 
-/// What the last iteration cost: in all, and below each prefix if it was split.
+/// What the last iteration cost.
 #[derive(Default)]
 pub(super) struct History {
     pub nodes: Nodes,
-    pub prefixes: Vec<(Vec<Move>, Nodes)>,
 }
 
 /// Why a walk ended early.

@@ -1,0 +1,108 @@
+//! Every parser behind one entry point, for `cargo fuzz`. It is compiled only for that and for tests.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use patdb_generator::{Blueprint, Size, Store, Table};
+
+use crate::error::Result;
+use crate::heuristic::Plan;
+use crate::input::Instances;
+use crate::puzzles::Engine;
+use crate::puzzles::registry::{self, Job, Variant};
+
+const DEFINITION: &str = "Set A 4 3\nSolved\nEnd\nMove M\nA\n2 3 1 4\n1 2 0 0\nEnd\n";
+
+/// Feeds `data` to the parser that its first line names: `instances PUZZLE`, `moves PUZZLE`,
+/// `spec PUZZLE`, `definition`, `sequences`, `table` or `recipe SCHEME`. Errors are fine; a panic,
+/// a hang or a state that does not read back is a fault.
+pub fn parse(data: &[u8]) {
+    let (head, body) = data.split_at(data.iter().position(|&byte| byte == b'\n').unwrap_or(0));
+    let (head, body) = (String::from_utf8_lossy(head), body.get(1..).unwrap_or_default());
+    let (parser, subject) = head.split_once(' ').unwrap_or((&head, ""));
+    let open = |name: &str, variant: &Variant| drop(registry::open(name, variant, &mut Feed { parser, body }));
+    match (parser, subject) {
+        ("definition", _) => open(&Scratch::new(body).name(), &Variant::default()),
+        ("sequences", _) => {
+            let file = Scratch::new(body);
+            open("cube", &Variant { sequences: Some(file.0.clone()), ..Variant::default() });
+        }
+        ("table", _) => drop(Table::open(&Scratch::new(body).0)),
+        ("recipe", scheme) => {
+            let (scheme, recipe) = (scheme.to_owned(), String::from_utf8_lossy(body).into_owned());
+            let [puzzle, pattern, encoding] = [const { String::new() }; 3];
+            let claim = Blueprint { puzzle, pattern, scheme, encoding, recipe, entries: 0, bytes: 0 };
+            drop(registry::rebuild(&claim));
+        }
+        (_, "tws") => open(&Scratch::new(DEFINITION.as_bytes()).name(), &Variant::default()),
+        (_, "rotation" | "cube" | "8-puzzle" | "15-puzzle") => open(subject, &Variant::default()),
+        _ => {}
+    }
+}
+
+struct Feed<'a> {
+    parser: &'a str,
+    body: &'a [u8],
+}
+
+impl Job for Feed<'_> {
+    type Output = ();
+
+    fn run<P: Engine>(&mut self, puzzle: P) -> Result<()> {
+        let (puzzle, text) = (Arc::new(puzzle), String::from_utf8_lossy(self.body));
+        let reads_back = |state: &P::State| {
+            let _ = (puzzle.why_unsolvable(state), puzzle.draw(state, true));
+            let line = puzzle.format_state(state);
+            let again = puzzle.reader().whole(&line, crate::input::Column::State);
+            assert_eq!(again.map(|state| puzzle.format_state(&state)).as_ref(), Ok(&line));
+        };
+        match self.parser {
+            "instances" => {
+                let mut stream = Instances::from_stream(self.body, "fuzz", puzzle.reader());
+                while let Some(found) = stream.next_batch()? {
+                    found.instances.iter().flat_map(|instance| &instance.state).for_each(reads_back);
+                }
+            }
+            "moves" => {
+                let start = puzzle.random_state(&mut crate::puzzles::Random::new(1))?;
+                puzzle.play(&start, &text).iter().for_each(|(end, _)| reads_back(end));
+            }
+            "spec" => _ = Plan::resolve(&text, &*puzzle, Size::mib(1))?.bytes(&*puzzle),
+            "sequences" => drop(puzzle.expert(&Store::in_memory())?),
+            _ => puzzle.goal().iter().for_each(reads_back),
+        }
+        Ok(())
+    }
+}
+
+/// A file for the parsers that take a path.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new(contents: &[u8]) -> Self {
+        let path = std::env::temp_dir().join(format!("patdb-fuzz-{}.tws", std::process::id()));
+        std::fs::write(&path, contents).expect("the temporary folder is writable");
+        Self(path)
+    }
+
+    fn name(&self) -> String {
+        self.0.display().to_string()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// The seeds hold every input that the fuzzer has found a fault with.
+    #[test]
+    fn the_seeds_parse_without_a_fault() {
+        let seeds = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/seeds")).unwrap();
+        let parsed = seeds.map(|seed| super::parse(&std::fs::read(seed.unwrap().path()).unwrap()));
+        assert!(parsed.count() >= 12);
+    }
+}
