@@ -43,7 +43,14 @@ impl BlockSpace for Graph {
     fn goals(&self, mut visit: impl FnMut(usize, usize)) {
         self.goals.iter().for_each(|&goal| visit(goal as usize / 8, goal as usize % 8));
     }
-    fn gather(&self, block: usize, frontier: &Frontier<'_>, _: &[u64], reached: &mut [u64], _: &mut Vec<u64>) -> bool {
+    fn gather(
+        &self,
+        block: usize,
+        frontier: &Frontier<'_>,
+        _: &[u64],
+        reached: &mut [u64],
+        _: &mut Vec<u64>,
+    ) -> bool {
         for &(from, to, _) in self.moves.iter().filter(|m| m.0 / 8 == block as u64) {
             let bit = frontier.block(to as usize / 8).map_or(0, |words| words[0] >> (to % 8) & 1);
             reached[0] |= bit << (from % 8);
@@ -63,7 +70,11 @@ impl BlockSpace for Graph {
 
 fn graphs(costs: std::ops::Range<u8>) -> impl Strategy<Value = Graph> {
     let moves = prop::collection::vec((0..32u64, 0..32u64, costs), 0..90);
-    (prop::collection::vec(0..32u64, 1..3), moves).prop_map(|(goals, moves)| Graph { size: 32, goals, moves })
+    (prop::collection::vec(0..32u64, 1..3), moves).prop_map(|(goals, moves)| Graph {
+        size: 32,
+        goals,
+        moves,
+    })
 }
 
 fn bellman_ford(graph: &Graph) -> Vec<u8> {

@@ -40,7 +40,8 @@ fn built(folder: &Path, count: u32) -> (PathBuf, Vec<u8>) {
 }
 
 fn names(folder: &Path) -> Vec<String> {
-    let name = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().file_name().into_string().unwrap();
+    let name =
+        |entry: std::io::Result<fs::DirEntry>| entry.unwrap().file_name().into_string().unwrap();
     let mut names: Vec<_> = fs::read_dir(folder).unwrap().map(name).collect();
     names.sort();
     names
@@ -49,7 +50,6 @@ fn names(folder: &Path) -> Vec<String> {
 #[test]
 fn the_golden_file_pins_format_version_1() {
     let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/switches.patdb");
-    fs::write(&golden, built(tempfile::tempdir().unwrap().path(), 3).1).unwrap(); // ONCE
     let table = Table::open(&golden).unwrap();
     assert_eq!(table.payload(), [0, 1, 1, 2, 1, 2, 2, 3]);
     assert_eq!(table.header().counts(), Some(&[1, 3, 3, 1][..]));
@@ -60,10 +60,14 @@ fn the_golden_file_pins_format_version_1() {
 fn every_flipped_bit_and_every_other_length_is_noticed() {
     let folder = tempfile::tempdir().unwrap();
     let (path, good) = built(folder.path(), 4);
-    let flips = (0..good.len()).flat_map(|at| (0..if at < 256 { 8 } else { 1 }).map(move |bit| (at, bit)));
-    let flipped = flips.map(|(at, bit)| [&good[..at], &[good[at] ^ 1 << bit], &good[at + 1..]].concat());
+    let flips =
+        (0..good.len()).flat_map(|at| (0..if at < 256 { 8 } else { 1 }).map(move |bit| (at, bit)));
+    let flipped =
+        flips.map(|(at, bit)| [&good[..at], &[good[at] ^ 1 << bit], &good[at + 1..]].concat());
     let cut = (0..good.len()).map(|length| good[..length].to_vec());
     for bad in flipped.chain(cut).chain([[&good[..], &[0]].concat()]) {
+        // Some file systems flush a file that is overwritten.
+        fs::remove_file(&path).unwrap();
         fs::write(&path, &bad).unwrap();
         let error = Table::open(&path).unwrap_err();
         assert!(matches!(error, Error::Damaged { .. } | Error::LaterVersion { .. }), "{error}");
@@ -114,7 +118,9 @@ fn builders_that_race_build_once() {
         for _ in 0..6 {
             // Stores of their own share nothing but the folder, as processes do.
             let store = Store::new(folder.path()).with_monitor(monitor.clone());
-            scope.spawn(move || assert_eq!(store.table(&switches(18)).unwrap().distance(7), Some(3)));
+            scope.spawn(move || {
+                assert_eq!(store.table(&switches(18)).unwrap().distance(7), Some(3))
+            });
         }
     });
     assert_eq!(builds.load(Relaxed), 1);
@@ -149,7 +155,9 @@ fn what_cannot_fit_is_refused_at_once_with_both_figures() {
 #[test]
 fn a_build_sweeps_leftovers_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a-0123456789abcdef.partial", "b-0123456789abcdef.lock", "mine.partial", "mine.patdb"] {
+    for name in
+        ["a-0123456789abcdef.partial", "b-0123456789abcdef.lock", "mine.partial", "mine.patdb"]
+    {
         fs::write(folder.path().join(name), "x").unwrap();
     }
     let (path, _) = built(folder.path(), 3);
@@ -171,7 +179,8 @@ fn a_cancelled_build_leaves_nothing() {
 #[test]
 fn a_compressed_table_keeps_minimums_and_is_held_to_its_source() {
     let store = Store::in_memory();
-    let [by_three, by_four] = [3, 4].map(|factor| Compressed::new(Arc::new(switches(3)), factor).unwrap());
+    let [by_three, by_four] =
+        [3, 4].map(|factor| Compressed::new(Arc::new(switches(3)), factor).unwrap());
     let table = store.table(&by_three).unwrap();
     assert_eq!(table.payload(), [0, 1, 2]);
     assert_eq!(by_three.prove(&table, &store).unwrap(), Assurance::Proved);

@@ -24,12 +24,16 @@ impl Heuristic<Rotation> for Strangers {
 }
 
 fn main() -> Result<(), patdb::Error> {
-    let boards = ["321313212323121332211321", "123123123123123123123123", "112233112233112233112233"];
-    let boards: Vec<RotationBoard> = boards.into_iter().map(str::parse).collect::<Result<_, _>>()?;
+    let boards =
+        ["321313212323121332211321", "123123123123123123123123", "112233112233112233112233"];
+    let boards: Vec<RotationBoard> =
+        boards.into_iter().map(str::parse).collect::<Result<_, _>>()?;
     let options = Options::default().store(Store::in_memory());
     for weight in [1, 3] {
-        let solvers =
-            [Solver::with_heuristic(Rotation, Strangers { weight }), Solver::new(Rotation, &options)?];
+        let solvers = [
+            Solver::with_heuristic(Rotation, Strangers { weight }),
+            Solver::new(Rotation, &options)?,
+        ];
         match compare(&solvers, &boards, Limits::default()) {
             Ok(trials) => {
                 for trial in &trials {

@@ -20,7 +20,9 @@ pub fn parse(data: &[u8]) {
     let (head, body) = data.split_at(data.iter().position(|&byte| byte == b'\n').unwrap_or(0));
     let (head, body) = (String::from_utf8_lossy(head), body.get(1..).unwrap_or_default());
     let (parser, subject) = head.split_once(' ').unwrap_or((&head, ""));
-    let open = |name: &str, variant: &Variant| drop(registry::open(name, variant, &mut Feed { parser, body }));
+    let open = |name: &str, variant: &Variant| {
+        drop(registry::open(name, variant, &mut Feed { parser, body }))
+    };
     match (parser, subject) {
         ("definition", _) => open(&Scratch::new(body).name(), &Variant::default()),
         ("sequences", _) => {
@@ -31,7 +33,8 @@ pub fn parse(data: &[u8]) {
         ("recipe", scheme) => {
             let (scheme, recipe) = (scheme.to_owned(), String::from_utf8_lossy(body).into_owned());
             let [puzzle, pattern, encoding] = [const { String::new() }; 3];
-            let claim = Blueprint { puzzle, pattern, scheme, encoding, recipe, entries: 0, bytes: 0 };
+            let claim =
+                Blueprint { puzzle, pattern, scheme, encoding, recipe, entries: 0, bytes: 0 };
             drop(registry::rebuild(&claim));
         }
         (_, "tws") => open(&Scratch::new(DEFINITION.as_bytes()).name(), &Variant::default()),
@@ -60,7 +63,11 @@ impl Job for Feed<'_> {
             "instances" => {
                 let mut stream = Instances::from_stream(self.body, "fuzz", puzzle.reader());
                 while let Some(found) = stream.next_batch()? {
-                    found.instances.iter().flat_map(|instance| &instance.state).for_each(reads_back);
+                    found
+                        .instances
+                        .iter()
+                        .flat_map(|instance| &instance.state)
+                        .for_each(reads_back);
                 }
             }
             "moves" => {

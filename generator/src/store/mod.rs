@@ -90,7 +90,7 @@ impl Store {
         let blueprint = abstraction.blueprint();
         if let Some(Ok(Some(table))) = self.path(&blueprint).map(|p| self.find(&p, &blueprint)) {
             let mut spared = lock(&self.spared);
-*spared = spared.saturating_add(self.build_time(&blueprint).unwrap_or_default());
+            *spared = spared.saturating_add(self.build_time(&blueprint).unwrap_or_default());
             return Ok(table);
         }
         check_memory(abstraction)?;

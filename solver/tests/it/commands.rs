@@ -17,7 +17,10 @@ fn json_and_csv_begin_with_the_promised_fields() {
         (&["generate", "rotation"], table),
         (&["solve", "rotation"], solve),
         (&["solve", "rotation", "--all"], &format!("{solve},solutions")),
-        (&["compare", "rotation", "-", "-H", "compress(pdb,2)"], "heuristic,bytes,mean_h,solved,generated,expanded,seconds"),
+        (
+            &["compare", "rotation", "-", "-H", "compress(pdb,2)"],
+            "heuristic,bytes,mean_h,solved,generated,expanded,seconds",
+        ),
         (&["eval", "rotation"], "index,name,heuristic,h"),
         (&["apply", "rotation", "A", "--state", EASY], "state,solved,length"),
         (&["scramble", "rotation"], "index,state"),
@@ -39,7 +42,8 @@ fn json_and_csv_begin_with_the_promised_fields() {
 #[test]
 fn the_gravest_status_decides_the_exit() {
     let sandbox = Sandbox::new();
-    let (boards, statuses) = ([EASY, UNSOLVABLE, HARD, "1 2"], ["solved", "unsolvable", "limit", "invalid"]);
+    let (boards, statuses) =
+        ([EASY, UNSOLVABLE, HARD, "1 2"], ["solved", "unsolvable", "limit", "invalid"]);
     for (count, code) in (1..).zip([0, 1, 4, 2]) {
         let arguments = ["solve", "rotation", "--max-depth", "5", "--format", "json"];
         let lines = sandbox.run(&arguments, boards[..count].join("\n")).exits(code).json();
@@ -67,8 +71,10 @@ fn answers_and_counts_are_the_same_on_any_thread_count() {
     let boards = sandbox.run(&["scramble", "rotation", "--count", "30", "--seed", "3"], "").stdout;
     let [one, two, five] = ["1", "2", "5"].map(|threads| {
         let arguments = ["solve", "rotation", "-H", "misplaced", "--max-nodes", "700000"];
-        let run = sandbox.run(&[&arguments[..], &["--threads", threads, "--format", "json"]].concat(), &boards);
-        ["index", "solution", "generated", "expanded"].map(|field| column(&run.exits(4).json(), field))
+        let run = sandbox
+            .run(&[&arguments[..], &["--threads", threads, "--format", "json"]].concat(), &boards);
+        ["index", "solution", "generated", "expanded"]
+            .map(|field| column(&run.exits(4).json(), field))
     });
     assert!(one == two && two == five, "{one:?}\n{two:?}\n{five:?}");
 }
@@ -77,7 +83,8 @@ fn answers_and_counts_are_the_same_on_any_thread_count() {
 fn shards_keep_their_indexes() {
     let sandbox = Sandbox::new();
     let input = [EASY, BLOCKS, EASY, BLOCKS, EASY].join("\n");
-    let indexes = |shard| column(&sandbox.json(&["solve", "rotation", "--shard", shard], &input), "index");
+    let indexes =
+        |shard| column(&sandbox.json(&["solve", "rotation", "--shard", shard], &input), "index");
     assert_eq!(["1/2", "2/2", "6/6"].map(indexes), [json!([1, 3, 5]), json!([2, 4]), json!([])]);
 }
 
@@ -93,7 +100,10 @@ fn bad_usage_is_refused_by_name() {
         (&["solve", "rotation", "--method", "corners-first"], "no method corners-first"),
         (&["solve", "rotation", "--method", "bfs", "-H", "pdb"], "cannot go with"),
         (&["solve", "rotation", "--show", "--format", "json"], "text only"),
-        (&["eval", "rotation", "-H", "max(pdb,misplacd)"], "\n  max(pdb,misplacd)\n          ^^^^^^^^"),
+        (
+            &["eval", "rotation", "-H", "max(pdb,misplacd)"],
+            "\n  max(pdb,misplacd)\n          ^^^^^^^^",
+        ),
         (&["eval", "rotation", "-H", "sum(pdb,zero)"], "would overestimate"),
         (&["eval", "rotation", "-H", "compress(misplaced,2)"], "only a table"),
         (&["eval", "rotation", "-H", "pdb(0-24)"], "`24` is no cell"),
@@ -121,7 +131,10 @@ fn every_help_ends_with_an_example() {
 fn a_scripted_game() {
     let sandbox = Sandbox::new();
     let (saved, notes) = (sandbox.path("saved.txt"), sandbox.write("notes.txt", "precious"));
-    let script = format!("H\nundo\nA Z\nsave {}\nsave {notes}\nhint\nB\nreset\na\nsolve\nquit\nB\n", saved.display());
+    let script = format!(
+        "H\nundo\nA Z\nsave {}\nsave {notes}\nhint\nB\nreset\na\nsolve\nquit\nB\n",
+        saved.display()
+    );
     let run = sandbox.run(&["play", "rotation", "--state", EASY], script);
     run.exits(0).says("`Z` is no move").says("Hint: A starts").says("A shortest solution: C");
     assert!(run.stdout.ends_with("Solved, after 2 moves.\n"));

@@ -13,11 +13,20 @@ fn number(line: &Value, field: &str) -> f64 {
 #[test]
 fn the_prediction_is_within_four_standard_errors_of_the_measured_mean() {
     let sandbox = Sandbox::new();
-    for (puzzle, specs) in [("rotation", ["misplaced", "pdb", "compress(pdb,4)"]), ("8-puzzle", ["misplaced", "manhattan", "pdb(1-3)"])] {
+    for (puzzle, specs) in [
+        ("rotation", ["misplaced", "pdb", "compress(pdb,4)"]),
+        ("8-puzzle", ["misplaced", "manhattan", "pdb(1-3)"]),
+    ] {
         let [a, b, c] = specs;
-        let lines = sandbox.json(&["compare", puzzle, "-H", a, "-H", b, "-H", c, "--random", "9", "--seed", "1"], "");
+        let lines = sandbox.json(
+            &["compare", puzzle, "-H", a, "-H", b, "-H", c, "--random", "9", "--seed", "1"],
+            "",
+        );
         for line in &lines[..2] {
-            let (gap, error) = (number(line, "predicted") - number(line, "measured"), number(line, "measured_error"));
+            let (gap, error) = (
+                number(line, "predicted") - number(line, "measured"),
+                number(line, "measured_error"),
+            );
             assert!(gap.abs() < 4.0 * error && error < 0.1 * number(line, "measured"), "{line}");
         }
         assert_eq!(lines[2]["predicted"], Value::Null, "a projection is not consistent");
@@ -28,13 +37,19 @@ fn the_prediction_is_within_four_standard_errors_of_the_measured_mean() {
 fn the_three_kinds_of_row_add_up_and_scramble_draws_the_same_boards() {
     let sandbox = Sandbox::new();
     let rows = |more: &[&str], input: &str| {
-        sandbox.json(&[&["compare", "rotation", "-H", "compress(pdb,8)", "--seed", "5"], more].concat(), input)
+        sandbox.json(
+            &[&["compare", "rotation", "-H", "compress(pdb,8)", "--seed", "5"], more].concat(),
+            input,
+        )
     };
-    let total = |lines: &[Value]| lines.iter().map(|line| line["generated"].as_u64().unwrap()).sum::<u64>();
-    let [whole, instances, iterations] = ["heuristic", "instance", "iteration"].map(|per| rows(&["--random", "6", "--per", per], ""));
+    let total =
+        |lines: &[Value]| lines.iter().map(|line| line["generated"].as_u64().unwrap()).sum::<u64>();
+    let [whole, instances, iterations] = ["heuristic", "instance", "iteration"]
+        .map(|per| rows(&["--random", "6", "--per", per], ""));
     assert_eq!(total(&whole), total(&instances));
     assert_eq!(total(&whole), total(&iterations) + 6, "each start is generated once");
-    let boards = sandbox.run(&["scramble", "rotation", "--count", "6", "--seed", "5", "--format", "csv"], "");
+    let boards = sandbox
+        .run(&["scramble", "rotation", "--count", "6", "--seed", "5", "--format", "csv"], "");
     assert_eq!(total(&whole), total(&rows(&["-"], &boards.stdout)));
 }
 
@@ -42,8 +57,19 @@ fn the_three_kinds_of_row_add_up_and_scramble_draws_the_same_boards() {
 fn a_limit_gives_bounds_and_the_report_stands_alone() {
     let sandbox = Sandbox::new();
     let report = sandbox.path("report.html");
-    let arguments = ["compare", "rotation", "-", "-H", "pdb(0-15)", "-H", "compress(pdb(0),1)", "--max-nodes", "1000"];
-    let arguments = [&arguments[..], &["--seed", "9", "--report", report.to_str().unwrap()]].concat();
+    let arguments = [
+        "compare",
+        "rotation",
+        "-",
+        "-H",
+        "pdb(0-15)",
+        "-H",
+        "compress(pdb(0),1)",
+        "--max-nodes",
+        "1000",
+    ];
+    let arguments =
+        [&arguments[..], &["--seed", "9", "--report", report.to_str().unwrap()]].concat();
     let lines = sandbox.json(&arguments, format!("{EASY}\n{BLOCKS}\n"));
     assert_eq!(column(&lines, "solved"), json!([2, 1]));
     assert_eq!(column(&lines, "ratio_bound"), json!(["exact", "at least"]));
@@ -72,5 +98,8 @@ fn an_overestimate_is_an_error_that_shows_the_board() {
     };
     assert_eq!(compare(1).unwrap()[1].solved(), 1);
     let error = compare(3).unwrap_err().to_string();
-    assert!(error.contains("instance 1") && error.contains(&format!("gives 3 for {EASY}")), "{error}");
+    assert!(
+        error.contains("instance 1") && error.contains(&format!("gives 3 for {EASY}")),
+        "{error}"
+    );
 }

@@ -13,10 +13,16 @@ fn rotation_answers_match_byte_for_byte() {
     let Some(cases) = cases() else { return };
     let sandbox = Sandbox::new();
     for name in ["sample", "textbook", "hardest", "uneven"] {
-        let read = |extension| fs::read_to_string(cases.join(format!("rotation/{name}.{extension}"))).unwrap();
+        let read = |extension| {
+            fs::read_to_string(cases.join(format!("rotation/{name}.{extension}"))).unwrap()
+        };
         for spec in ["pdb", "compress(pdb,3)"] {
             let run = sandbox.run(&["solve", "rotation", "-H", spec], read("in"));
-            assert_eq!(run.exits(0).stdout.trim_end(), read("out").trim_end(), "{name} with {spec}");
+            assert_eq!(
+                run.exits(0).stdout.trim_end(),
+                read("out").trim_end(),
+                "{name} with {spec}"
+            );
         }
     }
 }
@@ -35,7 +41,10 @@ fn input_is_read_as_people_type_it() {
             assert_eq!(column(&run.json(), "length"), case["lengths"], "{case}\n{run:?}");
         }
         if let Some(says) = case["says"].as_str() {
-            assert!(Regex::new(&format!("(?i){says}")).unwrap().is_match(&run.stderr), "{case}\n{run:?}");
+            assert!(
+                Regex::new(&format!("(?i){says}")).unwrap().is_match(&run.stderr),
+                "{case}\n{run:?}"
+            );
         }
     }
 }

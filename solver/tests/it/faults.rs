@@ -28,7 +28,10 @@ fn sandbox() -> Sandbox {
         format!("Move F{count}\nP\n{}\nEnd\n", row.join(" "))
     };
     let sandbox = Sandbox::new();
-    sandbox.write("pancakes.tws", format!("Set P 9 1\nSolved\nEnd\n{}", (2..=9).map(flip).collect::<String>()));
+    sandbox.write(
+        "pancakes.tws",
+        format!("Set P 9 1\nSolved\nEnd\n{}", (2..=9).map(flip).collect::<String>()),
+    );
     sandbox
 }
 
@@ -54,7 +57,8 @@ fn solves(command: &mut Command, [.., instance]: [&str; 3]) -> Run {
 
 fn extensions(sandbox: &Sandbox) -> Vec<String> {
     let files = fs::read_dir(sandbox.path("tables")).into_iter().flatten();
-    let mut found: Vec<_> = files.map(|file| file.unwrap().path().extension().unwrap().display().to_string()).collect();
+    let mut found: Vec<_> =
+        files.map(|file| file.unwrap().path().extension().unwrap().display().to_string()).collect();
     found.sort();
     found
 }
@@ -75,7 +79,9 @@ fn no_room_for_the_table_or_the_answers_is_a_fault() {
         Run::of(&mut solve(&sandbox, "ulimit -f 2", case), instance).exits(3).says("of disk space");
         assert_eq!(extensions(&sandbox), [""; 0]);
         if cfg!(target_os = "linux") {
-            Run::of(&mut solve(&sandbox, "exec >/dev/full", case), instance).exits(3).says("No space");
+            Run::of(&mut solve(&sandbox, "exec >/dev/full", case), instance)
+                .exits(3)
+                .says("No space");
         }
     }
 }
@@ -101,13 +107,16 @@ fn a_read_only_folder_serves_the_tables_that_are_there() {
         let sandbox = sandbox();
         solves(&mut solve(&sandbox, "", case), case);
         fs::copy(env!("CARGO_BIN_EXE_patdb"), sandbox.path("patdb")).unwrap();
-        let set_mode = |name, mode| fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap();
+        let set_mode = |name, mode| {
+            fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap()
+        };
         set_mode("", 0o755);
         set_mode("tables", 0o555);
         let as_reader = |spec: &str| {
             // A thread that forked while the copy was open keeps it busy for a moment.
             let prelude = "for _ in 1 2 3 4 5; do ./patdb -V >/dev/null && break; sleep 1; done; exec ./patdb \"$@\"";
-            let mut command = after(&sandbox, prelude, &["solve", puzzle, "-H", spec, "--format", "json"]);
+            let mut command =
+                after(&sandbox, prelude, &["solve", puzzle, "-H", spec, "--format", "json"]);
             // No permission binds root.
             if sandbox.path("").metadata().unwrap().uid() == 0 {
                 command.uid(65534);
@@ -134,8 +143,11 @@ fn a_signal_during_a_build_leaves_no_partial_table() {
         signal(&child, name);
         assert_eq!(child.wait().unwrap().code(), (name == "INT").then_some(130));
         sandbox.run(&["tables", "verify"], "").exits(0);
-        assert!(name == "KILL" || !extensions(&sandbox).iter().any(|e| e == "partial" || e == "lock"));
-        Run::of(&mut after(&sandbox, "", &["generate", case[0], "-H", case[1], "--force"]), b"").exits(0);
+        assert!(
+            name == "KILL" || !extensions(&sandbox).iter().any(|e| e == "partial" || e == "lock")
+        );
+        Run::of(&mut after(&sandbox, "", &["generate", case[0], "-H", case[1], "--force"]), b"")
+            .exits(0);
         assert_eq!(extensions(&sandbox), ["patdb", "seconds"]);
     }
 }
@@ -144,7 +156,8 @@ fn a_signal_during_a_build_leaves_no_partial_table() {
 fn an_answer_is_out_before_a_slow_instance_or_a_wait_for_input() {
     for [puzzle, _, easy] in PUZZLES {
         let sandbox = sandbox();
-        let hard = Run::of(&mut after(&sandbox, "", &["scramble", puzzle, "--seed", "1"]), b"").stdout;
+        let hard =
+            Run::of(&mut after(&sandbox, "", &["scramble", puzzle, "--seed", "1"]), b"").stdout;
         let mut child = solve(&sandbox, "", [puzzle, "zero", ""]).spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
         write!(stdin, "{easy}\n{easy}\n{hard}").unwrap();
@@ -174,9 +187,13 @@ fn a_closed_pipe_is_no_fault() {
 fn what_is_past_the_limits_is_refused_in_bounded_memory() {
     let sandbox = sandbox();
     let run = |arguments: &[&str], input: &[u8]| {
-        Run::of(&mut after(&sandbox, "ulimit -v 1048576", &[arguments, &["--threads", "2"]].concat()), input)
+        Run::of(
+            &mut after(&sandbox, "ulimit -v 1048576", &[arguments, &["--threads", "2"]].concat()),
+            input,
+        )
     };
-    let (token, spec) = (vec![b'1'; 200_000_000], "max(".repeat(20_000) + "pdb" + &")".repeat(20_000));
+    let (token, spec) =
+        (vec![b'1'; 200_000_000], "max(".repeat(20_000) + "pdb" + &")".repeat(20_000));
     let brackets = "(".repeat(100_000) + "R" + &")".repeat(100_000);
     for [puzzle, ..] in PUZZLES {
         run(&["solve", puzzle], &token).exits(2).says("limit of 16 MiB");

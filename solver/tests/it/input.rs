@@ -15,7 +15,9 @@ fn lengths(run: &Run) -> Value {
 
 fn drawn(board: &str) -> String {
     let mut digits = board.split(' ');
-    [2, 2, 7, 2, 7, 2, 2].map(|count| digits.by_ref().take(count).collect::<Vec<_>>().join(" ") + "\n").concat()
+    [2, 2, 7, 2, 7, 2, 2]
+        .map(|count| digits.by_ref().take(count).collect::<Vec<_>>().join(" ") + "\n")
+        .concat()
 }
 
 fn numbered(prefix: &str, separator: &str) -> String {
@@ -45,9 +47,15 @@ fn every_ordinary_form_gives_the_clean_result() {
         format!("Note,State\n\"two\nlines\",\"{EASY}\"\n,\n,{BLOCKS}\n"),
         format!("{{\"state\":\"{EASY}\"}}\n{{\"state\":[{}]}}\n", BLOCKS.replace(' ', ",")),
     ];
-    let utf16: Vec<u8> = format!("\u{feff}{both}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{both}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for form in forms.map(String::into_bytes).into_iter().chain([utf16]) {
-        assert_eq!(lengths(solve(&form).exits(0)), json!([2, 4]), "{}", String::from_utf8_lossy(&form));
+        assert_eq!(
+            lengths(solve(&form).exits(0)),
+            json!([2, 4]),
+            "{}",
+            String::from_utf8_lossy(&form)
+        );
     }
 }
 
@@ -105,5 +113,8 @@ fn indexes_run_on_through_files_past_one_that_is_missing() {
     let file = sandbox.write("a.txt", format!("{EASY}\n0\n"));
     let arguments = ["solve", "rotation", &file, "no-such-file", "-", &file, "--format", "json"];
     let lines = sandbox.run(&arguments, BLOCKS).exits(2).says("no-such-file").json();
-    assert_eq!((column(&lines, "index"), column(&lines, "length")), (json!([1, 2, 3]), json!([2, 4, 2])));
+    assert_eq!(
+        (column(&lines, "index"), column(&lines, "length")),
+        (json!([1, 2, 3]), json!([2, 4, 2]))
+    );
 }

@@ -14,14 +14,20 @@ use regex_lite::{Regex, escape};
 use crate::support::{Run, Sandbox, root};
 
 /// The other pages' examples build tables that are too large for a test.
-const QUICK_PAGES: [&str; 5] =
-    ["README.md", "docs/commands.md", "docs/comparing.md", "docs/heuristics.md", "docs/rotation.md"];
+const QUICK_PAGES: [&str; 5] = [
+    "README.md",
+    "docs/commands.md",
+    "docs/comparing.md",
+    "docs/heuristics.md",
+    "docs/rotation.md",
+];
 
 fn pattern(expected: &str) -> Regex {
     let line = |line: &str| match line {
         "…" => "(?:.*\n)*".to_owned(),
         _ => {
-            let words: Vec<_> = line.split_whitespace().map(|word| escape(word).replace('…', ".*")).collect();
+            let words: Vec<_> =
+                line.split_whitespace().map(|word| escape(word).replace('…', ".*")).collect();
             format!(" *{} *\n", words.join(" +"))
         }
     };
@@ -36,15 +42,27 @@ fn the_manuals_commands_print_what_it_shows() {
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     for page in QUICK_PAGES {
         let text = fs::read_to_string(root().join(page)).unwrap();
-        let blocks = text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
+        let blocks =
+            text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
         let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
         assert!(!examples.is_empty(), "{page}");
         for example in examples {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
             let mut shell = Command::new("sh");
-            shell.args(["-c", line]).current_dir(sandbox.path("")).env("PATH", &path).env("PATDB_TABLES", "tables");
-            let run = Run::of(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"");
-            assert!(pattern(expected).is_match(&run.exits(0).stdout), "{page}: {line}\n{}", run.stdout);
+            shell
+                .args(["-c", line])
+                .current_dir(sandbox.path(""))
+                .env("PATH", &path)
+                .env("PATDB_TABLES", "tables");
+            let run = Run::of(
+                shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()),
+                b"",
+            );
+            assert!(
+                pattern(expected).is_match(&run.exits(0).stdout),
+                "{page}: {line}\n{}",
+                run.stdout
+            );
         }
     }
 }
@@ -52,7 +70,8 @@ fn the_manuals_commands_print_what_it_shows() {
 #[test]
 fn links_lead_to_files_and_the_readme_lists_every_page() {
     let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages: Vec<PathBuf> = docs.filter(|path| path.extension().is_some_and(|end| end == "md")).collect();
+    let pages: Vec<PathBuf> =
+        docs.filter(|path| path.extension().is_some_and(|end| end == "md")).collect();
     let (link, readme) = (Regex::new(r"\]\(([\w./-]+)[)#]").unwrap(), root().join("README.md"));
     for page in pages.iter().chain([&readme]) {
         for found in link.captures_iter(&fs::read_to_string(page).unwrap()) {

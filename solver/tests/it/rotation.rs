@@ -58,7 +58,8 @@ impl Naive<'_> {
             return Ok(());
         }
         self.expanded += 1;
-        let (mut next, undo) = (u32::MAX, self.path.last().map(|&last| OPPOSITE[usize::from(last)]));
+        let (mut next, undo) =
+            (u32::MAX, self.path.last().map(|&last| OPPOSITE[usize::from(last)]));
         for letter in (0..8).filter(|&letter| Some(letter) != undo) {
             self.generated += 1;
             self.path.push(letter as u16);
@@ -82,8 +83,12 @@ fn boards() -> impl Strategy<Value = RotationBoard> {
 }
 
 fn specs() -> impl Strategy<Value = String> {
-    let cells = prop::sample::subsequence((0..24).map(|cell| cell.to_string()).collect::<Vec<_>>(), 1..24);
-    let table = prop_oneof![Just("pdb".to_owned()), cells.prop_map(|cells| format!("pdb({})", cells.join(",")))];
+    let cells =
+        prop::sample::subsequence((0..24).map(|cell| cell.to_string()).collect::<Vec<_>>(), 1..24);
+    let table = prop_oneof![
+        Just("pdb".to_owned()),
+        cells.prop_map(|cells| format!("pdb({})", cells.join(",")))
+    ];
     let term = prop_oneof![
         Just("misplaced".to_owned()),
         Just("zero".to_owned()),
@@ -155,7 +160,8 @@ fn text_is_the_judges_format() {
 fn all_solutions_are_listed_in_order_by_every_method() {
     let expected = json!(["DDHH", "DHDH", "DHHD", "HDDH", "HDHD", "HHDD"]);
     for way in [["-H", "pdb"], ["-H", "zero"], ["--method", "bfs"]] {
-        let lines = Sandbox::new().json(&[&["solve", "rotation", "--all"], &way[..]].concat(), BLOCKS);
+        let lines =
+            Sandbox::new().json(&[&["solve", "rotation", "--all"], &way[..]].concat(), BLOCKS);
         assert_eq!((&lines[0]["solutions"], &lines[0]["solution"]), (&expected, &json!("DDHH")));
     }
 }
@@ -176,7 +182,10 @@ fn scrambles_lie_at_their_depth() {
         column(&sandbox.json(&["solve", "rotation"], &boards.exits(0).stdout), "length")
     };
     for depth in [0, 1, 7, 12, 13] {
-        assert_eq!(lengths(&["--depth", &depth.to_string(), "--count", "20"]), json!(vec![depth; 20]));
+        assert_eq!(
+            lengths(&["--depth", &depth.to_string(), "--count", "20"]),
+            json!(vec![depth; 20])
+        );
     }
     assert_eq!(lengths(&["--hardest"]), json!(vec![13; 192]));
     sandbox.run(&["scramble", "rotation", "--depth", "14"], "").exits(2).says("hardest need 13");
@@ -190,5 +199,8 @@ fn a_seed_gives_the_same_boards_in_every_release() {
         let run = sandbox.run(&[&["scramble", "rotation", "--seed", "7"], arguments].concat(), "");
         run.exits(0).stdout.replace([' ', '\n'], "")
     });
-    assert_eq!(boards, ["SEED1", "SEED2", "SEED3"]);
+    assert_eq!(
+        boards,
+        ["321221113333323223122111", "131233221133231222311321", "332121211212333233322111"]
+    );
 }

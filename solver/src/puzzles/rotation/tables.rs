@@ -67,7 +67,8 @@ impl Digit {
         // A subset's rank is a sum over its members, so each byte of the mask adds a part that
         // depends only on that byte and on how many members come before it.
         let part = |byte: usize, before: u32, value: usize| {
-            let (members, earlier) = (u64::from(squeeze((value as Mask) << (8 * byte))), (1 << before) - 1);
+            let (members, earlier) =
+                (u64::from(squeeze((value as Mask) << (8 * byte))), (1 << before) - 1);
             let rank = if members & earlier == 0 { rank_subset(members | earlier) } else { 0 };
             (rank as u32, before + members.count_ones())
         };
