@@ -99,7 +99,9 @@ impl<K: Kernel> Expander for OneEnded<'_, K> {
             for candidate in &mut *candidates {
                 candidate.entry = table.entry(&candidate.inverse);
             }
-            candidates.iter().for_each(|candidate| table.prefetch(candidate.entry));
+            for candidate in &*candidates {
+                table.prefetch(candidate.entry);
+            }
             candidates.retain(|candidate| u32::from(table.read(candidate.entry)) < moves_left);
         }
         for &Candidate { inverse, parent, turn, .. } in &*candidates {

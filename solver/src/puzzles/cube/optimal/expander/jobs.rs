@@ -67,7 +67,8 @@ pub(super) struct Jobs {
 
 impl Default for Jobs {
     fn default() -> Self {
-        Self { slots: Box::new([Job::default(); JOBS]), count: 0 }
+        let slots = vec![Job::default(); JOBS].try_into().expect("the lengths are equal");
+        Self { slots, count: 0 }
     }
 }
 
@@ -107,10 +108,9 @@ impl Writer<'_> {
 
     /// Appends a parent's jobs for the first `count` of `turns`.
     #[inline(always)]
-    pub(super) fn push_turns(&mut self, parent: usize, turns: &[u32; 8], count: u32) {
-        for (slot, turn) in self.slots[self.count..self.count + 8].iter_mut().zip(turns) {
-            *slot = Job((parent as u32) << 8 | turn);
-        }
+    pub(super) fn push_turns(&mut self, parent: usize, turns: [u32; 8], count: u32) {
+        let jobs = turns.map(|turn| Job((parent as u32) << 8 | turn));
+        self.slots[self.count..self.count + 8].copy_from_slice(&jobs);
         self.count += count as usize;
     }
 }

@@ -99,7 +99,7 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
                     let faces = faces & wanted & ALL_FACES;
                     jobs.push_turns(
                         parent,
-                        &turns.clockwise[usize::from(faces)],
+                        turns.clockwise[usize::from(faces)],
                         faces.count_ones(),
                     );
                 }
@@ -129,10 +129,11 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
             for &job in passed.as_slice() {
                 let is_open = faces[job.parent()] & job.face() != 0;
                 let quarters = is_open & (job.bound(OTHER) <= limit);
+                let allows_half = ceilings[job.parent()] > limit;
                 let half = job.without_bounds().turned_further(1);
                 let half = half.with_bound(OTHER, parents[job.parent()].bounds[OTHER]);
                 jobs.push_if(quarters, job);
-                jobs.push_if(is_open & (ceilings[job.parent()] > limit), half);
+                jobs.push_if(is_open & allows_half, half);
                 jobs.push_if(quarters, job.turned_further(2));
             }
         });

@@ -185,7 +185,9 @@ impl Space for Pieces {
     fn successors(&self, index: u64, mut visit: impl FnMut(u64, u8)) {
         let inverse = self.unrank(index / self.orientations(), index % self.orientations());
         // A turn after a cube is the opposite turn before its inverse.
-        FACE_TURNS.iter().for_each(|turn| visit(self.index(&turn.then(&inverse)), 1));
+        for turn in &FACE_TURNS {
+            visit(self.index(&turn.then(&inverse)), 1);
+        }
     }
 
     fn predecessors(&self, index: u64, visit: impl FnMut(u64, u8)) {
