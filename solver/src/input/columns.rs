@@ -1,8 +1,9 @@
 //! Tables with a header row: finding the label and the state among the columns.
 
-use std::ops::Range;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
-use super::{counted, is_space, quote};
+use super::{counted, is_space, quote, tokens};
 
 /// What a table's cell holds, going by its column's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,8 @@ pub(super) struct Columns {
     delimiter: Option<char>,
     names: Vec<String>,
     label: Option<usize>,
-    state: Range<usize>,
+    /// The columns that make up the state, in order.
+    state: Vec<usize>,
     pub kind: Column,
 }
 
@@ -44,21 +46,22 @@ impl Columns {
         let find = |wanted: &[&str]| {
             wanted.iter().find_map(|wanted| names.iter().position(|name| name == wanted))
         };
-        let single = |wanted| find(wanted).map(|at| at..at + 1);
+        let single = |wanted| find(wanted).map(|at| Ok(vec![at]));
         let label = find(&["id", "name"]);
-        let cells = single(&["state", "facelets"]).or_else(|| numbered_run(&names));
+        let cells = single(&["state", "facelets"]).or_else(|| numbered_columns(&names));
         let kind = if cells.is_some() { Column::State } else { Column::Scramble };
-        let state = cells.or_else(|| single(&["scramble"]))?;
+        let state = match cells.or_else(|| single(&["scramble"]))? {
+            Ok(state) => state,
+            Err(reason) => return Some(Err(reason)),
+        };
         // "The state of play" is a title: between spaces, one known word is not enough.
-        let is_known = |at| state.contains(&at) || label == Some(at) || names[at] == "optimal";
-        if delimiter.is_none()
-            && (0..names.len()).filter(|&at| is_known(at)).count() * 2 <= names.len()
-        {
+        let others = usize::from(label.is_some()) + usize::from(find(&["optimal"]).is_some());
+        if delimiter.is_none() && (state.len() + others) * 2 <= names.len() {
             return None;
         }
-        let first = &names[state.start];
+        let first = &names[state[0]];
         if names.iter().filter(|name| *name == first).count() > 1 {
-            return Some(Err(format!("two columns are named {}: rename one", quote(first))));
+            return Some(Err(named_twice(first)));
         }
         Some(Ok(Self { delimiter, names, label, state, kind }))
     }
@@ -66,6 +69,16 @@ impl Columns {
     /// Whether `text` ends inside quotes, so that the row goes on in the next line.
     pub(super) fn is_unfinished(&self, text: &str) -> bool {
         split(text, self.delimiter).is_none()
+    }
+
+    /// Whether `text` has a cell for every column, and a first one that is more than a comment's
+    /// mark.
+    pub(super) fn is_full_row(&self, text: &str) -> bool {
+        let is_label = |cell: &str| cell.len() > 1 && !cell.contains(is_space);
+        text.trim_start_matches('"').starts_with('#')
+            && self.names.len() > 1
+            && split(text, self.delimiter)
+                .is_some_and(|cells| cells.len() == self.names.len() && is_label(&cells[0]))
     }
 
     /// Reads a row. An empty one, or the header again, gives `None`.
@@ -83,12 +96,14 @@ impl Columns {
         while cells.len() > width && cells.pop_if(|cell| cell.is_empty()).is_some() {}
         let name = self.label.and_then(|at| cells.get(at)).filter(|name| !name.is_empty()).cloned();
         // Between spaces, a state in the last column takes the rest of the line.
-        let takes_rest = self.delimiter.is_none() && self.state == (width - 1..width);
-        let least = if self.delimiter.is_some() { self.state.end } else { width };
-        let state = if takes_rest && cells.len() >= width {
-            Ok(cells[self.state.start..].join(" "))
-        } else if (least..=width).contains(&cells.len()) {
-            Ok(cells[self.state.clone()].join(" "))
+        let takes_rest = self.delimiter.is_none() && self.state == [width - 1];
+        // Between delimiters, a spreadsheet may leave out the empty cells at the end.
+        let has_cells = self.state.iter().all(|&at| at < cells.len());
+        let fits = cells.len() == width || self.delimiter.is_some() && cells.len() < width;
+        let state = if has_cells && takes_rest {
+            Ok(cells[width - 1..].join(" "))
+        } else if has_cells && fits {
+            self.join_state(&cells)
         } else {
             Err(format!(
                 "found {} under a header of {width}: give each column one cell, in quotes if it \
@@ -98,24 +113,48 @@ impl Columns {
         };
         Some(Row { name, state })
     }
+
+    fn join_state(&self, cells: &[String]) -> Result<String, String> {
+        let is_one_value = |&at: &usize| self.state.len() == 1 || tokens(&cells[at]).count() == 1;
+        if let Some(&at) = self.state.iter().find(|at| !is_one_value(at)) {
+            let (name, cell) = (quote(&self.names[at]), quote(&cells[at]));
+            return Err(format!("column {name} holds {cell}, but should hold one value"));
+        }
+        Ok(self.state.iter().map(|&at| &cells[at][..]).collect::<Vec<_>>().join(" "))
+    }
 }
 
-/// The longest run of at least four names such as `t0 t1 t2 t3`, counting from 0 or 1.
-fn numbered_run(names: &[String]) -> Option<Range<usize>> {
-    let parts = |name: &String| {
+fn named_twice(name: &str) -> String {
+    format!("two columns are named {}: rename one", quote(name))
+}
+
+/// The largest family of at least four names such as `t0 t1 t2 t3`, in the order of their numbers,
+/// which count from 0 or 1.
+fn numbered_columns(names: &[String]) -> Option<Result<Vec<usize>, String>> {
+    let mut families: BTreeMap<&str, Vec<(usize, usize)>> = BTreeMap::new();
+    for (at, name) in names.iter().enumerate() {
         let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let number = name[prefix.len()..].parse::<u32>().ok()?;
-        prefix.starts_with(char::is_alphabetic).then(|| (prefix.to_owned(), u64::from(number)))
+        if let Ok(number) = name[prefix.len()..].parse()
+            && prefix.starts_with(char::is_alphabetic)
+        {
+            families.entry(prefix).or_default().push((number, at));
+        }
+    }
+    let (prefix, mut family) = families.into_iter().max_by_key(|(_, family)| family.len())?;
+    family.sort_unstable();
+    let mut numbers = family.iter().map(|&(number, _)| number).collect::<Vec<_>>();
+    numbers.dedup();
+    if numbers.len() < 4 || numbers[0] > 1 {
+        return None;
+    }
+    let column = |(&(number, at), wanted): (&(usize, usize), usize)| match number.cmp(&wanted) {
+        Ordering::Equal => Ok(at),
+        Ordering::Less => Err(named_twice(&names[at])),
+        Ordering::Greater => {
+            Err(format!("there is no column {}", quote(&format!("{prefix}{wanted}"))))
+        }
     };
-    let parts: Vec<_> = names.iter().map(parts).collect();
-    let mut start = 0;
-    let runs =
-        parts.chunk_by(|a, b| matches!((a, b), (Some(a), Some(b)) if a.0 == b.0 && a.1 + 1 == b.1));
-    let runs = runs.filter_map(|run| {
-        start += run.len();
-        (run.len() >= 4 && run[0].as_ref()?.1 <= 1).then(|| start - run.len()..start)
-    });
-    runs.max_by_key(Range::len)
+    Some(family.iter().zip(numbers[0]..).map(column).collect())
 }
 
 /// Splits a row into trimmed cells, with CSV's quoting. `None` if a quotation is left open.

@@ -99,6 +99,8 @@ enum Mode {
     Opening { titles: Vec<(u64, String)> },
     /// The puzzle's own forms.
     Free,
+    /// Rows under a header that could not be understood.
+    Refused,
     /// Rows under a header, and a row that a quoted cell has kept open.
     Table { columns: Columns, open_row: Option<(u64, String)> },
 }
@@ -135,6 +137,11 @@ impl<S> Parser<'_, S> {
             Mode::Opening { .. } if is_header_not_comment(trimmed) => {
                 self.opening(text, number, found);
             }
+            Mode::Refused => {}
+            // A label such as `#1` or `#N/A` starts a row, not a comment.
+            Mode::Table { columns, .. } if columns.is_full_row(text) => {
+                self.row(text, number, true, found)
+            }
             _ if trimmed.trim_start_matches('"').starts_with('#') => {}
             Mode::Table { .. } => self.row(text, number, true, found),
             Mode::Free => self.free(text, number, found),
@@ -160,7 +167,11 @@ impl<S> Parser<'_, S> {
         self.mode = Mode::Free;
         match header {
             Some(Ok(columns)) => self.mode = Mode::Table { columns, open_row: None },
-            Some(Err(reason)) => found.push(number, Err(reason)),
+            // Without its header, no row can be trusted to mean what it seems to.
+            Some(Err(reason)) => {
+                found.push(number, Err(format!("{reason}; the rows below were not read")));
+                self.mode = Mode::Refused;
+            }
             None => self.free(text, number, found),
         }
     }
@@ -188,7 +199,7 @@ impl<S> Parser<'_, S> {
     }
 
     fn add(&mut self, row: Row, column: Column, line: u64, found: &mut Found<S>) {
-        let state = row.state.and_then(|text| self.reader.whole(uncommented(&text), column));
+        let state = row.state.and_then(|text| self.reader.whole(&text, column));
         found.instances.push(Instance { line, name: row.name, state });
     }
 
@@ -205,7 +216,7 @@ impl<S> Parser<'_, S> {
                     self.row(&text, number, false, found);
                 }
             }
-            Mode::Free => {}
+            Mode::Free | Mode::Refused => {}
         }
         self.reader.finish(found);
     }

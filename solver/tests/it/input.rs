@@ -102,6 +102,17 @@ fn labels_are_found_by_name_and_stay_text() {
 }
 
 #[test]
+fn numbered_columns_are_taken_by_their_numbers() {
+    let backward = |text: &str| text.split(' ').rev().collect::<Vec<_>>().join(",");
+    let table =
+        format!("id,{}\n#1,{}\n# a comment\n", backward(&numbered("c", " ")), backward(EASY));
+    assert_eq!(column(&solve(&table).exits(0).json(), "solution"), json!(["AC"]));
+    solve(table.replace("c7,", "x,")).exits(2).says("no column `c7`");
+    solve(table.replace("c7,", "c6,")).exits(2).says("two columns are named `c6`");
+    solve(table.replace("#1,3,", "#1,,")).exits(2).says("column `c23` holds ``");
+}
+
+#[test]
 fn a_row_with_too_many_cells_is_not_guessed_at() {
     let run = solve(format!("id,state\na,{}\n", EASY.replace(' ', ",")));
     run.exits(2).says("found 25 cells under a header of 2");
