@@ -119,7 +119,7 @@ fn builders_that_race_build_once() {
             // Stores of their own share nothing but the folder, as processes do.
             let store = Store::new(folder.path()).with_monitor(monitor.clone());
             scope.spawn(move || {
-                assert_eq!(store.table(&switches(18)).unwrap().distance(7), Some(3))
+                assert_eq!(store.table(&switches(18)).unwrap().distance(7), Some(3));
             });
         }
     });

@@ -26,9 +26,12 @@ impl Console {
     /// Writes and flushes.
     pub(super) fn print(&self, text: &str) -> Result<()> {
         let write = |out: &mut dyn Write| out.write_all(text.as_bytes()).and_then(|()| out.flush());
-        let written = self.progress.suspend(|| match self.colour {
-            true => write(&mut anstream::stdout().lock()),
-            false => write(&mut io::stdout().lock()),
+        let written = self.progress.suspend(|| {
+            if self.colour {
+                write(&mut anstream::stdout().lock())
+            } else {
+                write(&mut io::stdout().lock())
+            }
         });
         written.map_err(Error::io("write to standard output"))
     }

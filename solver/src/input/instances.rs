@@ -140,7 +140,7 @@ impl<S> Parser<'_, S> {
             Mode::Refused => {}
             // A label such as `#1` or `#N/A` starts a row, not a comment.
             Mode::Table { columns, .. } if columns.is_full_row(text) => {
-                self.row(text, number, true, found)
+                self.row(text, number, true, found);
             }
             _ if trimmed.trim_start_matches('"').starts_with('#') => {}
             Mode::Table { .. } => self.row(text, number, true, found),

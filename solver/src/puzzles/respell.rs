@@ -19,7 +19,8 @@ pub(super) fn all_spellings<P: Puzzle>(
         .filter(|&[last, next]| !puzzle.may_follow(last, next))
         .collect();
     let after = |state: &P::State, pair: &[Move]| super::replay(puzzle, state, pair);
-    let mut spellings: HashMap<(P::State, P::State), Vec<[Move; 2]>> = HashMap::new();
+    // The pairs that lead from one state to another.
+    let mut spellings: HashMap<_, Vec<[Move; 2]>> = HashMap::new();
     let mut all: BTreeSet<Vec<Move>> = found.iter().cloned().collect();
     let mut pending = found;
     while let Some(solution) = pending.pop() {

@@ -136,9 +136,9 @@ impl<T: Tree> Search<'_, T> {
                 line[above + 1] = child.expect("a move that was legal once");
             }
             if is_counted || parent % 1024 != 0 {
-                walk.proceed()?
+                walk.proceed()?;
             } else {
-                walk.check()?
+                walk.check()?;
             }
             walk.report.nodes.expanded += u64::from(is_counted);
             for next in self.tree.moves(&line[depth]) {

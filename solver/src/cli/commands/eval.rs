@@ -54,7 +54,9 @@ impl PuzzleCommand for Eval {
                     exit = exit.max(status);
                     batch.locate(instance, &why)
                 });
-                error.iter().for_each(|error| console.error(error));
+                if let Some(error) = &error {
+                    console.error(error);
+                }
                 let state = instance.state.as_ref().ok().filter(|_| error.is_none());
                 let mut cells = Vec::new();
                 for solver in &solvers {

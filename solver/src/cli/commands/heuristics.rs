@@ -57,7 +57,9 @@ impl PuzzleCommand for Heuristics {
             let facts: String = facts.collect();
             aligned(&rows, [1]) + if facts.is_empty() { "" } else { "\n" } + &facts
         } else {
-            facts.iter().for_each(|fact| context.console.note(fact));
+            for fact in &facts {
+                context.console.note(fact);
+            }
             Rows::new(context.format, &["heuristic", "bytes", "built", "about"]).all(objects)
         };
         context.console.print(&text)?;

@@ -92,8 +92,9 @@ mod tests {
 
     use proptest::prelude::*;
 
+    use super::super::board::RotationBoard;
     use super::*;
-    use crate::{Limits, Options, Rotation, RotationBoard, Solver, Store};
+    use crate::{Limits, Options, Rotation, Solver, Store};
 
     static SOLVER: LazyLock<Solver<Rotation>> = LazyLock::new(|| {
         Solver::new(Rotation, &Options::default().store(Store::in_memory())).unwrap()
@@ -107,7 +108,7 @@ mod tests {
             even in Just([[1; 8], [2; 8], [3; 8]].concat()).prop_shuffle(),
             (cell, digit) in (0..24usize, 1..=4u8),
         ) {
-            let mut board = RotationBoard(even.try_into().unwrap());
+            let mut board = RotationBoard::new(even.try_into().unwrap()).unwrap();
             board.0[cell] = digit;
             let [quick, plain] = [false, true].map(|plain| {
                 let request = Request { plain, ..Request::new(Limits::default(), SOLVER.monitor()) };

@@ -49,7 +49,7 @@ impl Grid for Picture {
         let cells: [u16; CELLS] = std::array::from_fn(|cell| {
             u16::from_le_bytes(pairs[cell]).wrapping_sub(u16::from_le_bytes(*b"1 "))
         });
-        let is_plain = cells.iter().fold(true, |is_plain, &cell| is_plain & (cell < 9));
+        let is_plain = cells.into_iter().fold(0, u16::max) < 9;
         is_plain.then(|| RotationBoard(cells.map(|cell| cell as u8 + 1)))
     }
 }
@@ -87,13 +87,9 @@ pub(super) fn draw(board: &RotationBoard, colour: bool) -> String {
     for (row, column) in (0..SIDE).flat_map(|row| (0..SIDE).map(move |column| (row, column))) {
         let Some(cell) = PICTURE[row][column] else { continue };
         let (digit, weight) = (board.0[cell], CENTRE >> cell & 1);
-        places[row + 1][column + 1] = match colour {
-            true => format!(
-                "\x1b[{weight};{}m{digit}\x1b[0m",
-                [35, 36, 33, 31, 32, 34][usize::from(digit % 6)]
-            ),
-            false => digit.to_string(),
-        };
+        let hue = [35, 36, 33, 31, 32, 34][usize::from(digit % 6)];
+        places[row + 1][column + 1] =
+            if colour { format!("\x1b[{weight};{hue}m{digit}\x1b[0m") } else { digit.to_string() };
         if let Some(letter) = (0..MOVES).find(|&letter| LINES[letter][0] == cell) {
             places[outward(row)][outward(column)] = char::from(b'A' + letter as u8).to_string();
         }

@@ -76,9 +76,9 @@ impl FromStr for Shard {
 impl Solve {
     fn method<P: Engine>(&self, puzzle: &Arc<P>, context: &Context) -> Result<Method<P>> {
         let (store, method) = (context.store()?, self.method.as_str());
-        let refuse = |is_given: bool, option: &str| match is_given {
-            true => Err(Error::invalid(format!("{option} cannot go with --method {method}"))),
-            false => Ok(()),
+        let refuse = |is_given: bool, option: &str| {
+            let reason = format!("{option} cannot go with --method {method}");
+            if is_given { Err(Error::Invalid(reason)) } else { Ok(()) }
         };
         if method == OPTIMAL {
             let options = context.options(&store, self.heuristic.as_deref());

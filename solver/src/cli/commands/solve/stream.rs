@@ -127,7 +127,7 @@ fn try_quickly<'a, P: Engine>(
         match answerer.answer(batch, instance, Effort::Quick, &mut page) {
             Ok(true) => {}
             Ok(false) => {
-                pieces.extend([Piece::Answered(mem::take(&mut page)), Piece::PutOff(instance)])
+                pieces.extend([Piece::Answered(mem::take(&mut page)), Piece::PutOff(instance)]);
             }
             Err(error) => {
                 pieces.extend([Piece::Answered(page), Piece::Failed(error)]);
