@@ -10,6 +10,10 @@ use crate::puzzles::cube::optimal::vector::{EDGE_VIEWS, EdgeView, Kernel, Lanes}
 /// The most reads under way at once. Their cache lines and the [`Pipeline`] fit in the first cache.
 const CHUNK: usize = 256;
 
+/// Above this many bytes, translating an address tends to miss the cache too. Prefetches then
+/// overlap better back to back than amid the work on the indexes.
+const LARGE_TABLE: usize = 512 << 20;
+
 /// What one pass over a chunk of cubes leaves for the next.
 #[derive(Debug)]
 #[repr(C, align(64))]
@@ -63,8 +67,8 @@ impl<'a> Reader<'a> {
     /// Sets each of `bounds` to the lower bound for the cube that `cube_of` makes of its job.
     ///
     /// The work is cut into short loops. A read that misses the cache holds its place in the
-    /// processor's window until its address is translated, so the fewer instructions lie between two
-    /// reads, the more of them overlap.
+    /// processor's window until its address is translated, so the fewer instructions lie between
+    /// two reads, the more of them overlap.
     #[inline(always)]
     pub fn read_all<Job: Copy>(
         self,
@@ -76,6 +80,7 @@ impl<'a> Reader<'a> {
     ) {
         let Pipeline { edges, corners, coordinates, reductions, places } = pipeline;
         let classes = &self.classes.reductions[..];
+        let is_large = self.payload.len() > LARGE_TABLE;
         let even_share = jobs.len().div_ceil(jobs.len().div_ceil(CHUNK).max(1)).max(1);
         for (jobs, bounds) in jobs.chunks(even_share).zip(bounds.chunks_mut(even_share)) {
             let count = jobs.len().min(CHUNK);
@@ -92,11 +97,16 @@ impl<'a> Reader<'a> {
             }
             for index in 0..count {
                 places[index] = self.place(kernel, &edges[index], reductions[index]);
-                prefetch(self.payload, places[index].byte());
+                if !is_large {
+                    prefetch(self.payload, places[index].byte());
+                }
             }
-            // A busy processor drops some prefetches, and each would cost a whole trip to memory.
-            for place in &places[..count] {
-                prefetch(self.payload, place.byte());
+            // Each line is asked for twice. A busy processor drops some prefetches, and each one
+            // that it drops would cost a whole trip to memory.
+            for _ in 0..=u8::from(is_large) {
+                for place in &places[..count] {
+                    prefetch(self.payload, place.byte());
+                }
             }
             for (bound, &place) in bounds.iter_mut().zip(&places[..count]) {
                 *bound = self.encoding.read(self.payload, place);
