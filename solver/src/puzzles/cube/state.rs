@@ -120,9 +120,13 @@ const fn compose<const SLOTS: usize>(
     let mut result = [0; SLOTS];
     let mut slot = 0;
     while slot < SLOTS {
-        let sum = first[piece_of(second[slot])] + (second[slot] & 0xf0);
-        result[slot] = if sum >= full_turn { sum - full_turn } else { sum };
+        result[slot] = first[piece_of(second[slot])] + (second[slot] & 0xf0);
         slot += 1;
+    }
+    // A loop of its own, so that it becomes vector code and has no branch to mispredict.
+    while slot > 0 {
+        slot -= 1;
+        result[slot] -= full_turn * (result[slot] >= full_turn) as u8;
     }
     result
 }

@@ -44,6 +44,7 @@ impl Cases {
     }
 
     /// The number of a cube's position, or `None` if something that the task keeps is not right.
+    #[inline]
     pub(super) fn number(&self, cube: &Cube) -> Option<u16> {
         self.numbers.get(&self.task.wanted.view(cube)).copied()
     }

@@ -76,17 +76,20 @@ fn report(solved: &SolvedStage<'_>) -> puzzles::Stage {
         name: solved.stage.name().to_owned(),
         goal: solved.stage.goal().to_owned(),
         sequences: sequences.map(|sequence| sequence.name.clone()).collect(),
-        steps: solved.legs.iter().map(describe).collect(),
+        steps: solved.legs.iter().map(|leg| describe(solved, leg)).collect(),
         moves: notation::format(&solved.turns),
     }
 }
 
 /// `edge WB: y2 U, then lift back (R E' R')`, or `finish: U2`.
-fn describe(leg: &Leg<'_>) -> String {
-    let otherwise = if leg.sequence.is_some() { "next" } else { "finish" };
+fn describe(solved: &SolvedStage<'_>, leg: &Leg<'_>) -> String {
     let mut text = String::with_capacity(80);
-    text.extend([leg.case.as_deref().unwrap_or(otherwise), ": "]);
-    notation::write(&leg.set_up, &mut text);
+    match &leg.case {
+        Some(case) => solved.stage.recognise(case, &mut text),
+        None => text.push_str(if leg.sequence.is_some() { "next" } else { "finish" }),
+    }
+    text.push_str(": ");
+    notation::write(&solved.set_ups[leg.set_up.clone()], &mut text);
     if let Some(sequence) = leg.sequence {
         text.extend([if leg.set_up.is_empty() { "" } else { ", then " }, &sequence.name, " ("]);
         notation::write(&sequence.turns, &mut text);

@@ -31,10 +31,11 @@ fn route(stage: Stage, task: Task, actions: &[Action]) -> Result<Routes, Refusal
     let routes = Routes::search(Cases::of(task), actions)
         .map_err(|error| refuse(format!("the routes of {stage} are too long: {error}")))?;
     let Some(case) = routes.gap() else { return Ok(routes) };
+    let mut signs = String::new();
+    stage.recognise(&(*case).into(), &mut signs);
     Err(refuse(format!(
-        "{stage} has a gap: no sequences and set-up turns solve this case ({}); add a sequence for \
+        "{stage} has a gap: no sequences and set-up turns solve this case ({signs}); add a sequence for \
          it. Dots do not matter.\n{}One such cube is {}",
-        stage.recognise(&(*case).into()),
         draw::letters(&task.wanted.stickers(case)),
         HeldCube::from(*case),
     )))

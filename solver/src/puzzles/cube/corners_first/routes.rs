@@ -70,14 +70,14 @@ impl Routes {
         let graph = Graph::new(&cases, actions);
         let mut distances = vec![0; cases.cubes.len()];
         fill_distances(&graph, &mut distances, &Monitor::default())?;
-        let mut onward = graph.forward;
-        for (links, &distance) in onward.iter_mut().zip(&distances) {
-            links.retain(|link| {
+        let cheapest = |(links, distance): (&Vec<Link>, &u8)| {
+            let is_on_route = |link: &Link| {
                 let left = distance.checked_sub(actions[usize::from(link.action)].cost);
                 left == Some(distances[usize::from(link.case)])
-            });
-            links.shrink_to_fit();
-        }
+            };
+            links.iter().copied().filter(is_on_route).collect()
+        };
+        let onward = graph.forward.iter().zip(&distances).map(cheapest).collect();
         Ok(Self { cases, distances, onward })
     }
 
@@ -109,8 +109,9 @@ struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     fn new(cases: &'a Cases, actions: &'a [Action]) -> Self {
-        let mut forward = vec![Vec::new(); cases.cubes.len()];
-        let mut backward = forward.clone();
+        let no_links = || cases.cubes.iter().map(|_| Vec::with_capacity(actions.len())).collect();
+        let (mut forward, mut backward): (Vec<Vec<Link>>, Vec<Vec<Link>>) =
+            (no_links(), no_links());
         for (from, cube) in (0..).zip(&cases.cubes) {
             for (action, Action { effect, .. }) in (0..).zip(actions) {
                 if let Some(to) = cases.number(&cube.then(effect)) {

@@ -3,7 +3,8 @@
 //! Goals are stated relative to the centres. Until stage 7 the side centres do not matter, so
 //! the top and bottom layers may be turned together against them.
 
-use std::fmt;
+use std::fmt::{self, Write};
+use std::ops::Range;
 
 use super::super::geometry::Face;
 use super::super::held::HeldCube;
@@ -45,6 +46,8 @@ pub(super) struct Task {
     pub(super) kept: Watch,
     /// What is right after it.
     pub(super) wanted: Watch,
+    /// In a stage that chooses an edge, the edges that are kept, as [`matched_edges`] gives them.
+    pub(super) edges_done: u8,
     pub(super) finish: Finish,
 }
 
@@ -120,7 +123,8 @@ impl Stage {
         let both_xs = Watch::NOTHING.with_corners(0..8, Attention::LayerAndTwist);
         let two_layers = Watch::CORNERS.with_edges(0..8, Attention::Full);
         let placed = two_layers.with_edges(8..12, Attention::Place);
-        let single = |kept, wanted, finish| vec![vec![Task { kept, wanted, finish }]];
+        let single =
+            |kept, wanted, finish| vec![vec![Task { kept, wanted, edges_done: 0, finish }]];
         match self {
             Self::TopX => single(Watch::NOTHING, top_x, Finish::Loose),
             Self::BottomX => single(top_x, both_xs, Finish::Loose),
@@ -144,36 +148,27 @@ impl Stage {
         matches!(self, Self::TopEdges | Self::BottomEdges | Self::LastTopEdge)
     }
 
-    /// What a person notices about the cube before a step, held as the step's task wants it.
-    pub(super) fn recognise(self, held: &HeldCube) -> String {
+    /// Appends what a person notices before a step, with the cube held as its task wants it.
+    pub(super) fn recognise(self, held: &HeldCube, text: &mut String) {
         let Cube { corners, edges } = &held.cube;
-        let colour = |face: Face| held.centres[face.index()];
-        let counted = |count: usize, noun: &str, rest: &str| {
-            format!("{count} {noun}{}{rest}", if count == 1 { "" } else { "s" })
+        let upright = |cubies: &[u8], pieces: Range<usize>| {
+            let counts =
+                |&&cubie: &&u8| pieces.contains(&piece_of(cubie)) && orientation_of(cubie) == 0;
+            cubies.iter().filter(counts).count()
         };
-        let count = |cubies: &[u8], wanted: &dyn Fn(u8) -> bool| {
-            cubies.iter().filter(|&&cubie| wanted(cubie)).count()
+        let (count, noun, rest) = match self {
+            Self::TopX => (upright(&corners[..4], 0..4), "corner", " of the X"),
+            Self::BottomX => (upright(&corners[4..], 4..8), "corner", " of the X"),
+            Self::Corners => (matched_pairs(*corners), "matched pair", ""),
+            Self::MiddleFlips => (4 - upright(&edges[8..], 8..12), "flipped edge", ""),
+            Self::MiddlePlaces => return text.push_str("middle layer"),
+            Self::TopEdges | Self::BottomEdges | Self::LastTopEdge => {
+                let layer = if self == Self::BottomEdges { Face::D } else { Face::U };
+                text.push_str("edge ");
+                return text.extend([layer, Face::F].map(|face| held.centres[face.index()]));
+            }
         };
-        match self {
-            Self::TopX => {
-                let upright = |cubie| piece_of(cubie) < 4 && orientation_of(cubie) == 0;
-                counted(count(&corners[..4], &upright), "corner", " of the X")
-            }
-            Self::BottomX => counted(
-                count(&corners[4..], &|cubie| orientation_of(cubie) == 0),
-                "corner",
-                " of the X",
-            ),
-            Self::Corners => counted(matched_pairs(*corners), "matched pair", ""),
-            Self::TopEdges | Self::LastTopEdge => {
-                format!("edge {}{}", colour(Face::U), colour(Face::F))
-            }
-            Self::BottomEdges => format!("edge {}{}", colour(Face::D), colour(Face::F)),
-            Self::MiddlePlaces => "middle layer".to_owned(),
-            Self::MiddleFlips => {
-                counted(count(&edges[8..], &|cubie| orientation_of(cubie) != 0), "flipped edge", "")
-            }
-        }
+        let _ = write!(text, "{count} {noun}{}{rest}", if count == 1 { "" } else { "s" });
     }
 }
 
@@ -194,9 +189,25 @@ fn edge_tasks(edge: usize, top_done: u32, bottom_done: u32, ends_stage: bool) ->
         .map(|done| {
             let kept = Watch::CORNERS
                 .with_edges((0..8).filter(|edge| done & (1 << edge) != 0), Attention::Full);
-            Task { kept, wanted: kept.with_edges([edge], Attention::Full), finish }
+            Task {
+                kept,
+                wanted: kept.with_edges([edge], Attention::Full),
+                edges_done: done,
+                finish,
+            }
         })
         .collect()
+}
+
+/// The top and bottom edges that match their corners, a bit for each, once those are right.
+///
+/// A layer numbers its corners and its edges in the same direction, so turning it shifts both alike.
+pub(super) fn matched_edges(cube: &Cube) -> u8 {
+    (0..8).fold(0, |matched, slot| {
+        let first = slot / 4 * 4;
+        let edge = first + (slot + piece_of(cube.corners[first])) % 4;
+        matched | (u8::from(usize::from(cube.edges[slot]) == edge) << edge)
+    })
 }
 
 /// The number of neighbouring corners in one layer that show the same colour on their shared side.

@@ -57,7 +57,9 @@ fn one_sequence_orders_the_corners_and_the_matched_pairs_choose_it() {
     let expert = built_in();
     let names = ["no pairs", "one pair", "two pairs", "", "four pairs", "five pairs"];
     for &cube in &expert.stages[2].steps[0][0].cases.cubes {
-        let pairs: usize = Stage::Corners.recognise(&cube.into())[..1].parse().unwrap();
+        let mut signs = String::new();
+        Stage::Corners.recognise(&cube.into(), &mut signs);
+        let pairs: usize = signs[..1].parse().unwrap();
         let used = expert.solve(&cube.into()).unwrap().swap_remove(2).sequences;
         assert_eq!(used, Vec::from_iter(names.get(pairs).copied()));
     }

@@ -1,17 +1,21 @@
 //! Follows the proved routes with a real cube, and words them as a person would make them.
 
+use std::ops::Range;
+
 use super::super::geometry::Face;
 use super::super::held::{self, Centres, HeldCube};
 use super::super::moves::{self, Turn};
 use super::knowledge::{Knowledge, Sequence};
 use super::proof::ProvedStage;
 use super::routes::{ActionKind, Link, Routes};
-use super::stages::Stage;
+use super::stages::{self, Stage};
 
 #[derive(Debug)]
 pub(super) struct SolvedStage<'a> {
     pub(super) stage: Stage,
     pub(super) legs: Vec<Leg<'a>>,
+    /// The set-up turns of all the legs.
+    pub(super) set_ups: Vec<Turn>,
     /// The moves of the legs, after cancelling.
     pub(super) turns: Vec<Turn>,
 }
@@ -19,9 +23,10 @@ pub(super) struct SolvedStage<'a> {
 /// Set-up turns and the sequence that they prepare. A stage may end with a leg that has no sequence.
 #[derive(Debug)]
 pub(super) struct Leg<'a> {
-    /// What was recognised, on the first leg of a step.
-    pub(super) case: Option<String>,
-    pub(super) set_up: Vec<Turn>,
+    /// On the first leg of a step, the cube as it was recognised.
+    pub(super) case: Option<HeldCube>,
+    /// Its part of the stage's set-up turns.
+    pub(super) set_up: Range<usize>,
     pub(super) sequence: Option<&'a Sequence>,
 }
 
@@ -32,21 +37,28 @@ pub(super) fn through<'a>(
     cube: &mut HeldCube,
 ) -> Option<SolvedStage<'a>> {
     let top = cube.centres[Face::U.index()];
-    let mut walk =
-        Walk { proved, knowledge, cube, top, legs: Vec::new(), case: None, set_up: Vec::new() };
+    let mut walk = Walk {
+        proved,
+        knowledge,
+        cube,
+        top,
+        legs: Vec::with_capacity(10),
+        case: None,
+        set_ups: Vec::with_capacity(24),
+    };
     for tasks in &proved.steps {
         walk.step(tasks)?;
     }
     walk.finish();
-    let mut turns = Vec::new();
+    let mut turns = Vec::with_capacity(56);
     for leg in &walk.legs {
         let sequence = leg.sequence.map_or(&[][..], |sequence| &sequence.turns);
-        leg.set_up
+        walk.set_ups[leg.set_up.clone()]
             .iter()
             .chain(sequence)
             .for_each(|&turn| moves::push_cancelling(&mut turns, turn));
     }
-    Some(SolvedStage { stage: proved.stage, legs: walk.legs, turns })
+    Some(SolvedStage { stage: proved.stage, legs: walk.legs, set_ups: walk.set_ups, turns })
 }
 
 struct Walk<'a, 'b> {
@@ -57,12 +69,12 @@ struct Walk<'a, 'b> {
     /// The colour that was on top when the stage began.
     top: char,
     legs: Vec<Leg<'a>>,
-    /// The parts of the next leg.
-    case: Option<String>,
-    set_up: Vec<Turn>,
+    set_ups: Vec<Turn>,
+    /// The case of the next leg.
+    case: Option<HeldCube>,
 }
 
-impl Walk<'_, '_> {
+impl<'a> Walk<'a, '_> {
     /// Does the easiest of the tasks that could come next.
     fn step(&mut self, tasks: &[Routes]) -> Option<()> {
         let upright = self.cube.after(self.uprighting());
@@ -71,13 +83,18 @@ impl Walk<'_, '_> {
             held::rotations_with_top(&[Face::U]).take(fronts).map(|turns| upright.after(turns));
         let (mut case, routes, view) = views
             .flat_map(|view| {
-                tasks.iter().filter_map(move |routes| {
-                    Some((routes.cases.number(&view.cube)?, routes, view))
-                })
+                // Only a task whose kept edges are right can fit, which saves most look-ups.
+                let matched = stages::matched_edges(&view.cube);
+                tasks
+                    .iter()
+                    .filter(move |routes| routes.cases.task.edges_done & !matched == 0)
+                    .filter_map(move |routes| {
+                        Some((routes.cases.number(&view.cube)?, routes, view))
+                    })
             })
             .min_by_key(|&(case, routes, _)| routes.distance(case))?;
         if routes.distance(case) > 0 {
-            self.case = Some(self.proved.stage.recognise(&view));
+            self.case = Some(view);
         }
         while let links @ [first, ..] = routes.onward(case) {
             let action = |link: &Link| &self.proved.actions[usize::from(link.action)];
@@ -101,7 +118,7 @@ impl Walk<'_, '_> {
                 let rotation = held::rotation_between(frame, self.cube.centres);
                 let turn = renamed(turn, rotation);
                 *self.cube = self.cube.turned(turn);
-                self.set_up.push(turn);
+                self.set_ups.push(turn);
             }
             ActionKind::Sequence { index, hold } => {
                 let sequence = &self.knowledge.sequences[index];
@@ -109,9 +126,13 @@ impl Walk<'_, '_> {
                     held::rotation_between(self.cube.centres, held::centres_after(frame, hold));
                 *self.cube = self.cube.after(rotation).after(&sequence.turns);
                 // People turn the cube first, and then look for the set-up.
-                let turns = self.set_up.drain(..).map(|turn| renamed(turn, rotation));
-                let set_up = rotation.iter().copied().chain(turns).collect();
-                self.legs.push(Leg { case: self.case.take(), set_up, sequence: Some(sequence) });
+                let start = self.leg_start();
+                for turn in &mut self.set_ups[start..] {
+                    *turn = renamed(*turn, rotation);
+                }
+                self.set_ups.extend(rotation);
+                self.set_ups[start..].rotate_right(rotation.len());
+                self.end_leg(Some(sequence));
             }
         }
     }
@@ -120,11 +141,21 @@ impl Walk<'_, '_> {
     fn finish(&mut self) {
         let rotation = self.uprighting();
         *self.cube = self.cube.after(rotation);
-        self.set_up.extend(rotation);
-        if !self.set_up.is_empty() {
-            let case = self.case.take().filter(|_| !self.proved.stage.chooses_an_edge());
-            self.legs.push(Leg { case, set_up: std::mem::take(&mut self.set_up), sequence: None });
+        self.set_ups.extend(rotation);
+        if self.leg_start() < self.set_ups.len() {
+            // Turns that only match the layers place no edge.
+            self.case = self.case.filter(|_| !self.proved.stage.chooses_an_edge());
+            self.end_leg(None);
         }
+    }
+
+    fn leg_start(&self) -> usize {
+        self.legs.last().map_or(0, |leg| leg.set_up.end)
+    }
+
+    fn end_leg(&mut self, sequence: Option<&'a Sequence>) {
+        let set_up = self.leg_start()..self.set_ups.len();
+        self.legs.push(Leg { case: self.case.take(), set_up, sequence });
     }
 
     fn uprighting(&self) -> &'static [Turn] {

@@ -50,6 +50,7 @@ impl Watch {
     }
 
     /// Cubes with the same view have the same view after the same moves.
+    #[inline]
     pub(super) fn view(&self, cube: &Cube) -> View {
         let mut view = [0; 20];
         let (corners, edges) = view.split_at_mut(8);
@@ -97,6 +98,7 @@ impl Watch {
     }
 }
 
+#[inline]
 fn blank(view: &mut [u8], cubies: &[u8], attention: &[Attention]) {
     for (seen, &cubie) in view.iter_mut().zip(cubies) {
         *seen = cubie | !(attention[piece_of(cubie)] as u8);
