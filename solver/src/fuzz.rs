@@ -21,7 +21,7 @@ pub fn parse(data: &[u8]) {
     let (head, body) = (String::from_utf8_lossy(head), body.get(1..).unwrap_or_default());
     let (parser, subject) = head.split_once(' ').unwrap_or((&head, ""));
     let open = |name: &str, variant: &Variant| {
-        drop(registry::open(name, variant, &mut Feed { parser, body }))
+        drop(registry::open(name, variant, &mut Feed { parser, body }));
     };
     match (parser, subject) {
         ("definition", _) => open(&Scratch::new(body).name(), &Variant::default()),

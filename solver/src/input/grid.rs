@@ -4,6 +4,9 @@ use std::mem;
 
 use super::{AFTER_THE_END, Found, Instance, Reader, counted, is_space, narrow, quote, tokens};
 
+/// What marks a number as written for a machine, and not as cells run together.
+const DECIMAL: [char; 2] = ['.', '+'];
+
 /// A puzzle whose state is a fixed number of small numbers.
 pub(crate) trait Grid {
     type State;
@@ -62,7 +65,7 @@ impl<G: Grid> GridReader<G> {
 
     /// The line's cells as text. They run together only if every token does.
     fn cells<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a, G> {
-        let is_run = |token: &str| token.chars().nth(1).is_some() && !token.contains('.');
+        let is_run = |token: &str| token.chars().nth(1).is_some() && !token.contains(DECIMAL);
         let has_digits = |token: &str| token.chars().any(|c| narrow(c).is_ascii_digit());
         let apart = self.grid.may_run_together()
             && tokens(text).all(|token| is_run(token) && has_digits(token));
@@ -74,9 +77,11 @@ impl<G: Grid> GridReader<G> {
             return Err(format!("{} is too long to be a cell", quote(token)));
         }
         let token: String = token.chars().map(narrow).collect();
-        match token.split_once('.') {
-            Some((whole, zeros)) if !whole.is_empty() && matches!(zeros, "" | "0" | "00") => {
-                self.grid.cell(whole)
+        // Spreadsheets and numeric libraries write a whole number as `2.0` or `2.000e+00`.
+        let is_decimal = token.starts_with(|c: char| c.is_ascii_digit()) && token.contains(DECIMAL);
+        match token.parse::<f64>() {
+            Ok(value) if is_decimal && value.fract() == 0.0 && value < 1e3 => {
+                self.grid.cell(&value.to_string())
             }
             _ => self.grid.cell(&token),
         }

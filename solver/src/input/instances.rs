@@ -138,6 +138,8 @@ impl<S> Parser<'_, S> {
                 self.opening(text, number, found);
             }
             Mode::Refused => {}
+            // Text pasted from Markdown keeps its fences.
+            _ if trimmed.starts_with("```") => {}
             // A label such as `#1` or `#N/A` starts a row, not a comment.
             Mode::Table { columns, .. } if columns.is_full_row(text) => {
                 self.row(text, number, true, found);

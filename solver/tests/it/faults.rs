@@ -108,7 +108,7 @@ fn a_read_only_folder_serves_the_tables_that_are_there() {
         solves(&mut solve(&sandbox, "", case), case);
         fs::copy(env!("CARGO_BIN_EXE_patdb"), sandbox.path("patdb")).unwrap();
         let set_mode = |name, mode| {
-            fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap()
+            fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap();
         };
         set_mode("", 0o755);
         set_mode("tables", 0o555);

@@ -36,6 +36,8 @@ fn every_ordinary_form_gives_the_clean_result() {
         both.replace(' ', "\u{a0}"),
         both.replace(' ', "\u{3000}").replace('1', "１"),
         both.replace(' ', ".0;"),
+        both.replace(' ', ".000000000000000000e+00 "),
+        format!("```text\n{both}```"),
         format!("\u{feff}# two boards\n\n{EASY} # easy\n,,,\n{BLOCKS}"),
         format!("[[{}],\n [{}]]", EASY.replace(' ', ", "), BLOCKS.replace(' ', ", ")),
         format!("Boards of week 3\nsep=;\n{both}"),

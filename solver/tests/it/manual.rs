@@ -23,13 +23,10 @@ const QUICK_PAGES: [&str; 5] = [
 ];
 
 fn pattern(expected: &str) -> Regex {
-    let line = |line: &str| match line {
-        "…" => "(?:.*\n)*".to_owned(),
-        _ => {
-            let words: Vec<_> =
-                line.split_whitespace().map(|word| escape(word).replace('…', ".*")).collect();
-            format!(" *{} *\n", words.join(" +"))
-        }
+    let line = |line: &str| {
+        let words: Vec<_> =
+            line.split_whitespace().map(|word| escape(word).replace('…', ".*")).collect();
+        if line == "…" { "(?:.*\n)*".to_owned() } else { format!(" *{} *\n", words.join(" +")) }
     };
     Regex::new(&format!("^{}\n*$", expected.lines().map(line).collect::<String>())).unwrap()
 }
