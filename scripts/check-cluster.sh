@@ -77,7 +77,7 @@ wait_until is_idle
 
 # A weak table makes each shard last long enough to be killed.
 heuristic=(-H 'compress(pdb,16)')
-"$PATDB" scramble rotation --count 24000 --seed 1 >"$work/boards.txt"
+"$PATDB" scramble rotation --count 16000 --seed 1 >"$work/boards.txt"
 array=$("$scripts/cluster.sh" submit "$work/run" 4 rotation "$work/boards.txt" "${heuristic[@]}")
 wait_until is_running "${array}_2"
 scancel --signal=KILL --full "${array}_2"
@@ -88,7 +88,7 @@ if "$scripts/cluster.sh" merge "$work/run" >/dev/null 2>"$work/merge.log"; then
     exit 1
 fi
 grep 'missing shards: 2\.' "$work/merge.log"
-"$scripts/cluster.sh" retry "$work/run" >/dev/null
+"$scripts/cluster.sh" retry "$work/run" 2>&1 | grep 'solves shards 2$'
 wait_until queue_is_empty
 
 without_times() { sed -E 's/"seconds":[^,]*,//'; }

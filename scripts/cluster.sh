@@ -99,7 +99,8 @@ merge() {
 
 retry() {
     local wanted
-    wanted=$(IFS=, && echo "${*:-$(missing_shards)}")
+    wanted=$(IFS=, && echo "$*")
+    wanted=${wanted:-$(missing_shards)}
     [[ -n $wanted ]] || fail "no shard is missing"
     enqueue_shards "$wanted"
 }
