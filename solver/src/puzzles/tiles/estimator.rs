@@ -17,7 +17,7 @@ use super::shape::members;
 use super::table::{Entries, Layout};
 use super::tree::TileTree;
 use super::vocabulary::{TableTerm, Term};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::puzzles::{Distribution, Searcher, SimpleTree};
 use crate::search::{Aim, Answer, NO_WAY, Request, batched, plain};
@@ -155,6 +155,7 @@ impl Estimator {
 
 impl Searcher<Tiles> for Estimator {
     fn estimate(&self, board: &Board) -> Result<u32> {
+        self.puzzle.check_shape(board).map_err(Error::Invalid)?;
         Ok(self.value(board))
     }
 

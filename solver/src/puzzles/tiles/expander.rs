@@ -226,7 +226,8 @@ fn deal(
     heights.to_le_bytes()
 }
 
-/// Finds and prefetches each candidate's entry in one table.
+/// Finds and prefetches each candidate's entry in one table. Out of line, it keeps the table's
+/// pointers in registers.
 #[inline(never)]
 fn probe<const LOOKUPS: usize, const SUMS: usize>(
     lookup: &Lookup,
@@ -260,6 +261,7 @@ impl<const LOOKUPS: usize, const SUMS: usize> Expander for TileExpander<'_, LOOK
 
     const BATCH: usize = PARENTS;
     const BOUND_STEP: u32 = 2;
+    /// A prefix that came near the goal is worth more than one that was merely wide.
     const DEPTH_WEIGHT: u64 = 2;
 
     fn first_bound(&self) -> u32 {

@@ -69,7 +69,7 @@ impl Reading {
 struct Motion {
     /// The tile's old cell and its new one.
     cells: CellSet,
-    /// The board's cells that the tile passes in the table's reading order, padded with the blank's.
+    /// The board's cells that the tile passes in the table's order, padded with the blank's.
     passed: [u8; 4],
     /// 1 if the tile moves forward in that order, else -1, scaled to a [`Reading`]'s order.
     sign: i32,

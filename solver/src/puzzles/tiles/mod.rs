@@ -1,9 +1,9 @@
 //! Sliding tiles on any board of 4 to 25 cells, with additive pattern databases.
 //!
-//! `shape`, `board` and `notation` are the puzzle itself. `vocabulary` turns a spec into terms, with
-//! the help of `partition`; each term is a `formula`, or a `lookup` in a `table`. The `estimator`
-//! holds them, and searches with the plain `tree` or with the batched `expander`, which prunes
-//! `duplicates`. `survey` and `distribution` count boards.
+//! `shape`, `board` and `notation` are the puzzle itself. `vocabulary` turns a spec into terms,
+//! with the help of `partition`; each term is a `formula`, or a `lookup` in a `table`. The
+//! `estimator` holds them, and searches with the plain `tree` or with the batched `expander`, which
+//! prunes `duplicates`. `survey` and `distribution` count boards.
 
 mod board;
 mod distribution;
@@ -102,6 +102,14 @@ impl Tiles {
         BoardReader::new(self.goal.shape).whole(text, Column::State).map_err(Error::Invalid)
     }
 
+    /// A library's caller can hand one puzzle the board of another.
+    fn check_shape(&self, board: &Board) -> Result<(), String> {
+        match board.tiles().len() {
+            cells if cells == self.goal.shape.cells() => Ok(()),
+            cells => Err(format!("a board of {cells} cells is not one of {}", self.name())),
+        }
+    }
+
     fn from_size(size: &str) -> Result<Self> {
         let length = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+'));
         let lengths = size
@@ -184,8 +192,8 @@ impl Puzzle for Tiles {
     }
 
     fn why_unsolvable(&self, board: &Board) -> Option<String> {
-        if board.tiles().len() != self.goal.shape.cells() {
-            return Some(format!("the board is not one of {}", self.name()));
+        if let Err(reason) = self.check_shape(board) {
+            return Some(reason);
         }
         if self.goal.is_open_to(board) {
             return None;
@@ -250,7 +258,10 @@ impl Engine for Tiles {
         let is_ambiguous = Goal::blank_first(self.goal.shape).is_open_to(&self.goal.board);
         (self.is_goal_assumed && is_ambiguous).then(|| {
             let last = self.goal.shape.cells() - 1;
-            format!("the goal is blank-last, 1 2 … {last} 0; for the papers' goal, add --goal blank-first")
+            format!(
+                "the goal is blank-last, 1 2 … {last} 0; for the papers' goal, add \
+                 --goal blank-first"
+            )
         })
     }
 

@@ -86,7 +86,8 @@ impl Grid for BoardGrid {
             Ok(number) if number <= cells && !token.starts_with('+') => Ok((number % cells) as u8),
             _ if matches!(token, "x" | "X" | "_") => Ok(BLANK),
             _ => Err(format!(
-                "{} is no tile of a {} board: expected 1 to {}, or 0, x, _ or {cells} for the blank",
+                "{} is no tile of a {} board: expected 1 to {}, or 0, x, _ or {cells} for the \
+                 blank",
                 quote(token),
                 self.shape,
                 cells - 1

@@ -22,8 +22,8 @@ pub(super) const PRESETS: [Preset; 4] = [
 ];
 
 /// The default family on the two classic boards, strongest first. On the 4x4 it ends at 7-8: nine
-/// tiles and six take eight times the memory and save hardly a node. The 8-8-8 of the 5x5 is the one
-/// in Clausecker's solver.
+/// tiles and six take eight times the memory and save hardly a node. The 8-8-8 of the 5x5 is
+/// the one in Clausecker's solver.
 const FAMILY: [&str; 7] = [
     PRESETS[2].picture,
     ".aaa aaaa cbbb bbbb",

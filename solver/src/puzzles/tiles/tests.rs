@@ -94,6 +94,14 @@ fn parity_tells_just_which_boards_can_be_solved() {
 }
 
 #[test]
+fn a_board_of_another_shape_is_refused() {
+    let puzzle = Arc::new(Tiles::new(3, 3).unwrap());
+    let board = Tiles::new(5, 5).unwrap().goal.board;
+    assert!(puzzle.why_unsolvable(&board).unwrap().contains("25 cells"));
+    assert!(estimator(&puzzle, "pdb(1-3)").estimate(&board).is_err());
+}
+
+#[test]
 fn the_default_family_fits_grows_and_resolves_to_itself() {
     for shape in all_shapes() {
         let puzzle = Tiles::new(shape.width(), shape.height()).unwrap();
@@ -172,7 +180,8 @@ proptest! {
 
         let monitor = Monitor::default();
         let first = Request::new(Limits::default(), &monitor);
-        let (textbook, all) = (Request { plain: true, ..first }, Request { aim: Aim::All, ..first });
+        let textbook = Request { plain: true, ..first };
+        let all = Request { aim: Aim::All, ..first };
         let mut expected = estimator(&puzzle, "manhattan").search(&start, &all).unwrap().solutions;
         expected.sort();
 
@@ -181,14 +190,16 @@ proptest! {
         for spec in ["linear-conflict", "pdb(200K)", &tables, &mixed] {
             let estimator = estimator(&puzzle, spec);
             let estimate = |board: &Board| estimator.value(board);
-            let simple = plain(&SimpleTree { puzzle: &*puzzle, start: &start, estimate }, &textbook).unwrap();
+            let simple = SimpleTree { puzzle: &*puzzle, start: &start, estimate };
+            let simple = plain(&simple, &textbook).unwrap();
             let updated = estimator.search(&start, &textbook).unwrap();
             prop_assert_eq!(updated.nodes, simple.nodes, "{}", spec);
             prop_assert_eq!(updated.solution(), Some(&expected[0][..]));
 
             let answer = estimator.search(&start, &first).unwrap();
-            prop_assert_eq!(answer.solution().unwrap().len(), expected[0].len());
-            prop_assert_eq!(replay(&*puzzle, &start, answer.solution().unwrap()), Some(puzzle.goal.board));
+            let moves = answer.solution().unwrap();
+            prop_assert_eq!(moves.len(), expected[0].len());
+            prop_assert_eq!(replay(&*puzzle, &start, moves), Some(puzzle.goal.board));
             let mut solutions = estimator.search(&start, &all).unwrap().solutions;
             solutions.sort();
             prop_assert_eq!(&solutions, &expected);

@@ -234,8 +234,8 @@ impl Vocabulary for Tiles {
             if twice != 0 {
                 let noun = if members(twice).count() == 1 { "tile" } else { "tiles" };
                 return Err(format!(
-                    "the terms overlap, so this sum would count the moves of {noun} {} twice and \
-                     overestimate: use max(…), or patterns that are disjoint after any reflection",
+                    "the terms overlap, so this sum would count the moves of {noun} {} twice \
+                     and overestimate: use max(…), or patterns that stay disjoint when reflected",
                     list(twice)
                 ));
             }

@@ -90,7 +90,7 @@ pub(crate) type Five = [u8; 15];
 pub(crate) struct Slider {
     /// For each slide of four tiles, what each value of each byte of a [`Four`] becomes.
     fours: Box<[[[u32; 256]; 3]; 16]>,
-    /// For each slide of five tiles and each run of the result: its source run and entry of `fours`.
+    /// For each slide of five tiles and each run of the result: its source, and which of `fours`.
     fives: [[[(usize, usize); 5]; 5]; 5],
 }
 
