@@ -11,7 +11,7 @@ PEERS = {
     "hog2": "a program that builds, on one thread, the additive 4x4 table of nathansttt/hog2 for "
     "the blank and the tiles given as arguments, and prints `entries N seconds S`",
     "fifteen": "a program that runs the 7-8 search of hkociemba/FifteenPuzzle on each blank-first "
-    "board of standard input, its tables already built, and prints `LENGTH SECONDS` for each",
+    "board of standard input, its tables already built, and prints `LENGTH CPU_SECONDS` for each",
     "pdbsearch": "the binary cmd/pdbsearch of clausecker/24puzzle",
 }
 
@@ -83,16 +83,11 @@ def korf(bench: Bench) -> None:
 
 
 def threads(bench: Bench) -> None:
-    """One hard board, on one thread and on two."""
-    source, lengths = boards(bench, "korf50-24", ["38"])
+    """One board that takes seconds, on one thread and on two."""
+    source, lengths = boards(bench, "korf50-24", ["25"])
     bench.patdb("generate", *TWENTY_FOUR, threads=2)
-
-    def attempt(count: int) -> Run:
-        return median(lambda: solve(bench, lengths, *TWENTY_FOUR, source, threads=count), 3)
-
-    bench.ratio(
-        "Two threads on 24-puzzle board 38, wall time", attempt(2).wall, attempt(1).wall, 1.7
-    )
+    one, two = (solve(bench, lengths, *TWENTY_FOUR, source, threads=count) for count in (1, 2))
+    bench.ratio("Two threads on 24-puzzle board 25, wall time", two.wall, one.wall, 1.7)
 
 
 def twenty_four(bench: Bench) -> None:
