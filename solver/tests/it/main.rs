@@ -1,5 +1,6 @@
 //! The built binary and the public API, as a user meets them. One crate, so that it links once.
 
+mod api;
 mod commands;
 mod compare;
 mod conformance;
@@ -7,6 +8,7 @@ mod corners_first;
 mod cube;
 mod cube_input;
 mod faults;
+mod golden;
 mod input;
 mod manual;
 mod rotation;
