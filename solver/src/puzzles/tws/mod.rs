@@ -273,7 +273,8 @@ impl Engine for Tws {
         scramble::hardest(self, store)
     }
 
+    /// Predictions need the same moves everywhere, and a large random sample.
     fn class_of(&self, _state: &Position) -> Option<usize> {
-        self.model.definition.bans.is_empty().then_some(0)
+        scramble::draws_quickly(&self.model).then_some(0)
     }
 }

@@ -22,8 +22,22 @@ const FEW_SEQUENCES: f64 = 1e5;
 const MOST_HARDEST: u64 = 4_000_000;
 const WALKS: usize = 2_000;
 
+fn has_exact_draws(model: &Model) -> bool {
+    model.invariants().is_complete() && model.is_whole()
+}
+
+/// Whether [`uniform`] is quick enough for a sample of some hundred thousand.
+pub(super) fn draws_quickly(model: &Model) -> bool {
+    let slots = model.definition.moduli.len();
+    model.definition.bans.is_empty() && (slots <= 32 || slots <= 64 && has_exact_draws(model))
+}
+
 pub(super) fn uniform(model: &Model, random: &mut Random) -> Position {
     let definition = &model.definition;
+    if has_exact_draws(model) {
+        let scramble = model.invariants().random_scramble(|bound| random.below(bound));
+        return scramble.apply(&definition.goal, &definition.moduli);
+    }
     if definition.bans.is_empty() {
         let generators: Vec<_> = model.moves.generators().cloned().collect();
         let mut shaker = Shaker::new(&generators, &definition.moduli, |bound| random.below(bound));

@@ -89,6 +89,19 @@ impl Chain {
         self.levels.iter().map(|level| level.values.len())
     }
 
+    /// The inverse of an element whose values for the base are uniformly random.
+    pub(in super::super) fn random_inverse(
+        &self,
+        mut below: impl FnMut(usize) -> usize,
+    ) -> Transform {
+        let levels = self.levels.iter().rev().filter(|level| level.values.len() > 1);
+        let factors =
+            levels.filter_map(|level| level.undo[level.values[below(level.values.len())]].as_ref());
+        factors.fold(Transform::identity(self.moduli.len()), |so_far, undo| {
+            so_far.then(undo, &self.moduli)
+        })
+    }
+
     /// Undoes one fact after another, and returns the level at which that fails.
     fn sift(&self, element: &mut Transform) -> Option<usize> {
         for (index, level) in self.levels.iter().enumerate() {

@@ -94,6 +94,22 @@ impl Invariants {
         self.is_complete.then(|| self.chain.factors())
     }
 
+    /// A move that takes the goal to a uniformly random position, if the target is the whole
+    /// puzzle and the chain [is complete](Self::is_complete).
+    pub(in super::super) fn random_scramble(&self, below: impl FnMut(usize) -> usize) -> Transform {
+        let reduced = self.chain.random_inverse(below);
+        let mut scramble = Transform::identity(self.numbers.len());
+        for (number, &origin) in self.origins.iter().enumerate() {
+            if let (Origin::Slot(slot), Origin::Slot(source)) =
+                (origin, self.origins[reduced.source(number)])
+            {
+                scramble.from[slot] = source as u16;
+                scramble.twists[slot] = reduced.twists[number];
+            }
+        }
+        scramble
+    }
+
     /// The reason why `position` cannot be solved, if one is known.
     pub(in super::super) fn check(&self, model: &Model, position: &Position) -> Result<(), String> {
         model.orbits.iter().try_for_each(|orbit| check_pieces(model, orbit, position))?;

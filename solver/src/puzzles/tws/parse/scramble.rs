@@ -105,13 +105,15 @@ impl Reader<Position> for Scrambles<'_> {
     fn resembles_instance(&self, text: &str) -> bool {
         let words = words(text);
         let is_move = |word: &&&str| self.definition.notation.read(word).is_ok();
-        // A mistyped move is short, unlike most words of a title.
-        let is_short = |word: &&str| word.chars().count() <= 3;
-        let is_known = |word| KEYWORDS.contains(word) || KSOLVE_COMMANDS.contains(word);
-        words.first().is_some_and(is_known) && words.len() <= 2
+        // A mistyped move is short, or made of what names are made of, unlike the words of a title.
+        let bases = self.definition.notation.bases();
+        let is_in_a_name =
+            |c| "0123456789'()".contains(c) || bases.iter().any(|base| base.name.contains(c));
+        let is_like_a_move =
+            |word: &&str| word.chars().count() <= 3 || word.chars().all(is_in_a_name);
+        words.first().is_some_and(|word| KEYWORDS.contains(word) || KSOLVE_COMMANDS.contains(word))
             || 2 * words.iter().filter(is_move).count() >= words.len()
-            || words.iter().all(is_short)
-            || words.first().is_some_and(|word| KEYWORDS[1..].contains(word))
+            || words.iter().all(is_like_a_move)
     }
 
     fn line(&mut self, text: &str, number: u64, found: &mut Found<Position>) {

@@ -157,6 +157,10 @@ impl<'a> Chooser<'a> {
                 let (unit, movers) = rest.remove(best);
                 let wanted = if track == Track::Twist { Track::Place } else { track };
                 if !add(self.part(unit, wanted)) {
+                    // Several identical pieces may be too many where the next single one is not.
+                    if unit.count > 1 {
+                        continue;
+                    }
                     add(self.part(unit, Track::Place));
                     misses += 1;
                     break;

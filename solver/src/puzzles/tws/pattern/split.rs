@@ -23,6 +23,8 @@ const ACTIONS_PER_MOVE: (f64, f64) = (12.0, 64.0);
 const MAX_STATES: f64 = 1e13;
 /// Up to this many orbits, every way to deal them is tried.
 const EXHAUSTIVE_ORBITS: usize = 5;
+/// For a whole puzzle of up to this many orbits, the sizes of halves are worth finding exactly.
+const GROUP_ORBITS: usize = 8;
 
 /// The pieces of one orbit that look alike through a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -147,7 +149,11 @@ impl Split {
     pub(in super::super) fn all(model: &Model, members: &[Member], is_whole: bool) -> Vec<Self> {
         let mut orbits: Vec<&[Member]> = by_orbit(members).collect();
         orbits.sort_by(|a, b| size_bound(model, b).total_cmp(&size_bound(model, a)));
-        let planner = Planner { model, is_whole, orders: RefCell::default() };
+        let planner = Planner {
+            model,
+            asks_group: is_whole && orbits.len() <= GROUP_ORBITS,
+            orders: RefCell::default(),
+        };
         let mut splits = planner.deal(None, [vec![], vec![]], &orbits);
         if let Some((largest, others)) = orbits.split_first() {
             for (marked, halves) in cuts(largest) {
@@ -196,8 +202,8 @@ fn cuts(members: &[Member]) -> Vec<(Option<Member>, [Vec<Member>; 2])> {
 
 struct Planner<'a> {
     model: &'a Model,
-    /// Only for the whole puzzle is it worth asking Schreier-Sims how orbits depend on each other.
-    is_whole: bool,
+    /// Whether to ask Schreier-Sims how orbits depend on each other.
+    asks_group: bool,
     /// The order of the group on some orbits, each with or without its twists.
     orders: RefCell<HashMap<Vec<(usize, bool)>, f64>>,
 }
@@ -280,7 +286,7 @@ impl Planner<'_> {
                 // Relative to a frame, a piece can show twists that it cannot have in any one slot.
                 let spread = f64::from(self.model.orbits[orbit].twist_step);
                 size *= members.iter().filter(|m| m.is_twisted).map(|_| spread).product::<f64>();
-            } else if self.is_whole
+            } else if self.asks_group
                 && members.len() == slots
                 && members.iter().all(|member| member.is_twisted == is_twisted)
             {

@@ -172,6 +172,21 @@ proptest! {
     }
 
     #[test]
+    fn random_positions_are_evenly_spread(seed: u64) {
+        let random = &mut Random::new(seed);
+        let puzzle = random_puzzle(random);
+        let levels = naive_levels(&puzzle, &puzzle.model.definition.goal, Position::clone);
+        let all: Vec<_> = levels.concat();
+        if all.len() <= 24 && puzzle.model.definition.bans.is_empty() {
+            let drawn: Vec<_> = (0..40 * all.len()).map(|_| puzzle.random_state(random).unwrap()).collect();
+            let counts = all.iter().map(|state| drawn.iter().filter(|&own| own == state).count());
+            let counts: Vec<usize> = counts.collect();
+            prop_assert_eq!(counts.iter().sum::<usize>(), drawn.len());
+            prop_assert!(counts.iter().all(|count| (12..=75).contains(count)), "{:?}", counts);
+        }
+    }
+
+    #[test]
     fn every_split_gives_the_naive_distances(seed: u64) {
         let random = &mut Random::new(seed);
         let puzzle = random_puzzle(random);
