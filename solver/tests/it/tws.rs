@@ -211,7 +211,7 @@ fn the_cases_have_their_first_counts() {
 }
 
 #[test]
-#[ignore = "takes about a minute"]
+#[ignore = "counts tens of millions of positions"]
 fn the_cases_have_all_their_counts() {
     check_counts(u64::MAX);
 }

@@ -6,7 +6,7 @@
 use patdb_generator::{BlockSpace, Frontier};
 
 use super::super::vector::vectorised;
-use super::layout::{Layout, Step};
+use super::layout::{Layout, Spot, Step};
 use super::table::Storage;
 use super::transpose::{LANES, Tile, transpose};
 
@@ -62,6 +62,37 @@ impl<'a> Blocks<'a> {
             }
         }
         states
+    }
+
+    /// Lets each state that is not yet seen look for a neighbour in the frontier.
+    fn gather_stragglers(
+        &self,
+        block: usize,
+        frontier: &Frontier<'_>,
+        seen: &[u64],
+        reached: &mut [u64],
+    ) {
+        let is_in_frontier = |spot: Spot| {
+            let (row, column) = (spot.row as usize, spot.column as usize);
+            let words = frontier.block(spot.frame as usize * self.strips + row / 64);
+            words.is_some_and(|words| {
+                words[row % 64 * self.row_words + column / 64] >> (column % 64) & 1 == 1
+            })
+        };
+        let (frame, first_row) = ((block / self.strips) as u32, block % self.strips * 64);
+        let rows = seen.chunks_exact(self.row_words).zip(reached.chunks_exact_mut(self.row_words));
+        for (row, (seen, reached)) in (first_row as u32..).zip(rows) {
+            let unseen = seen
+                .iter()
+                .enumerate()
+                .flat_map(|(at, &word)| ones(!word).map(move |bit| 64 * at + bit));
+            for column in unseen.take_while(|&column| column < self.layout.columns.len()) {
+                let around = self.layout.around(Spot { frame, row, column: column as u32 });
+                let is_reached =
+                    (0..self.layout.moves).any(|turn| is_in_frontier(around.after(turn)));
+                reached[column / 64] |= u64::from(is_reached) << (column % 64);
+            }
+        }
     }
 
     /// Where each tile of a row starts. The last may overlap the one before, which does no harm.
@@ -174,10 +205,15 @@ impl BlockSpace for Blocks<'_> {
         &self,
         block: usize,
         frontier: &Frontier<'_>,
-        _seen: &[u64],
+        seen: &[u64],
         reached: &mut [u64],
         scratch: &mut Vec<u64>,
     ) -> bool {
+        let seen_states: u64 = seen.iter().map(|word| u64::from(word.count_ones())).sum();
+        if (self.states(block) - seen_states) * SPARSE_WORDS < seen.len() as u64 {
+            self.gather_stragglers(block, frontier, seen, reached);
+            return true;
+        }
         vectorised(
             #[inline(always)]
             || self.gather_inline(block, frontier, reached, scratch),
