@@ -52,6 +52,14 @@ pub enum Error {
         /// How much there is.
         available: Size,
     },
+    /// A build that seemed to fit was refused memory, beside all else that the process holds.
+    #[error("cannot get {wanted} more memory; this process may use {usable} in all")]
+    OutOfMemory {
+        /// What was asked for.
+        wanted: Size,
+        /// The most that the process may use.
+        usable: Size,
+    },
     /// A distance is too large for the table's encoding.
     #[error("a distance is above {limit}, the most that the table's encoding holds")]
     Overflow {

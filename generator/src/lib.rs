@@ -45,10 +45,12 @@ mod store;
 mod table;
 
 pub use abstraction::{Abstraction, Assurance, Exact};
-pub use bfs::*;
+pub use bfs::{
+    BlockSpace, Frontier, block_search_bytes, count_blocks, fill_blocks, fill_distances,
+};
 pub use error::Error;
 pub use machine::usable_memory;
-pub use mark::*;
+pub use mark::{MarkedSpace, check_marks, fill_marks};
 pub use memory::{Buffer, as_atomic, prefetch};
 pub use monitor::{Event, Monitor, Task};
 pub use project::{Compressed, check_projection, project};
@@ -58,5 +60,4 @@ pub use rank::{
 pub use size::Size;
 pub use space::Space;
 pub use store::Store;
-pub use table::packed::*;
-pub use table::{Blueprint, Encoding, Header, Table, UNREACHABLE, prove};
+pub use table::{Blueprint, Encoding, Header, Packed, PackedPlace, Table, UNREACHABLE, prove};

@@ -20,15 +20,11 @@ impl Buffer {
     /// Reserves `bytes` zero bytes.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] if the system refuses.
+    /// [`Error::OutOfMemory`] if the system refuses.
     pub fn zeroed(bytes: u64) -> Result<Self, Error> {
         let map = usize::try_from(bytes).ok().and_then(|bytes| MmapMut::map_anon(bytes).ok());
-        let map = map.ok_or_else(|| Error::TooLarge {
-            what: "one array of the build".to_owned(),
-            resource: "memory",
-            needed: Size(bytes),
-            available: usable_memory(),
-        })?;
+        let map =
+            map.ok_or_else(|| Error::OutOfMemory { wanted: Size(bytes), usable: usable_memory() })?;
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self(map))

@@ -83,7 +83,7 @@ pub fn block_search_bytes(blocks: u64, words: u64) -> u64 {
 /// first fills the payload with whatever marks an unreachable entry.
 ///
 /// # Errors
-/// [`Error::Overflow`], [`Error::TooLarge`] and [`Error::Cancelled`].
+/// [`Error::Overflow`], [`Error::OutOfMemory`] and [`Error::Cancelled`].
 pub fn fill_blocks(
     space: &impl BlockSpace,
     payload: &mut [u8],
@@ -96,7 +96,7 @@ pub fn fill_blocks(
 /// count as its level ends.
 ///
 /// # Errors
-/// [`Error::TooLarge`] and [`Error::Cancelled`].
+/// [`Error::OutOfMemory`] and [`Error::Cancelled`].
 pub fn count_blocks(
     space: &impl BlockSpace,
     max_distance: u32,

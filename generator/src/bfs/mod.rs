@@ -3,7 +3,7 @@
 mod blocks;
 mod simple;
 
-pub use blocks::*;
+pub use blocks::{BlockSpace, Frontier, block_search_bytes, count_blocks, fill_blocks};
 pub use simple::fill_distances;
 
 use crate::{Error, Monitor};

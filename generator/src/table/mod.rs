@@ -2,7 +2,7 @@
 
 mod encoding;
 mod header;
-pub(crate) mod packed;
+mod packed;
 mod prove;
 pub(crate) mod write;
 
@@ -16,6 +16,7 @@ pub use encoding::{Encoding, UNREACHABLE};
 pub use header::{Blueprint, Header};
 use header::{CHUNK, hash_chunk};
 pub(crate) use header::{FORMAT_VERSION, MAGIC, open_regular};
+pub use packed::{Packed, PackedPlace};
 pub use prove::prove;
 
 use crate::{Buffer, Error, memory};

@@ -31,3 +31,8 @@ pub(crate) use solver::Solved;
 pub use solver::Solver;
 pub use tiles::{TileBoard, Tiles};
 pub use tws::{Position as TwsPosition, Tws};
+
+/// Whether `PATDB_PORTABLE=1` asks for each vector routine's portable twin.
+fn wants_portable_code() -> bool {
+    std::env::var_os("PATDB_PORTABLE").is_some_and(|value| value == "1")
+}

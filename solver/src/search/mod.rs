@@ -13,7 +13,7 @@ mod request;
 mod walk;
 
 pub use answer::{Answer, Iteration, Limit, Nodes, Status};
-pub(crate) use batched::*;
+pub(crate) use batched::{Children, Expander, Link, Step, batched};
 pub(crate) use breadth_first::breadth_first;
 pub(crate) use plain::{Tree, plain};
 pub use request::Limits;

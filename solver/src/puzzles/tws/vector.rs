@@ -14,7 +14,7 @@ pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         }
 
         static HAS_AVX2: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-            std::env::var_os("PATDB_PORTABLE").is_none_or(|value| value != "1")
+            !crate::puzzles::wants_portable_code()
                 && is_x86_feature_detected!("avx2")
                 && is_x86_feature_detected!("bmi1")
                 && is_x86_feature_detected!("bmi2")

@@ -39,7 +39,7 @@ use crate::search::{Answer, Request};
 
 /// Opens a plan's tables, for the best kernel that this processor has.
 pub(super) fn compile(plan: &Plan<Term>, store: &Store) -> Result<Box<dyn Searcher<RubiksCube>>> {
-    let is_forced = std::env::var_os("PATDB_PORTABLE").is_some_and(|value| value == "1");
+    let is_forced = crate::puzzles::wants_portable_code();
     Ok(match Native::detect().filter(|_| !is_forced) {
         Some(kernel) => Box::new(Guide::open(kernel, plan, store)?),
         None => Box::new(Guide::open(Portable, plan, store)?),
