@@ -27,9 +27,9 @@ version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$checkout/Cargo.toml")
 for crate in patdb patdb-generator; do
     tar -xzf "$CARGO_TARGET_DIR/package/$crate-$version.crate"
 done
-cargo install --quiet --path "patdb-$version" --root package \
+cargo install --quiet --debug --path "patdb-$version" --root package \
     --config "patch.crates-io.patdb-generator.path='$work/patdb-generator-$version'"
 try package
 
-cargo install --quiet --locked --git "file://$checkout" --root git patdb
+cargo install --quiet --debug --locked --git "file://$checkout" --root git patdb
 try git

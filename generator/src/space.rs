@@ -4,6 +4,9 @@
 ///
 /// Moves may be one-way, may cost 0, and may leave some indexes with no way to a goal.
 pub trait Space: Sync {
+    /// Whether every move costs 1, which allows a faster search.
+    const UNIT_COSTS: bool = false;
+
     /// The number of indexes.
     fn size(&self) -> u64;
 

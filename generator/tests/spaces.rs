@@ -29,6 +29,26 @@ impl Space for Graph {
     }
 }
 
+/// The same graph, promising that every move costs 1.
+struct Unweighted<'a>(&'a Graph);
+
+impl Space for Unweighted<'_> {
+    const UNIT_COSTS: bool = true;
+
+    fn size(&self) -> u64 {
+        self.0.size
+    }
+    fn goals(&self, visit: impl FnMut(u64)) {
+        Space::goals(self.0, visit);
+    }
+    fn successors(&self, index: u64, visit: impl FnMut(u64, u8)) {
+        self.0.successors(index, visit);
+    }
+    fn predecessors(&self, index: u64, visit: impl FnMut(u64, u8)) {
+        self.0.predecessors(index, visit);
+    }
+}
+
 /// Eight states to a block, ignoring costs.
 impl BlockSpace for Graph {
     fn blocks(&self) -> usize {
@@ -107,11 +127,13 @@ proptest! {
     }
 
     #[test]
-    fn the_block_form_finds_shortest_routes(graph in graphs(1..2)) {
+    fn the_forms_for_unit_costs_find_shortest_routes(graph in graphs(1..2)) {
         let (mut distances, monitor) = (vec![UNREACHABLE; 32], Monitor::default());
         let counts = fill_blocks(&graph, &mut distances, &monitor).unwrap();
         prop_assert_eq!(&distances, &bellman_ford(&graph));
         prop_assert_eq!(&counts, &Encoding::Byte.count(&distances, 32));
+        prop_assert_eq!(&counts, &fill_distances(&Unweighted(&graph), &mut distances, &monitor).unwrap());
+        prop_assert_eq!(&distances, &bellman_ford(&graph));
         prop_assert_eq!(counts, count_blocks(&graph, u32::MAX, &monitor, &mut |_| {}).unwrap());
     }
 
@@ -139,6 +161,7 @@ fn a_distance_that_does_not_fit_is_an_error() {
     assert_eq!(fill_distances(&path(255), &mut [0; 255], &monitor).unwrap(), [1; 255]);
     let overflows = |result| matches!(result, Err(Error::Overflow { limit: 254 }));
     assert!(overflows(fill_distances(&path(256), &mut [0; 256], &monitor)));
+    assert!(overflows(fill_distances(&Unweighted(&path(256)), &mut [0; 256], &monitor)));
     assert!(overflows(fill_blocks(&path(256), &mut [0; 256], &monitor)));
     assert!(matches!(Encoding::Nibble.pack(&[15], &mut [0]), Err(Error::Overflow { limit: 14 })));
 }

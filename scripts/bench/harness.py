@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import statistics
 import subprocess
 import tempfile
 import time
@@ -41,9 +40,14 @@ class Run:
 
 def median(attempt: Callable[[], Run], times: int) -> Run:
     """Of several runs, the one with the median CPU time."""
-    runs = [attempt() for _ in range(times)]
-    middle = statistics.median_low(run.cpu for run in runs)
-    return next(run for run in runs if run.cpu == middle)
+    return medians([attempt], times)[0]
+
+
+def medians(attempts: Sequence[Callable[[], Run]], times: int) -> list[Run]:
+    """The same for several programs. They take turns, so a machine's drift hits all alike."""
+    rounds = [[attempt() for attempt in attempts] for _ in range(times)]
+    by_attempt = zip(*rounds, strict=True)
+    return [sorted(runs, key=lambda run: run.cpu)[(times - 1) // 2] for runs in by_attempt]
 
 
 def agree(what: str, ours: object, theirs: object) -> None:

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from .harness import Bench, Run, agree, median
+from .harness import Bench, Run, agree, median, medians
 
 PEERS = {
     "baseline": "a solution of UVa 1343: IDA* on misplaced cells, boards on standard input",
@@ -36,15 +36,21 @@ def random_boards(bench: Bench, count: int) -> Path:
 def boards(bench: Bench) -> None:
     """A million boards for us, and their first thousand for the baseline."""
     sample, million = random_boards(bench, SAMPLE), random_boards(bench, 1_000_000)
-    theirs = bench.run(bench.peer("baseline"), stdin=sample)
-    answers = bench.scratch / "answers.txt"
-    ours = median(lambda: bench.patdb("solve", "rotation", stdin=million, stdout=answers), 5)
+    answers, sampled = bench.scratch / "answers.txt", sample.read_text().splitlines(keepends=True)
+    ours, theirs = [], []
+    # The sides take turns, a hundred of the baseline's boards at a time.
+    for start in range(0, SAMPLE, 100):
+        part = bench.write("part.txt", "".join(sampled[start : start + 100]))
+        theirs.append(bench.run(bench.peer("baseline"), stdin=part))
+        ours.append(bench.patdb("solve", "rotation", stdin=million, stdout=answers).cpu)
+    expected, seconds = "".join(run.stdout for run in theirs), sum(run.cpu for run in theirs)
     with answers.open() as lines:
-        agree("answers", "".join(itertools.islice(lines, 2 * SAMPLE)), theirs.stdout)
-    bench.ratio("A million random boards, per board", ours.cpu / 1e6, theirs.cpu / SAMPLE, 35_000)
+        agree("answers", "".join(itertools.islice(lines, 2 * SAMPLE)), expected)
+    per_board = sum(ours) / len(ours) / 1e6
+    bench.ratio("A million random boards, per board", per_board, seconds / SAMPLE, 35_000)
     plain = bench.patdb("solve", "rotation", "-H", "misplaced", stdin=sample)
-    agree("answers", plain.stdout, theirs.stdout)
-    bench.ratio("A thousand boards with `misplaced`", plain.cpu, theirs.cpu, 1)
+    agree("answers", plain.stdout, expected)
+    bench.ratio("A thousand boards with `misplaced`", plain.cpu, seconds, 1)
 
 
 def textbook(bench: Bench) -> None:
@@ -78,8 +84,13 @@ def build(bench: Bench) -> None:
     """The 735,471-entry table."""
     definition = bench.write("digit.tws", one_digit_definition())
     flags = ("-q", "-F", "-g", "-t", "1", "-M", "256", "--nowrite")
-    theirs = median(lambda: bench.run(bench.peer("twsearch"), *flags, definition), 3)
-    ours = median(lambda: bench.patdb("generate", "rotation", "--force", "--format", "json"), 15)
+    theirs, ours = medians(
+        [
+            lambda: bench.run(bench.peer("twsearch"), *flags, definition),
+            lambda: bench.patdb("generate", "rotation", "--force", "--format", "json"),
+        ],
+        7,
+    )
     counts = [int(count) for count in re.findall(r"Dist \d+ cnt (\d+)", theirs.stdout)]
     agree("counts", ours.json()[0]["counts"], [count for count in counts if count])
     bench.ratio("Building the table", ours.cpu, theirs.cpu, 25)
@@ -92,7 +103,7 @@ def threads(bench: Bench) -> None:
     def solve(count: int) -> Run:
         return bench.patdb("solve", "rotation", threads=count, stdin=source, stdout=answers)
 
-    one, two = median(lambda: solve(1), 3), median(lambda: solve(2), 3)
+    one, two = medians([lambda: solve(1), lambda: solve(2)], 3)
     bench.ratio("Two threads on ten million boards, wall time", two.wall, one.wall, 1.7)
     bench.at_most("Peak memory on ten million boards", max(one.peak_mib, two.peak_mib), 32, "MiB")
     source.unlink()

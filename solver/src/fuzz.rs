@@ -62,7 +62,7 @@ impl Job for Feed<'_> {
         match self.parser {
             "instances" => {
                 let mut stream = Instances::from_stream(self.body, "fuzz", puzzle.reader());
-                while let Some(found) = stream.next_batch()? {
+                while let Some(found) = stream.next_batch(2)? {
                     found
                         .instances
                         .iter()

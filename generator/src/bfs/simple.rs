@@ -1,5 +1,6 @@
 //! Levels over the simple form: a byte per index, lowered from the goals outward.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -9,8 +10,6 @@ use crate::{Error, Monitor, Space, UNREACHABLE, as_atomic};
 
 /// The entries that a worker takes at a time.
 const CHUNK: usize = 1 << 14;
-/// The entries whose predecessors are all looked at before any is written.
-const GROUP: usize = 64;
 
 /// Writes each index's distance to the nearest goal, or [`UNREACHABLE`], into `distances`, and
 /// returns the number of indexes at each distance.
@@ -53,31 +52,43 @@ impl<S: Space> Bytes<'_, S> {
         let (mut farthest, mut met_free_move) = (0, false);
         let mut pending = self.find(chunk, distance);
         let count = pending.len() as u64;
-        let (entries, mut offers) = (self.entries, Vec::new());
-        while !pending.is_empty() {
-            // Whether a route is news cannot be predicted, so it moves a cursor and takes no branch.
-            let mut kept = 0;
-            for index in pending.drain(pending.len().saturating_sub(GROUP)..) {
-                self.space.predecessors(index, |previous, cost| {
-                    if kept == offers.len() {
-                        offers.resize(2 * kept + GROUP, (0, 0));
+        if S::UNIT_COSTS {
+            self.step_back(&pending, distance.saturating_add(1));
+            return (count, u32::from(distance) + u32::from(count > 0), false);
+        }
+        while let Some(index) = pending.pop() {
+            self.space.predecessors(index, |previous, cost| {
+                let (entry, route) =
+                    (&self.entries[previous as usize], distance.saturating_add(cost));
+                // A route too long to store still has to be noticed.
+                if route.min(UNREACHABLE - 1) < entry.load(Relaxed) {
+                    farthest = farthest.max(u32::from(distance) + u32::from(cost));
+                    if entry.fetch_min(route, Relaxed) > route && cost == 0 {
+                        met_free_move = true;
+                        pending.push(previous);
                     }
-                    offers[kept] = (previous, cost);
-                    // A route too long to store still has to be noticed.
-                    let route = distance.saturating_add(cost).min(UNREACHABLE - 1);
-                    kept += usize::from(route < entries[previous as usize].load(Relaxed));
-                });
-            }
-            for &(previous, cost) in &offers[..kept] {
-                farthest = farthest.max(u32::from(distance) + u32::from(cost));
-                let route = distance.saturating_add(cost);
-                if entries[previous as usize].fetch_min(route, Relaxed) > route && cost == 0 {
-                    met_free_move = true;
-                    pending.push(previous);
                 }
-            }
+            });
         }
         (count, farthest, met_free_move)
+    }
+
+    /// With unit costs all the workers write the same value, so a plain store will do. Whether an
+    /// entry is new cannot be predicted: an old one's store goes to a decoy, and takes no branch.
+    #[inline(never)]
+    fn step_back(&self, indexes: &[u64], route: u8) {
+        let (entries, decoy) = (self.entries, &AtomicU8::new(0));
+        for &index in indexes {
+            self.space.predecessors(
+                index,
+                #[inline(always)]
+                |previous, _| {
+                    let entry = &entries[previous as usize];
+                    select_unpredictable(entry.load(Relaxed) == UNREACHABLE, entry, decoy)
+                        .store(route, Relaxed);
+                },
+            );
+        }
     }
 
     /// The indexes of a chunk that are at `distance`, found without a branch per entry.
@@ -129,7 +140,7 @@ impl<S: Space> Levels for Bytes<'_, S> {
 fn positions_of(value: u8, bytes: &[u8; 64]) -> u64 {
     /// Multiplying by this moves the lowest bits of eight bytes into the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
-    let matches = bytes.map(|byte| u8::from(byte == value));
+    let matches: [u8; 64] = std::array::from_fn(|at| u8::from(bytes[at] == value));
     let eights = matches.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
     eights.rfold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER) >> 56)
 }

@@ -1,13 +1,18 @@
 //! Where a command's instances come from: files, standard input or `--state`.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
-use super::console::Console;
+use super::context::Context;
 use super::exit::Exit;
 use crate::error::{Error, Result};
-use crate::input::{Column, Instance, Instances};
+use crate::input::{Column, Found, Instance, Instances};
 use crate::puzzles::Engine;
+
+/// Enough for the threads to share, and little enough to stay in cache.
+const BATCH_BYTES: usize = 1 << 20;
 
 /// Instances from one place.
 pub(super) struct Batch<'a, S> {
@@ -35,10 +40,10 @@ impl<S> Batch<'_, S> {
 /// Hands `visit` all the instances in order, a batch at a time. A file that cannot be read is
 /// reported, and does not stop the others.
 pub(super) fn read<P: Engine>(
-    puzzle: &P,
+    puzzle: &Arc<P>,
     files: &[PathBuf],
     state: Option<&str>,
-    console: &Console,
+    context: &Context,
     mut visit: impl FnMut(Batch<'_, P::State>) -> Result<()>,
 ) -> Result<Exit> {
     if let Some(text) = state {
@@ -46,35 +51,70 @@ pub(super) fn read<P: Engine>(
         let instances = vec![Instance { line: 1, name: None, state }];
         return visit(Batch { origin: None, first_index: 1, instances }).map(|()| Exit::Done);
     }
-    let standard_input = [PathBuf::from("-")];
-    let (mut exit, mut first_index) = (Exit::Done, 1);
-    for path in if files.is_empty() { &standard_input } else { files } {
-        let mut unreadable = |error: Error| exit = exit.max(Exit::report(&error, console));
-        let Ok(mut stream) = open(puzzle, path, console).map_err(&mut unreadable) else { continue };
-        while let Ok(Some(found)) = stream.next_batch().map_err(&mut unreadable) {
-            for (line, note) in &found.notes {
-                console.note(&format!("{}, line {line}: {note}", stream.name()));
-            }
-            let count = found.instances.len() as u64;
-            visit(Batch { origin: Some(stream.name()), first_index, instances: found.instances })?;
-            first_index += count;
-        }
-    }
-    Ok(exit)
-}
-
-fn open<'a, P: Engine>(
-    puzzle: &'a P,
-    path: &Path,
-    console: &Console,
-) -> Result<Instances<'a, P::State>> {
-    if path != Path::new("-") {
-        return Instances::from_file(path, puzzle.reader());
-    }
-    if io::stdin().is_terminal() {
+    let (console, files) =
+        (&context.console, if files.is_empty() { vec!["-".into()] } else { files.to_vec() });
+    if files.iter().any(|path| path == "-") && io::stdin().is_terminal() {
         console.note("reading instances from the keyboard; Ctrl-D ends them");
     }
-    Ok(Instances::from_stream(io::stdin(), "standard input", puzzle.reader()))
+    let (mut exit, mut first_index) = (Exit::Done, 1);
+    let mut take = |reading: Reading<P::State>| {
+        let (name, found) = match reading {
+            Ok(reading) => reading,
+            Err(error) => {
+                exit = exit.max(Exit::report(&error, console));
+                return Ok(());
+            }
+        };
+        for (line, note) in &found.notes {
+            console.note(&format!("{name}, line {line}: {note}"));
+        }
+        let batch = Batch { origin: Some(&name), first_index, instances: found.instances };
+        first_index += batch.instances.len() as u64;
+        visit(batch)
+    };
+    if context.threads == 1 {
+        return read_files(&**puzzle, &files, take).map(|()| exit);
+    }
+    // A thread reads ahead. After an error it is not waited for, since it may be waiting for input.
+    let ((sender, readings), puzzle) = (mpsc::sync_channel(1), Arc::clone(puzzle));
+    let reader = thread::Builder::new()
+        .spawn(move || read_files(&*puzzle, &files, |it| sender.send(it).map_err(drop)));
+    let reader = reader.map_err(Error::io("start a thread"))?;
+    readings.into_iter().try_for_each(&mut take)?;
+    reader.join().map(|_| exit).map_err(|_| Error::Fault("internal fault while reading".into()))
+}
+
+/// Some of a file's instances with its name, or why no more of it can be read.
+type Reading<S> = Result<(String, Found<S>)>;
+
+fn read_files<P: Engine, E>(
+    puzzle: &P,
+    files: &[PathBuf],
+    mut take: impl FnMut(Reading<P::State>) -> Result<(), E>,
+) -> Result<(), E> {
+    let most = BATCH_BYTES.div_ceil(puzzle.state_bytes() + size_of::<Instance<()>>());
+    for path in files {
+        let opened = if path == "-" {
+            Ok(Instances::from_standard_input(puzzle.reader()))
+        } else {
+            Instances::from_file(path, puzzle.reader())
+        };
+        let mut stream = match opened {
+            Ok(stream) => stream,
+            Err(error) => {
+                take(Err(error))?;
+                continue;
+            }
+        };
+        while let Some(found) = stream.next_batch(most).transpose() {
+            let is_broken = found.is_err();
+            take(found.map(|found| (stream.name().to_owned(), found)))?;
+            if is_broken {
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The state that `--state` gives.

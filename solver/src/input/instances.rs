@@ -1,6 +1,5 @@
 //! A file as a stream of instances: comments, titles, tables and JSON lines, for every puzzle.
 
-use std::io::Read;
 use std::mem;
 use std::path::Path;
 
@@ -9,8 +8,6 @@ use super::lines::{Line, Lines, MAX_LINE, overlong};
 use super::{Column, Found, Instance, Reader, is_separator, is_space, quote};
 use crate::error::Result;
 
-/// The most instances in a batch, unless one line holds more.
-const BATCH: usize = 4096;
 /// More lines than this before the first instance are no title.
 const MAX_TITLES: usize = 20;
 /// The most lines that a quoted cell may span.
@@ -30,9 +27,15 @@ impl<'a, S> Instances<'a, S> {
         Ok(Self::new(Lines::open(path)?, path.is_file(), reader))
     }
 
+    pub(crate) fn from_standard_input(reader: Box<dyn Reader<S> + 'a>) -> Self {
+        let is_file = cfg!(unix) && Path::new("/dev/stdin").is_file();
+        Self::new(Lines::new(std::io::stdin(), "standard input"), is_file, reader)
+    }
+
     /// `name` stands for the stream in messages.
+    #[cfg(any(fuzzing, test))]
     pub(crate) fn from_stream(
-        stream: impl Read + 'a,
+        stream: impl std::io::Read + 'a,
         name: &str,
         reader: Box<dyn Reader<S> + 'a>,
     ) -> Self {
@@ -48,10 +51,11 @@ impl<'a, S> Instances<'a, S> {
         &self.lines.name
     }
 
-    /// The next instances. It waits for input only while it has none to give.
-    pub(crate) fn next_batch(&mut self) -> Result<Option<Found<S>>> {
+    /// The next instances: at most `most`, unless one line holds more. It waits for input only
+    /// while it has none to give.
+    pub(crate) fn next_batch(&mut self, most: usize) -> Result<Option<Found<S>>> {
         let mut found = Found::default();
-        while !self.is_done && found.instances.len() < BATCH {
+        while !self.is_done && found.instances.len() < most {
             if let Some(line) = self.lines.next() {
                 self.parser.line(&line, &mut found);
                 if found.has_ended {

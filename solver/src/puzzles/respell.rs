@@ -29,11 +29,12 @@ pub(super) fn all_spellings<P: Puzzle>(
             let Some(end) = after(&state, pair) else { break };
             let others =
                 spellings.entry((state.clone(), end)).or_insert_with_key(|(state, end)| {
-                    let candidates =
-                        pruned.iter().copied().chain([[pair[1], pair[0]], [pair[0], pair[1]]]);
+                    let candidates = pruned.iter().copied();
                     candidates.filter(|other| after(state, other).as_ref() == Some(end)).collect()
                 });
-            for other in others {
+            let swapped = [pair[1], pair[0]];
+            let commutes = after(&state, &swapped) == after(&state, pair);
+            for other in others.iter().chain(commutes.then_some(&swapped)) {
                 let respelt = [&solution[..place], &other[..], &solution[place + 2..]].concat();
                 if all.insert(respelt.clone()) {
                     pending.push(respelt);

@@ -43,7 +43,7 @@ impl PuzzleCommand for Eval {
         console.print(&rows.header())?;
         let mut exit = Exit::Done;
         let (files, state) = (&self.input.files, self.input.state.as_deref());
-        let read = source::read(&*puzzle, files, state, console, |batch| {
+        let read = source::read(&puzzle, files, state, context, |batch| {
             let mut text = String::new();
             for (index, instance) in batch.indexed() {
                 let fault = match &instance.state {

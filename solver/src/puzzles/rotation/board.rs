@@ -138,13 +138,14 @@ impl RotationBoard {
         })
     }
 
-    /// The masks of the digits that have enough tokens to fill the centre: at most three.
+    /// The mask and the tokens of each digit that has enough to fill the centre: at most three.
     #[inline]
-    pub(super) fn candidates(&self) -> impl Iterator<Item = Mask> {
+    pub(super) fn candidates(&self) -> impl Iterator<Item = (Mask, u32)> {
         let largest = self.0.iter().fold(0, |all, digit| all | digit).min(9);
-        (1..=largest)
-            .map(|digit| self.mask(digit))
-            .filter(|mask| mask.count_ones() >= FEWEST_TOKENS)
+        (0..largest)
+            .map(|below| self.mask(below + 1))
+            .map(|mask| (mask, mask.count_ones()))
+            .filter(|&(_, tokens)| tokens >= FEWEST_TOKENS)
     }
 }
 

@@ -13,6 +13,8 @@ use super::search::Estimator;
 use super::tables::ENCODING;
 use crate::search::{Aim, Answer, Iteration, Move, NO_WAY, Nodes, Request, Status};
 
+const LONGEST: u32 = ENCODING.max_distance();
+
 /// For each mask, by rank, its first shortest solution: a 1, then an octal digit for each letter.
 /// So routes of one length compare as the dictionary does, and 0 is one that is not known yet.
 /// Threads that race write the same value, and only the pages in use take memory.
@@ -48,19 +50,22 @@ impl Routes {
 /// Whether the request is for one solution, under limits that no descent can meet.
 #[inline]
 pub(super) fn suits(request: &Request<'_>) -> bool {
-    let (limits, longest) = (&request.limits, ENCODING.max_distance());
+    let limits = &request.limits;
     request.aim == Aim::First
         && !request.plain
         && limits.timeout.is_none()
-        && limits.max_depth.is_none_or(|depth| depth >= longest)
-        && limits.max_nodes.is_none_or(|nodes| nodes > u64::from(longest) * MOVES as u64)
+        && limits.max_depth.is_none_or(|depth| depth >= LONGEST)
+        && limits.max_nodes.is_none_or(|nodes| nodes > u64::from(LONGEST) * MOVES as u64)
 }
 
 /// Solves a board, given the masks of its candidate digits. There must be at least one.
 #[inline]
 pub(super) fn descend(digits: &[Option<(Mask, &Estimator)>; 3], request: &Request<'_>) -> Answer {
     let started = request.detailed.then(Instant::now);
-    let distances = digits.map(|digit| digit.map_or(NO_WAY, |(mask, plan)| plan.exact()(mask)));
+    let mut distances = [NO_WAY; 3];
+    for (distance, (mask, plan)) in distances.iter_mut().zip(digits.iter().flatten()) {
+        *distance = plan.exact()(*mask);
+    }
     let length = distances[0].min(distances[1]).min(distances[2]);
     let mut nearest: u32 = (0..3).map(|at| u32::from(distances[at] == length) << at).sum();
     let mut route = u64::MAX;
@@ -68,14 +73,17 @@ pub(super) fn descend(digits: &[Option<(Mask, &Estimator)>; 3], request: &Reques
         route = route.min(exact.routes().get(mask, length, exact));
         nearest &= nearest - 1;
     }
-    let (mut moves, mut undo) = (Vec::with_capacity(length as usize), Move::MAX);
+    // Spelling out the longest route there can be needs no guess at this one's length.
+    let (mut moves, mut undo) = (vec![0; LONGEST as usize], Move::MAX);
     let mut nodes = Nodes { generated: 0, expanded: length.into() };
-    for left in (0..length).rev() {
-        let letter = (route >> (3 * left) & 7) as Move;
-        nodes.generated += u64::from(letter) + u64::from(letter < undo);
-        undo = inverse(letter);
-        moves.push(letter);
+    let padded = route << (3 * (LONGEST - length));
+    for (done, letter) in (0..LONGEST).zip(&mut moves) {
+        *letter = (padded >> (3 * (LONGEST - 1 - done)) & 7) as Move;
+        let tried = *letter + Move::from(*letter < undo);
+        nodes.generated += u64::from(tried) * u64::from(done < length);
+        undo = inverse(*letter);
     }
+    moves.truncate(length as usize);
     let mut answer = Answer::new(Status::Solved(moves));
     answer.lower_bound = length;
     answer.nodes = Nodes { generated: nodes.generated + 1, ..nodes };

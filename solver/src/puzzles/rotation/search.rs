@@ -109,15 +109,15 @@ impl RotationSearcher {
 
 impl Searcher<Rotation> for RotationSearcher {
     fn estimate(&self, board: &RotationBoard) -> Result<u32> {
-        board.candidates().try_fold(NO_WAY, |least, mask| {
-            Ok(least.min(self.estimator(mask.count_ones())?.estimate(mask)))
+        board.candidates().try_fold(NO_WAY, |least, (mask, tokens)| {
+            Ok(least.min(self.estimator(tokens)?.estimate(mask)))
         })
     }
 
     fn search(&self, board: &RotationBoard, request: &Request<'_>) -> Result<Answer> {
         let mut digits = [None; 3];
-        for (digit, mask) in digits.iter_mut().zip(board.candidates()) {
-            *digit = Some((mask, self.estimator(mask.count_ones())?));
+        for (digit, (mask, tokens)) in digits.iter_mut().zip(board.candidates()) {
+            *digit = Some((mask, self.estimator(tokens)?));
         }
         match self.terms[..] {
             [EXACT] if descent::suits(request) && digits[0].is_some() => {

@@ -156,6 +156,8 @@ impl ByMask {
 }
 
 impl Space for ByMask {
+    const UNIT_COSTS: bool = true;
+
     fn size(&self) -> u64 {
         self.masks.len() as u64
     }
@@ -165,15 +167,17 @@ impl Space for ByMask {
         goals.map(|&mask| self.ranker.rank(mask)).for_each(visit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn successors(&self, index: u64, mut visit: impl FnMut(u64, u8)) {
         let mask = self.masks[index as usize];
-        for letter in 0..MOVES {
-            visit(self.ranker.rank(moved(mask, letter)), 1);
+        let ranks: [u64; MOVES] =
+            std::array::from_fn(|letter| self.ranker.rank(moved(mask, letter)));
+        for rank in ranks {
+            visit(rank, 1);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn predecessors(&self, index: u64, visit: impl FnMut(u64, u8)) {
         self.successors(index, visit);
     }

@@ -80,9 +80,9 @@ impl Compare {
         Ok(Field { entries: (0..count).map(entry).collect(), states, exit: Exit::Done })
     }
 
-    fn read<P: Engine>(&self, puzzle: &P, context: &Context) -> Result<Field<P::State>> {
+    fn read<P: Engine>(&self, puzzle: &Arc<P>, context: &Context) -> Result<Field<P::State>> {
         let (mut entries, mut states, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
-        let read = source::read(puzzle, &self.files, None, &context.console, |batch| {
+        let read = source::read(puzzle, &self.files, None, context, |batch| {
             for (index, instance) in batch.indexed() {
                 if index > MAX_INSTANCES {
                     return Err(Error::invalid("compare takes at most a million instances"));
@@ -128,7 +128,7 @@ impl PuzzleCommand for Compare {
         let seed = context.seed(self.seed);
         let Field { entries, states, mut exit } = match self.files[..] {
             [] => self.draw(&puzzle, seed, &store)?,
-            _ => self.read(&*puzzle, context)?,
+            _ => self.read(&puzzle, context)?,
         };
         if states.is_empty() || solvers.is_empty() {
             return Err(Error::invalid("nothing to compare: it takes a heuristic and an instance"));

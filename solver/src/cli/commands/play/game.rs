@@ -127,7 +127,7 @@ impl<'a, P: Engine> Game<'a, P> {
         }
         let holds_one_state = || {
             let found =
-                Instances::from_file(Path::new(path), self.puzzle.reader()).ok()?.next_batch();
+                Instances::from_file(Path::new(path), self.puzzle.reader()).ok()?.next_batch(2);
             found.ok()?.map_or(Some(()), |found| found.into_only().ok().map(drop))
         };
         if Path::new(path).is_file() && holds_one_state().is_none() {

@@ -46,7 +46,7 @@ impl Play {
             (_, Some(path)) => path,
         };
         let mut stream = crate::input::Instances::from_file(path, puzzle.reader())?;
-        while let Some(found) = stream.next_batch()? {
+        while let Some(found) = stream.next_batch(2)? {
             if found.instances.len() > 1 {
                 context.console.note(&format!("playing the first instance of {}", stream.name()));
             }

@@ -124,7 +124,7 @@ impl PuzzleCommand for Solve {
             self.shard.is_none_or(|shard| index % shard.step == shard.first % shard.step)
         };
         let (files, state) = (&self.input.files, self.input.state.as_deref());
-        let read = source::read(&*puzzle, files, state, &context.console, |batch| {
+        let read = source::read(&puzzle, files, state, context, |batch| {
             let mine: Vec<_> = batch.indexed().filter(|&(index, _)| is_mine(index)).collect();
             stream.answer(&batch, &mine)
         })?;
