@@ -81,7 +81,7 @@ impl<S: Space + Send> Abstraction for Exact<S> {
     }
 
     fn working_bytes(&self) -> u64 {
-        0
+        crate::bfs::simple_search_bytes(self.space.size())
     }
 
     fn fill(&self, payload: &mut [u8], store: &Store) -> Result<Option<Vec<u64>>, Error> {

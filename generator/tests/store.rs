@@ -148,7 +148,7 @@ fn the_bytes_are_the_same_on_any_thread_count() {
 fn what_cannot_fit_is_refused_at_once_with_both_figures() {
     let folder = tempfile::tempdir().unwrap();
     let error = Store::new(folder.path()).table(&switches(60)).unwrap_err();
-    assert!(error.to_string().contains("needs 1.0 EiB of memory, and there is "), "{error}");
+    assert!(error.to_string().contains("needs 1.1 EiB of memory, and there is "), "{error}");
     assert!(names(folder.path()).is_empty());
 }
 

@@ -5,6 +5,7 @@ mod simple;
 
 pub use blocks::{BlockSpace, Frontier, block_search_bytes, count_blocks, fill_blocks};
 pub use simple::fill_distances;
+pub(crate) use simple::simple_search_bytes;
 
 use crate::{Error, Monitor};
 

@@ -1,12 +1,12 @@
 //! Levels over the simple form: a byte per index, lowered from the goals outward.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use super::Levels;
-use crate::{Error, Monitor, Space, UNREACHABLE, as_atomic};
+use crate::{Buffer, Error, Monitor, Space, UNREACHABLE, as_atomic};
 
 /// The entries that a worker takes at a time.
 const CHUNK: usize = 1 << 14;
@@ -15,7 +15,7 @@ const CHUNK: usize = 1 << 14;
 /// returns the number of indexes at each distance.
 ///
 /// # Errors
-/// [`Error::Overflow`] if a distance is above 254, and [`Error::Cancelled`].
+/// [`Error::Overflow`] if a distance is above 254, [`Error::OutOfMemory`] and [`Error::Cancelled`].
 ///
 /// # Panics
 /// If `distances` is not as long as the space, or the space names an index outside itself.
@@ -27,7 +27,8 @@ pub fn fill_distances(
     assert_eq!(distances.len() as u64, space.size(), "one byte per index");
     distances.fill(UNREACHABLE);
     space.goals(|goal| distances[goal as usize] = 0);
-    let mut levels = Bytes { space, entries: as_atomic(distances), farthest: 0 };
+    let level = Buffer::zeroed(simple_search_bytes(space.size()))?;
+    let mut levels = Bytes { space, entries: distances, level, farthest: 0 };
     let limit = u32::from(UNREACHABLE) - 1;
     let counts = super::run(&mut levels, space.size(), limit, monitor, &mut |_| {})?;
     if levels.farthest > limit && levels.left_something_out() {
@@ -36,81 +37,41 @@ pub fn fill_distances(
     Ok(counts)
 }
 
+/// The memory that a search over so many indexes needs, beside the distances.
+pub(crate) fn simple_search_bytes(size: u64) -> u64 {
+    size.div_ceil(64) * 8
+}
+
 /// Dial's algorithm, with the table itself for its buckets. Entries only ever fall, so the order
 /// in which workers lower them cannot change the result.
 struct Bytes<'a, S> {
     space: &'a S,
-    entries: &'a [AtomicU8],
+    entries: &'a mut [u8],
+    /// A bit for each entry at the distance that is being settled.
+    level: Buffer,
     /// The largest distance yet offered to an unreached entry.
     farthest: u32,
 }
 
 impl<S: Space> Bytes<'_, S> {
-    /// Offers a route to every predecessor of the chunk's entries at `distance`. Returns their
-    /// number, the longest route that was news, and whether such a route ended in a free move.
-    fn expand(&self, chunk: usize, distance: u8) -> (u64, u32, bool) {
-        let (mut farthest, mut met_free_move) = (0, false);
-        let mut pending = self.find(chunk, distance);
-        let count = pending.len() as u64;
-        if S::UNIT_COSTS {
-            self.step_back(&pending, distance.saturating_add(1));
-            return (count, u32::from(distance) + u32::from(count > 0), false);
-        }
-        while let Some(index) = pending.pop() {
-            self.space.predecessors(index, |previous, cost| {
-                let (entry, route) =
-                    (&self.entries[previous as usize], distance.saturating_add(cost));
-                // A route too long to store still has to be noticed.
-                if route.min(UNREACHABLE - 1) < entry.load(Relaxed) {
-                    farthest = farthest.max(u32::from(distance) + u32::from(cost));
-                    if entry.fetch_min(route, Relaxed) > route && cost == 0 {
-                        met_free_move = true;
-                        pending.push(previous);
-                    }
-                }
-            });
-        }
-        (count, farthest, met_free_move)
-    }
-
-    /// With unit costs all the workers write the same value, so a plain store will do. Whether an
-    /// entry is new cannot be predicted: an old one's store goes to a decoy, and takes no branch.
-    #[inline(never)]
-    fn step_back(&self, indexes: &[u64], route: u8) {
-        let (entries, decoy) = (self.entries, &AtomicU8::new(0));
-        for &index in indexes {
-            self.space.predecessors(
-                index,
-                #[inline(always)]
-                |previous, _| {
-                    let entry = &entries[previous as usize];
-                    select_unpredictable(entry.load(Relaxed) == UNREACHABLE, entry, decoy)
-                        .store(route, Relaxed);
-                },
-            );
-        }
-    }
-
-    /// The indexes of a chunk that are at `distance`, found without a branch per entry.
-    fn find(&self, chunk: usize, distance: u8) -> Vec<u64> {
-        let start = chunk * CHUNK;
-        let entries = &self.entries[start..self.entries.len().min(start + CHUNK)];
-        let mut found = Vec::new();
-        for (first, group) in (start as u64..).step_by(64).zip(entries.chunks(64)) {
-            let mut bytes = [UNREACHABLE; 64];
-            bytes.iter_mut().zip(group).for_each(|(byte, entry)| *byte = entry.load(Relaxed));
-            let mut bits = positions_of(distance, &bytes);
-            while bits != 0 {
-                found.push(first + u64::from(bits.trailing_zeros()));
-                bits &= bits - 1;
+    /// Marks the entries at `distance` in `level`, and counts them.
+    fn find(&mut self, distance: u8) -> u64 {
+        let find_in = |(words, entries): (&mut [u64], &[u8])| {
+            let (groups, rest) = entries.as_chunks();
+            let mut last = [UNREACHABLE; 64];
+            last[..rest.len()].copy_from_slice(rest);
+            for (word, group) in words.iter_mut().zip(groups.iter().chain([&last])) {
+                *word = positions_of(distance, group);
             }
-        }
-        found
+            words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>()
+        };
+        let words = self.level.words_mut().par_chunks_mut(CHUNK / 64);
+        words.zip(self.entries.par_chunks(CHUNK)).map(find_in).sum()
     }
 
     /// Whether an entry marked unreachable has a move to one that is not.
     fn left_something_out(&self) -> bool {
-        let is_reached = |index: u64| self.entries[index as usize].load(Relaxed) != UNREACHABLE;
+        let is_reached = |index: u64| self.entries[index as usize] != UNREACHABLE;
         (0..self.space.size()).into_par_iter().filter(|&index| !is_reached(index)).any(|index| {
             let mut has_route = false;
             self.space.successors(index, |next, _| has_route |= is_reached(next));
@@ -124,23 +85,89 @@ impl<S: Space> Levels for Bytes<'_, S> {
         if distance > self.farthest {
             return Ok(None);
         }
-        let chunks = || (0..self.entries.len().div_ceil(CHUNK)).into_par_iter();
-        let (count, farthest, met_free_move) = chunks()
-            .map(|chunk| monitor.check().map(|()| self.expand(chunk, distance as u8)))
-            .try_reduce(|| (0, 0, false), |a, b| Ok((a.0 + b.0, a.1.max(b.1), a.2 | b.2)))?;
-        // Free moves add to the level while it is being counted.
-        let recount = || chunks().map(|chunk| self.find(chunk, distance as u8).len() as u64).sum();
-        let count = if met_free_move { recount() } else { count };
+        let count = self.find(distance as u8);
+        let (space, entries) = (self.space, as_atomic(self.entries));
+        let expand = |(chunk, words): (usize, &[u64])| {
+            monitor.check()?;
+            let indexes = indexes_of(words, (chunk * CHUNK) as u64);
+            Ok(if S::UNIT_COSTS {
+                step_back(space, entries, &indexes, distance as u8)
+            } else {
+                offer_routes(space, entries, indexes, distance as u8)
+            })
+        };
+        let chunks = self.level.words().par_chunks(CHUNK / 64).enumerate();
+        let farthest = chunks.map(expand).try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
         self.farthest = self.farthest.max(farthest);
-        Ok(Some(count))
+        // Free moves add to the level while it is being expanded.
+        Ok(Some(if S::UNIT_COSTS { count } else { self.find(distance as u8) }))
     }
 }
 
+/// Offers a route to every predecessor of entries that are at `distance`, and returns the longest
+/// that was news.
+fn offer_routes(
+    space: &impl Space,
+    entries: &[AtomicU8],
+    mut pending: Vec<u64>,
+    distance: u8,
+) -> u32 {
+    let mut farthest = 0;
+    while let Some(index) = pending.pop() {
+        space.predecessors(index, |previous, cost| {
+            let (entry, route) = (&entries[previous as usize], distance.saturating_add(cost));
+            // A route too long to store still has to be noticed.
+            if route.min(UNREACHABLE - 1) < entry.load(Relaxed) {
+                farthest = farthest.max(u32::from(distance) + u32::from(cost));
+                if entry.fetch_min(route, Relaxed) > route && cost == 0 {
+                    pending.push(previous);
+                }
+            }
+        });
+    }
+    farthest
+}
+
+/// The same for unit costs, where all the workers write one value, so that a plain store will do.
+/// Whether an entry is new cannot be predicted: an old one's store goes to a decoy instead of
+/// taking a branch.
+#[inline(never)]
+fn step_back(space: &impl Space, entries: &[AtomicU8], indexes: &[u64], distance: u8) -> u32 {
+    let decoy = AtomicU8::new(0);
+    let (decoy, route) = (black_box(&decoy), distance + 1);
+    for &index in indexes {
+        space.predecessors(
+            index,
+            #[inline(always)]
+            |previous, _| {
+                let entry = &entries[previous as usize];
+                select_unpredictable(entry.load(Relaxed) == UNREACHABLE, entry, decoy)
+                    .store(route, Relaxed);
+            },
+        );
+    }
+    if indexes.is_empty() { 0 } else { route.into() }
+}
+
 /// A bit for each byte that equals `value`.
+#[inline]
 fn positions_of(value: u8, bytes: &[u8; 64]) -> u64 {
     /// Multiplying by this moves the lowest bits of eight bytes into the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let matches: [u8; 64] = std::array::from_fn(|at| u8::from(bytes[at] == value));
     let eights = matches.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
     eights.rfold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER) >> 56)
+}
+
+/// The set bits, numbered from `first`.
+fn indexes_of(words: &[u64], first: u64) -> Vec<u64> {
+    let mut indexes = Vec::new();
+    for (start, &word) in (first..).step_by(64).zip(words) {
+        let mut bits = word;
+        while bits != 0 {
+            indexes.push(start + u64::from(bits.trailing_zeros()));
+            bits &= bits - 1;
+        }
+    }
+    indexes
 }
