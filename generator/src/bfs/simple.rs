@@ -28,7 +28,8 @@ pub fn fill_distances(
     distances.fill(UNREACHABLE);
     space.goals(|goal| distances[goal as usize] = 0);
     let level = Buffer::zeroed(simple_search_bytes(space.size()))?;
-    let mut levels = Bytes { space, entries: distances, level, farthest: 0 };
+    let mut levels =
+        Bytes { space, entries: distances, level, unsettled: space.size(), farthest: 0 };
     let limit = u32::from(UNREACHABLE) - 1;
     let counts = super::run(&mut levels, space.size(), limit, monitor, &mut |_| {})?;
     if levels.farthest > limit && levels.left_something_out() {
@@ -49,6 +50,7 @@ struct Bytes<'a, S> {
     entries: &'a mut [u8],
     /// A bit for each entry at the distance that is being settled.
     level: Buffer,
+    unsettled: u64,
     /// The largest distance yet offered to an unreached entry.
     farthest: u32,
 }
@@ -58,7 +60,7 @@ impl<S: Space> Bytes<'_, S> {
     fn find(&mut self, distance: u8) -> u64 {
         let find_in = |(words, entries): (&mut [u64], &[u8])| {
             let (groups, rest) = entries.as_chunks();
-            let mut last = [UNREACHABLE; 64];
+            let mut last = [!distance; 64];
             last[..rest.len()].copy_from_slice(rest);
             for (word, group) in words.iter_mut().zip(groups.iter().chain([&last])) {
                 *word = positions_of(distance, group);
@@ -86,11 +88,19 @@ impl<S: Space> Levels for Bytes<'_, S> {
             return Ok(None);
         }
         let count = self.find(distance as u8);
+        self.unsettled -= count;
+        // On the last levels, fewer entries are left to look for this one than it has.
+        let looks_ahead = S::UNIT_COSTS && self.unsettled < count;
+        if looks_ahead {
+            self.find(UNREACHABLE);
+        }
         let (space, entries) = (self.space, as_atomic(self.entries));
         let expand = |(chunk, words): (usize, &[u64])| {
             monitor.check()?;
             let indexes = indexes_of(words, (chunk * CHUNK) as u64);
-            Ok(if S::UNIT_COSTS {
+            Ok(if looks_ahead {
+                look_ahead(space, entries, &indexes, distance as u8)
+            } else if S::UNIT_COSTS {
                 step_back(space, entries, &indexes, distance as u8)
             } else {
                 offer_routes(space, entries, indexes, distance as u8)
@@ -147,6 +157,19 @@ fn step_back(space: &impl Space, entries: &[AtomicU8], indexes: &[u64], distance
         );
     }
     if indexes.is_empty() { 0 } else { route.into() }
+}
+
+/// The reverse of [`step_back`]: each unreached entry looks for a successor at `distance`.
+#[inline(never)]
+fn look_ahead(space: &impl Space, entries: &[AtomicU8], unreached: &[u64], distance: u8) -> u32 {
+    for &index in unreached {
+        let mut is_next = false;
+        space.successors(index, |next, _| {
+            is_next |= entries[next as usize].load(Relaxed) == distance
+        });
+        entries[index as usize].store(if is_next { distance + 1 } else { UNREACHABLE }, Relaxed);
+    }
+    u32::from(distance) + 1
 }
 
 /// A bit for each byte that equals `value`.

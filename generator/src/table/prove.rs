@@ -14,7 +14,7 @@ const CHUNK: u64 = 1 << 14;
 ///
 /// Goals are 0 and no move lowers a value by more than its cost, so no value is too high. Every
 /// other value has a move that lowers it by just its cost, so none is too low. Only
-/// [`Space::successors`] is used, which building never calls.
+/// [`Space::successors`] is used.
 ///
 /// # Errors
 /// [`Error::Disproved`] names the first entry that is wrong.

@@ -72,16 +72,23 @@ impl Ranker {
 
     /// All the masks, in the order of their ranks.
     pub(super) fn masks(&self) -> Vec<Mask> {
+        let mut masks = vec![0; binomial(CELLS as u32, self.tokens) as usize];
+        self.list(&mut masks);
+        masks
+    }
+
+    /// Writes each mask at its rank.
+    pub(super) fn list(&self, masks: &mut [Mask]) {
         let mut lows = vec![Vec::new(); CELLS + 1];
         for low in 0..HALVES as Mask {
             lows[low.count_ones() as usize].push(low);
         }
-        let mut masks = Vec::with_capacity(binomial(CELLS as u32, self.tokens) as usize);
         for high in (0..HALVES as Mask).filter(|high| high.count_ones() <= self.tokens) {
             let lows = &lows[(self.tokens - high.count_ones()) as usize];
-            masks.extend(lows.iter().map(|low| high << HALF | low));
+            for (mask, low) in masks[self.before[high as usize] as usize..].iter_mut().zip(lows) {
+                *mask = high << HALF | low;
+            }
         }
-        masks
     }
 }
 

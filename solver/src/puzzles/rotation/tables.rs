@@ -118,8 +118,7 @@ impl Abstraction for Digit {
     fn fill(&self, payload: &mut [u8], store: &Store) -> Result<Option<Vec<u64>>, Error> {
         let mut distances = Buffer::zeroed(self.entries())?;
         if self.watched == ALL_CELLS {
-            let counts =
-                fill_distances(&ByMask::new(self.tokens), &mut distances, store.monitor())?;
+            let counts = ByMask::fill(self.tokens, &mut distances, store)?;
             ENCODING.pack(&distances, payload)?;
             return Ok(Some(counts));
         }
@@ -143,19 +142,24 @@ pub(super) fn format_cells(mask: Mask) -> String {
 }
 
 /// The space that builds the table: no unranking, and a move is three look-ups.
-struct ByMask {
+struct ByMask<'a> {
     ranker: Ranker,
-    masks: Vec<Mask>,
+    masks: &'a [Mask],
 }
 
-impl ByMask {
-    fn new(tokens: u32) -> Self {
-        let ranker = Ranker::new(tokens);
-        Self { masks: ranker.masks(), ranker }
+impl ByMask<'_> {
+    fn fill(tokens: u32, distances: &mut [u8], store: &Store) -> Result<Vec<u64>, Error> {
+        // A build is so short that faulting in small pages would be a tenth of it.
+        const HUGE_PAGE: usize = 2 << 20;
+        let bytes = distances.len() * size_of::<Mask>();
+        let mut buffer = Buffer::zeroed(bytes.next_multiple_of(HUGE_PAGE) as u64)?;
+        let (ranker, masks) = (Ranker::new(tokens), bytemuck::cast_slice_mut(&mut buffer[..bytes]));
+        ranker.list(masks);
+        fill_distances(&ByMask { ranker, masks }, distances, store.monitor())
     }
 }
 
-impl Space for ByMask {
+impl Space for ByMask<'_> {
     const UNIT_COSTS: bool = true;
 
     fn size(&self) -> u64 {
