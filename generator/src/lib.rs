@@ -49,15 +49,22 @@ pub use bfs::{
     BlockSpace, Frontier, block_search_bytes, count_blocks, fill_blocks, fill_distances,
 };
 pub use error::Error;
-pub use machine::usable_memory;
-pub use mark::{MarkedSpace, check_marks, fill_marks};
-pub use memory::{Buffer, as_atomic, prefetch};
 pub use monitor::{Event, Monitor, Task};
-pub use project::{Compressed, check_projection, project};
+pub use project::Compressed;
 pub use rank::{
     arrangements, binomial, rank_arrangement, rank_subset, unrank_arrangement, unrank_subset,
 };
 pub use size::Size;
 pub use space::Space;
 pub use store::Store;
-pub use table::{Blueprint, Encoding, Header, Packed, PackedPlace, Table, UNREACHABLE, prove};
+pub use table::{Blueprint, Encoding, Header, Table, UNREACHABLE, prove};
+
+/// What only the `patdb` crate needs. It is no part of the API, and any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::machine::usable_memory;
+    pub use crate::mark::{MarkedSpace, check_marks, fill_marks};
+    pub use crate::memory::{Buffer, as_atomic, prefetch};
+    pub use crate::project::{check_projection, project};
+    pub use crate::table::{Packed, PackedPlace};
+}

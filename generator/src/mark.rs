@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::{Error, Monitor, Packed};
+use crate::internal::Packed;
+use crate::{Error, Monitor};
 
 /// A space whose states are a block and a key, and whose table has many keys to an entry.
 ///
@@ -167,7 +168,7 @@ fn sorted(mut keys: Vec<u32>) -> Vec<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::PackedPlace;
+    use crate::internal::PackedPlace;
 
     /// A king on a 5 by 400 torus. A block is a row, and three squares share an entry.
     struct King {

@@ -9,7 +9,8 @@ use std::sync::atomic::AtomicU8;
 
 use memmap2::{Mmap, MmapMut};
 
-use crate::{Error, Size, usable_memory};
+use crate::internal::usable_memory;
+use crate::{Error, Size};
 
 /// Zeroed memory on huge pages, where the system has them. Failing to get it is an error, not an
 /// abort.

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::{
-    Abstraction, Assurance, Blueprint, Buffer, Encoding, Error, Store, Table, UNREACHABLE,
-};
+use crate::internal::Buffer;
+use crate::{Abstraction, Assurance, Blueprint, Encoding, Error, Store, Table, UNREACHABLE};
 
 /// Fills `entries`, a byte each, with the least distance in `source` that `image` sends there.
 pub fn project(source: &Table, image: impl Fn(u64) -> u64, entries: &mut [u8]) {

@@ -72,7 +72,7 @@ impl Job for Feed<'_> {
             }
             "moves" => {
                 let start = puzzle.random_state(&mut crate::puzzles::Random::new(1))?;
-                puzzle.play(&start, &text).iter().for_each(|(end, _)| reads_back(end));
+                puzzle.apply_text(&start, &text).iter().for_each(|(end, _)| reads_back(end));
             }
             "spec" => _ = Plan::resolve(&text, &*puzzle, Size::mib(1))?.bytes(&*puzzle),
             "sequences" => drop(puzzle.expert(&Store::in_memory())?),

@@ -6,7 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Levels;
-use crate::{Buffer, Error, Monitor};
+use crate::internal::Buffer;
+use crate::{Error, Monitor};
 
 /// A worker takes neighbouring blocks until they hold this many words.
 const RUN_WORDS: usize = 1 << 11;

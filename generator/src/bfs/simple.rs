@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::Levels;
-use crate::{Buffer, Error, Monitor, Space, UNREACHABLE, as_atomic};
+use crate::internal::{Buffer, as_atomic};
+use crate::{Error, Monitor, Space, UNREACHABLE};
 
 /// The entries that a worker takes at a time.
 const CHUNK: usize = 1 << 14;
@@ -165,7 +166,7 @@ fn look_ahead(space: &impl Space, entries: &[AtomicU8], unreached: &[u64], dista
     for &index in unreached {
         let mut is_next = false;
         space.successors(index, |next, _| {
-            is_next |= entries[next as usize].load(Relaxed) == distance
+            is_next |= entries[next as usize].load(Relaxed) == distance;
         });
         entries[index as usize].store(if is_next { distance + 1 } else { UNREACHABLE }, Relaxed);
     }

@@ -10,9 +10,10 @@ use std::{fs, io, thread};
 
 use folder::Lock;
 
+use crate::internal::{Buffer, usable_memory};
 use crate::machine::free_disk;
 use crate::table::{hash_payload, is_small, write::write};
-use crate::{Abstraction, Blueprint, Buffer, Error, Header, Monitor, Size, Table, usable_memory};
+use crate::{Abstraction, Blueprint, Error, Header, Monitor, Size, Table};
 
 /// A table in use. Its mutex makes the threads that want it wait for the first of them.
 type Slot = Arc<Mutex<Option<Table>>>;

@@ -19,7 +19,8 @@ pub(crate) use header::{FORMAT_VERSION, MAGIC, open_regular};
 pub use packed::{Packed, PackedPlace};
 pub use prove::prove;
 
-use crate::{Buffer, Error, memory};
+use crate::internal::Buffer;
+use crate::{Error, memory};
 
 /// A table whose every byte has been checked. Clones share it.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use patdb_generator::usable_memory;
+use patdb_generator::internal::usable_memory;
 
 use super::arguments::Common;
 use super::console::Console;

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::input::{counted, printable};
-use crate::puzzles::{Engine, Expert, Stage, replay};
+use crate::puzzles::{Engine, Expert, Stage};
 use crate::search::Move;
 
 /// Draws the start, and the state after each move.
@@ -15,7 +15,7 @@ pub(super) fn draw_moves<P: Engine>(
 ) {
     text.extend(["\nstart\n", &puzzle.draw(start, colour)]);
     for done in 1..=moves.len() {
-        let Some(state) = replay(puzzle, start, &moves[..done]) else { break };
+        let Some(state) = puzzle.apply_all(start, &moves[..done]) else { break };
         let name = puzzle.format_moves(&moves[done - 1..done]);
         text.extend(
             [&format!("\n{done}. {name}\n"), &puzzle.draw(&state, colour)].map(String::as_str),
@@ -33,7 +33,7 @@ pub(super) fn write_all<P: Engine>(
     text: &mut String,
 ) {
     for moves in solutions {
-        if let Some(end) = replay(puzzle, start, moves) {
+        if let Some(end) = puzzle.apply_all(start, moves) {
             puzzle.write_answer(name, moves, &end, text);
         }
     }
@@ -61,7 +61,7 @@ impl<S: Clone> Staged<S> {
         };
         let mut staged = Self { start: start.clone(), steps: Vec::new() };
         for stage in expert.solve(start)? {
-            let played = puzzle.play(staged.end(), &stage.moves);
+            let played = puzzle.apply_text(staged.end(), &stage.moves);
             let (state, length) = played.map_err(|why| fault(format!("do not replay: {why}")))?;
             staged.steps.push((stage, length, state));
         }

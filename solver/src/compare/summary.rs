@@ -45,22 +45,22 @@ pub(crate) fn trial_table(trials: &[Trial]) -> Cells {
                 (_, None) => mean,
             }
         });
-        let break_even = first.and_then(|first| {
+        let pays_after = first.and_then(|first| {
             let at_most = if first.limited() > 0 { "≤ " } else { "" };
-            Some(format!("{at_most}{}", grouped(trial.break_even(first)?)))
+            Some(format!("{at_most}{}", grouped(trial.pays_after(first)?)))
         });
         let has_tables = trial.bytes > 0;
         let cells = [
             Some(trial.heuristic.clone()),
             has_tables.then(|| Size(trial.bytes).to_string()),
             trial.build_time.filter(|_| has_tables).map(|time| rounded(time.as_secs_f64())),
-            trial.mean_estimate().map(|mean| format!("{mean:.2}")),
+            trial.mean_h().map(|mean| format!("{mean:.2}")),
             Some(format!("{}/{}", trial.solved(), trial.answers.len())),
             Some(format!("{at_least}{}", grouped(trial.nodes().generated))),
             Some(format!("{at_least}{}", grouped(trial.nodes().expanded))),
             Some(format!("{at_least}{}", rounded(trial.time().as_secs_f64()))),
             ratio,
-            break_even,
+            pays_after,
         ];
         cells.map(|cell| cell.unwrap_or_else(|| NOTHING.to_owned())).to_vec()
     };

@@ -33,13 +33,13 @@ impl Trial {
     }
 
     /// The mean of h over the start states.
-    pub fn mean_estimate(&self) -> Option<f64> {
+    pub fn mean_h(&self) -> Option<f64> {
         let estimates = || self.estimates.iter().flatten().copied().map(f64::from);
         estimates().next().map(|_| estimates().sum::<f64>() / estimates().count() as f64)
     }
 
     /// The number of start states at each value of h.
-    pub(crate) fn estimate_counts(&self) -> Vec<u64> {
+    pub(crate) fn h_counts(&self) -> Vec<u64> {
         let estimates = || self.estimates.iter().flatten().map(|&h| h as usize);
         let mut counts = vec![0; estimates().max().map_or(0, |largest| largest + 1)];
         estimates().for_each(|h| counts[h] += 1);
@@ -75,7 +75,7 @@ impl Trial {
 
     /// After how many such instances the time saved over `first` has paid for building the tables:
     /// at most so many, if `first` met a limit. `None` if it never does, or that cannot be told.
-    pub fn break_even(&self, first: &Self) -> Option<u64> {
+    pub fn pays_after(&self, first: &Self) -> Option<u64> {
         let saved = first.time().checked_sub(self.time()).filter(|saved| !saved.is_zero())?;
         let build = self.build_time.filter(|_| self.bytes > 0 && self.limited() == 0)?;
         Some((build.div_duration_f64(saved) * self.answers.len() as f64).ceil() as u64)
@@ -109,16 +109,16 @@ mod tests {
 
     #[test]
     fn estimates_leave_out_the_unsolvable() {
-        assert_eq!(trial(&[]).mean_estimate(), Some(2.0));
-        assert_eq!(trial(&[]).estimate_counts(), [0, 2, 0, 0, 1]);
+        assert_eq!(trial(&[]).mean_h(), Some(2.0));
+        assert_eq!(trial(&[]).h_counts(), [0, 2, 0, 0, 1]);
     }
 
     #[test]
     fn a_table_pays_for_itself_out_of_the_mean_saving() {
         let (slow, fast) = (trial(&[(9, 5, true), (9, 3, true)]), trial(&[(1, 1, true); 2]));
         // 10 s to build, and 3 s saved on each instance.
-        assert_eq!(fast.break_even(&slow), Some(4));
-        assert_eq!(slow.break_even(&fast), None);
+        assert_eq!(fast.pays_after(&slow), Some(4));
+        assert_eq!(slow.pays_after(&fast), None);
     }
 
     #[test]

@@ -6,15 +6,23 @@ use patdb_generator::{Size, Store};
 
 use super::puzzle::write_moves;
 use super::{Census, CensusRequest, Puzzle, Random, Sampler, Searcher, census, scramble};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::heuristic::{Plan, Vocabulary};
-use crate::input::{Reader, counted};
+use crate::input::{Column, Reader, counted};
 use crate::search::Move;
 
 /// A puzzle that comes with patdb, and so has tables and a spec language. It cannot be implemented
 /// elsewhere: implement [`Puzzle`] and [`Heuristic`](super::Heuristic) instead.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait Builtin: Puzzle + Engine {}
+pub trait Builtin: Puzzle + Engine {
+    /// Reads one state, in any form that `patdb solve --state` takes.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] says what is wrong with the text.
+    fn parse_state(&self, text: &str) -> Result<Self::State> {
+        self.reader().whole(text, Column::State).map_err(Error::Invalid)
+    }
+}
 
 impl<P: Engine> Builtin for P {}
 
@@ -44,7 +52,7 @@ pub(crate) struct Stage {
     pub sequences: Vec<String>,
     /// A line for each thing that is done: what was recognised, the set-up and the sequence.
     pub steps: Vec<String>,
-    /// In the notation that [`Engine::play`] reads, by which they are replayed and counted.
+    /// In the notation that [`Engine::apply_text`] reads, by which they are replayed and counted.
     pub moves: String,
 }
 
@@ -68,7 +76,7 @@ pub(crate) trait Engine: Puzzle + Vocabulary + Sized {
 
     /// Applies moves as a person writes them. Returns the new state, and their length in the
     /// puzzle's metric.
-    fn play(&self, state: &Self::State, text: &str) -> Result<(Self::State, usize), String>;
+    fn apply_text(&self, state: &Self::State, text: &str) -> Result<(Self::State, usize), String>;
 
     /// One line on how moves are written.
     fn notation(&self) -> String;

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
-use patdb_generator::{Size, Store, usable_memory};
+use patdb_generator::internal::usable_memory;
+use patdb_generator::{Size, Store};
 
 use super::Engine;
 use crate::error::{Error, Result};

@@ -82,9 +82,3 @@ pub(crate) fn write_moves<P: Puzzle + ?Sized>(puzzle: &P, moves: &[Move], text: 
         puzzle.write_move(next, text);
     }
 }
-
-/// The state after all the moves, unless one is illegal.
-#[inline]
-pub(crate) fn replay<P: Puzzle>(puzzle: &P, start: &P::State, moves: &[Move]) -> Option<P::State> {
-    puzzle.apply_all(start, moves)
-}

@@ -18,7 +18,7 @@ pub(super) fn all_spellings<P: Puzzle>(
         .flat_map(|last| moves().map(move |next| [last, next]))
         .filter(|&[last, next]| !puzzle.may_follow(last, next))
         .collect();
-    let after = |state: &P::State, pair: &[Move]| super::replay(puzzle, state, pair);
+    let after = |state: &P::State, pair: &[Move]| puzzle.apply_all(state, pair);
     // The pairs that lead from one state to another.
     let mut spellings: HashMap<_, Vec<[Move; 2]>> = HashMap::new();
     let mut all: BTreeSet<Vec<Move>> = found.iter().cloned().collect();

@@ -10,7 +10,7 @@ use patdb_generator::{Blueprint, Monitor, Size, Store};
 use super::options::advice;
 use super::respell::all_spellings;
 use super::searcher::Custom;
-use super::{Builtin, Engine, Heuristic, Options, Puzzle, Searcher, SimpleTree, WarmUp, replay};
+use super::{Builtin, Engine, Heuristic, Options, Puzzle, Searcher, SimpleTree, WarmUp};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::search::{Aim, Answer, Limit, Limits, Request, Status, breadth_first};
@@ -231,7 +231,7 @@ impl<P: Puzzle> Solver<P> {
     ) -> Result<Solved<'a, P::State>> {
         let puzzle = &*self.puzzle;
         let end_of = |moves: &[_]| {
-            replay(puzzle, start, moves).filter(|end| puzzle.is_goal(end)).ok_or_else(|| {
+            puzzle.apply_all(start, moves).filter(|end| puzzle.is_goal(end)).ok_or_else(|| {
                 let (moves, state) = (puzzle.format_moves(moves), puzzle.format_state(start));
                 Error::Fault(format!("internal fault: `{moves}` does not solve {state}"))
             })

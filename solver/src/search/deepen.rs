@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use super::walk::{History, Meter, Prefix, Report, Stop, Walk, Walker, Watch};
-use super::{Aim, Answer, Iteration, Limit, NO_WAY, Request, Status};
+use super::walk::{Meter, Prefix, Report, Stop, Walk, Walker, Watch};
+use super::{Aim, Answer, Iteration, Limit, NO_WAY, Nodes, Request, Status};
 use crate::error::Result;
 
 /// An iteration is split once the one before it has generated this many nodes.
@@ -24,7 +24,7 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
     let deadline = limits.timeout.and_then(|timeout| started?.checked_add(timeout));
     let last_needed = AtomicUsize::new(usize::MAX);
     let mut watch = Watch { request, deadline, last_needed, meter: None };
-    let (mut history, mut scratch, mut task) = (History::default(), W::Scratch::default(), None);
+    let (mut last, mut scratch, mut task) = (Nodes::default(), W::Scratch::default(), None);
     let mut answer = Answer::new(Status::Limit(Limit::Depth));
     answer.nodes.generated = 1;
     let mut bound = match request.aim {
@@ -40,7 +40,7 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
             break Status::Limit(Limit::Depth);
         }
         let budget = limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(answer.nodes.generated);
-        let mut report = if history.nodes.generated < SPLIT_ABOVE {
+        let mut report = if last.generated < SPLIT_ABOVE {
             let mut walk = Walk::new(&watch, bound, 0, budget);
             walker.walk(&walker.root(bound), &mut scratch, &mut walk);
             walk.finish()
@@ -49,10 +49,10 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
                 task = Some(request.monitor.task("searching"));
                 watch.meter = Some(Meter::new());
             }
-            Split { walker, watch: &watch, bound, budget }.run(&history, &mut scratch)
+            Split { walker, watch: &watch, bound, budget }.run(last, &mut scratch)
         };
         request.monitor.check()?;
-        history.nodes = report.nodes;
+        last = report.nodes;
         answer.nodes += report.nodes;
         if request.detailed {
             let (nodes, is_complete) = (report.nodes, report.stop.is_none());
@@ -87,9 +87,9 @@ struct Split<'a, W> {
 }
 
 impl<W: Walker> Split<'_, W> {
-    fn run(&self, history: &History, scratch: &mut W::Scratch) -> Report {
+    fn run(&self, last: Nodes, scratch: &mut W::Scratch) -> Report {
         let mut top = Walk::new(self.watch, self.bound, 0, u64::MAX);
-        let prefixes = self.walker.split(history, &mut top);
+        let prefixes = self.walker.split(last, &mut top);
         let mut total = top.finish();
         if total.stop.is_some() {
             return total;

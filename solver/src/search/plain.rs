@@ -4,8 +4,8 @@ use std::mem;
 use std::ops::ControlFlow::{self, Continue};
 
 use super::deepen::deepen;
-use super::walk::{History, Prefix, Walk, Walker};
-use super::{Aim, Answer, Move, Request};
+use super::walk::{Prefix, Walk, Walker};
+use super::{Aim, Answer, Move, Nodes, Request};
 use crate::error::Result;
 
 /// An iteration is cut into at least this many prefixes, if its tree is that wide.
@@ -113,7 +113,7 @@ impl<T: Tree> Walker for Plain<'_, T> {
         }
     }
 
-    fn split(&self, _: &History, walk: &mut Walk<'_>) -> Vec<Prefix<T::Node>> {
+    fn split(&self, _: Nodes, walk: &mut Walk<'_>) -> Vec<Prefix<T::Node>> {
         let mut prefixes = Vec::new();
         for depth in 1..=walk.bound as usize {
             prefixes.clear();

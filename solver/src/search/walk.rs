@@ -26,8 +26,8 @@ pub(super) trait Walker: Sync {
     fn walk(&self, node: &Self::Node, scratch: &mut Self::Scratch, walk: &mut Walk<'_>);
 
     /// Cuts an iteration into prefixes, in the order in which they count. How it cuts may depend
-    /// on the `last` iteration, but never on the machine.
-    fn split(&self, last: &History, walk: &mut Walk<'_>) -> Vec<Prefix<Self::Node>>;
+    /// on what the `last` iteration cost, but never on the machine.
+    fn split(&self, last: Nodes, walk: &mut Walk<'_>) -> Vec<Prefix<Self::Node>>;
 }
 
 /// The first few moves of part of an iteration.
@@ -36,12 +36,6 @@ pub(super) struct Prefix<N> {
     pub path: Vec<Move>,
     /// The work above the prefixes that comes between the one before and this.
     pub lead: Nodes,
-}
-
-/// What the last iteration cost.
-#[derive(Default)]
-pub(super) struct History {
-    pub nodes: Nodes,
 }
 
 /// Why a walk ended early.

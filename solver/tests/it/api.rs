@@ -35,9 +35,9 @@ fn exercise<P: Builtin>(puzzle: P, spec: &str, state: P::State) {
     let trials: Vec<Trial> = compare(&[solver], &[state], Limits::default()).unwrap();
     let trial @ Trial { heuristic, bytes, build_time, estimates, answers, .. } = &trials[0];
     assert!(heuristic == spec && *bytes > 0 && build_time.is_some());
-    assert_eq!((trial.solved(), trial.limited(), trial.break_even(trial)), (1, 0, None));
+    assert_eq!((trial.solved(), trial.limited(), trial.pays_after(trial)), (1, 0, None));
     assert_eq!((trial.nodes(), trial.time()), (answers[0].nodes, answers[0].time));
-    assert_eq!(trial.mean_estimate(), estimates[0].map(f64::from));
+    assert_eq!(trial.mean_h(), estimates[0].map(f64::from));
     assert!(matches!(
         trial.ratio_to(trial),
         Some(Ratio { mean: 1.0, bound: Bound::Exact, interval: None, .. })
@@ -53,13 +53,13 @@ fn every_puzzle_is_used_through_the_same_few_types() {
     exercise(RubiksCube::new(), "pdb(UF,UFR)", "R U".parse::<HeldCube>().unwrap());
 
     let tiles = Tiles::new(3, 2).unwrap().with_goal("blank-first").unwrap();
-    let board: TileBoard = tiles.parse("1 2 0 3 4 5").unwrap();
+    let board: TileBoard = tiles.parse_state("1 2 0 3 4 5").unwrap();
     assert_eq!((board.tiles(), board.blank()), (&[1, 2, 0, 3, 4, 5][..], 2));
     exercise(tiles, "pdb(1-3)", board);
 
     let definition = "Set A 3 1\nSolved\nEnd\nMove M\nA\n2 1 3\nEnd\nMove N\nA\n1 3 2\nEnd";
     let puzzle: Tws = definition.parse().unwrap();
-    let position: TwsPosition = puzzle.position("M N").unwrap();
+    let position: TwsPosition = puzzle.parse_state("M N").unwrap();
     exercise(puzzle, "pdb(A)", position);
 }
 

@@ -49,7 +49,7 @@ impl PuzzleCommand for Apply {
             Some(text) => parse_state(&*puzzle, text)?,
             None => puzzle.goal().ok_or_else(many_goals)?,
         };
-        let (end, length) = puzzle.play(&start, &self.moves).map_err(Error::Invalid)?;
+        let (end, length) = puzzle.apply_text(&start, &self.moves).map_err(Error::Invalid)?;
         let (state, solved) = (puzzle.format_state(&end), puzzle.is_goal(&end));
         let text = if context.format == Format::Text {
             let picture =

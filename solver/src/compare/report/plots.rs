@@ -68,8 +68,7 @@ fn bytes_label(exponent: f64) -> String {
 }
 
 fn estimates(trial: &Trial) -> Series<'static> {
-    let counts =
-        trial.estimate_counts().into_iter().enumerate().skip_while(|&(_, count)| count == 0);
+    let counts = trial.h_counts().into_iter().enumerate().skip_while(|&(_, count)| count == 0);
     let dots: Vec<_> = counts.map(|(h, count)| (h as f64, count as f64)).collect();
     Series { line: dots.clone(), dots, ..Series::default() }
 }

@@ -128,7 +128,7 @@ impl Engine for RubiksCube {
         Some(HeldCube::SOLVED)
     }
 
-    fn play(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
+    fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
         let turns = notation::parse(text).map_err(|error| error.to_string())?;
         Ok((held.after(&turns), moves::length(&turns)))
     }

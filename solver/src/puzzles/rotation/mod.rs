@@ -112,8 +112,12 @@ impl Engine for Rotation {
         None
     }
 
-    fn play(&self, board: &RotationBoard, text: &str) -> Result<(RotationBoard, usize), String> {
-        notation::play(board, text)
+    fn apply_text(
+        &self,
+        board: &RotationBoard,
+        text: &str,
+    ) -> Result<(RotationBoard, usize), String> {
+        notation::apply_text(board, text)
     }
 
     fn notation(&self) -> String {

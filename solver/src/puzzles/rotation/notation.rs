@@ -63,7 +63,10 @@ impl FromStr for RotationBoard {
 }
 
 /// Applies letters in either case, run together or apart.
-pub(super) fn play(board: &RotationBoard, text: &str) -> Result<(RotationBoard, usize), String> {
+pub(super) fn apply_text(
+    board: &RotationBoard,
+    text: &str,
+) -> Result<(RotationBoard, usize), String> {
     let text = if text.trim() == NO_MOVES { "" } else { text };
     text.chars().filter(|&c| !is_separator(c)).try_fold((*board, 0), |(board, length), c| {
         match narrow(c).to_ascii_uppercase() {

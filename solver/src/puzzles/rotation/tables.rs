@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use patdb_generator::internal::{Buffer, check_projection, project};
 use patdb_generator::{
-    Abstraction, Assurance, Blueprint, Buffer, Compressed, Encoding, Error, Space, Store, Table,
-    binomial, check_projection, fill_distances, project, prove, rank_subset, unrank_subset,
+    Abstraction, Assurance, Blueprint, Compressed, Encoding, Error, Space, Store, Table, binomial,
+    fill_distances, prove, rank_subset, unrank_subset,
 };
 
 use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, shifted};

@@ -32,10 +32,12 @@ use patdb_generator::{Abstraction, Size, Store};
 use shape::{Direction, MAX_CELLS, Shape};
 
 use super::registry::{Job, Variant};
-use super::{Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp};
+use super::{
+    Builtin, Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp,
+};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
-use crate::input::{Column, Reader, quote};
+use crate::input::{Reader, quote};
 use crate::search::Move;
 
 /// A sliding-tile puzzle: a shape and a goal.
@@ -43,10 +45,10 @@ use crate::search::Move;
 /// Its moves are `U`, `L`, `R` and `D`, each naming the way that the blank goes.
 ///
 /// ```
-/// use patdb::{Options, Puzzle, Solver, Store, Tiles};
+/// use patdb::{Builtin, Options, Puzzle, Solver, Store, Tiles};
 ///
 /// let puzzle = Tiles::new(3, 3)?.with_goal("1 2 3 8 0 4 7 6 5")?;
-/// let board = puzzle.parse("2 8 3 / 1 6 4 / 7 _ 5")?;
+/// let board = puzzle.parse_state("2 8 3 / 1 6 4 / 7 _ 5")?;
 /// let solver = Solver::new(puzzle, &Options::default().store(Store::in_memory()))?;
 /// let answer = solver.solve(&board)?;
 /// assert_eq!(solver.puzzle().format_moves(answer.solution().unwrap()), "UULDR");
@@ -84,7 +86,7 @@ impl Tiles {
             Some((_, goal)) => goal,
             None => Goal::new(
                 shape,
-                self.parse(text).map_err(|reason| {
+                self.parse_state(text).map_err(|reason| {
                     Error::invalid(format!(
                         "the goal must be blank-last, blank-first or a whole board: {reason}"
                     ))
@@ -92,14 +94,6 @@ impl Tiles {
             ),
         };
         Ok(Self { goal, is_goal_assumed: false })
-    }
-
-    /// Reads a board, in any form that `patdb solve` does.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] says what is wrong with the text.
-    pub fn parse(&self, text: &str) -> Result<Board> {
-        BoardReader::new(self.goal.shape).whole(text, Column::State).map_err(Error::Invalid)
     }
 
     /// A library's caller can hand one puzzle the board of another.
@@ -218,8 +212,8 @@ impl Engine for Tiles {
         Some(self.goal.board)
     }
 
-    fn play(&self, board: &Board, text: &str) -> Result<(Board, usize), String> {
-        notation::play(self.goal.shape, *board, text)
+    fn apply_text(&self, board: &Board, text: &str) -> Result<(Board, usize), String> {
+        notation::apply_text(self.goal.shape, *board, text)
     }
 
     fn notation(&self) -> String {

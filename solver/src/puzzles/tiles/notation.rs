@@ -127,7 +127,11 @@ pub(super) fn draw(goal: &Goal, board: &Board, colour: bool) -> String {
 }
 
 /// Applies letters in either case, apart or run together. Returns the board and their number.
-pub(super) fn play(shape: Shape, mut board: Board, text: &str) -> Result<(Board, usize), String> {
+pub(super) fn apply_text(
+    shape: Shape,
+    mut board: Board,
+    text: &str,
+) -> Result<(Board, usize), String> {
     // An answer of `solve` may be pasted whole, with its `(5 moves)`.
     let is_count = |(_, end): &(&str, &str)| {
         end.starts_with(|c: char| c.is_ascii_digit()) && end.contains("move")

@@ -12,7 +12,7 @@ use super::estimator::{DUPLICATE_LENGTHS, Estimator};
 use super::shape::{Shape, all_shapes};
 use super::{Tiles, rebuild};
 use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
-use crate::puzzles::{Puzzle, Random, Searcher, SimpleTree, replay};
+use crate::puzzles::{Puzzle, Random, Searcher, SimpleTree};
 use crate::search::{Aim, Limits, Request, plain};
 
 fn estimator(puzzle: &Arc<Tiles>, spec: &str) -> Estimator {
@@ -199,7 +199,7 @@ proptest! {
             let answer = estimator.search(&start, &first).unwrap();
             let moves = answer.solution().unwrap();
             prop_assert_eq!(moves.len(), expected[0].len());
-            prop_assert_eq!(replay(&*puzzle, &start, moves), Some(puzzle.goal.board));
+            prop_assert_eq!(puzzle.apply_all(&start, moves), Some(puzzle.goal.board));
             let mut solutions = estimator.search(&start, &all).unwrap().solutions;
             solutions.sort();
             prop_assert_eq!(&solutions, &expected);

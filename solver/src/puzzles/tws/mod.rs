@@ -43,7 +43,7 @@ use super::registry::{Job, Variant};
 use super::{Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
-use crate::input::{Column, Reader, printable, quote, read_text};
+use crate::input::{Reader, printable, quote, read_text};
 use crate::search::Move;
 
 const MAX_FILE: Size = Size::mib(64);
@@ -68,10 +68,10 @@ pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>
 /// A permutation puzzle, from a definition in the `.tws` format.
 ///
 /// ```
-/// use patdb::{Options, Puzzle, Solver, Store, Tws};
+/// use patdb::{Builtin, Options, Puzzle, Solver, Store, Tws};
 ///
 /// let ring: Tws = "Set BEADS 4 1\nSolved\nEnd\nMove T\nBEADS\n2 3 4 1\nEnd".parse()?;
-/// let position = ring.position("T T T")?;
+/// let position = ring.parse_state("T T T")?;
 /// let solver = Solver::new(ring, &Options::default().store(Store::in_memory()))?;
 /// let answer = solver.solve(&position)?;
 /// assert_eq!(solver.puzzle().format_moves(answer.solution().unwrap()), "T");
@@ -93,14 +93,6 @@ impl FromStr for Tws {
 }
 
 impl Tws {
-    /// Reads one position: moves to apply to the goal, or an entry of a scramble file.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] says what is wrong with the text.
-    pub fn position(&self, text: &str) -> Result<Position> {
-        self.reader().whole(text, Column::State).map_err(Error::Invalid)
-    }
-
     /// Reads a definition, and applies the variant's `moves`, `metric` and `only`. `source` names
     /// the text in errors, and what follows its last `/` names the puzzle.
     pub(super) fn describe(source: &str, text: &str, variant: &Variant) -> Result<Self> {
@@ -193,7 +185,7 @@ impl Engine for Tws {
         Some(self.model.definition.goal.clone())
     }
 
-    fn play(&self, state: &Position, text: &str) -> Result<(Position, usize), String> {
+    fn apply_text(&self, state: &Position, text: &str) -> Result<(Position, usize), String> {
         let definition = &self.model.definition;
         let (mut position, mut length) = (state.clone(), 0);
         for word in parse::move_words(text) {

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cut::{Cut, Part};
 
 use super::deepen::deepen;
-use super::walk::{History, Prefix, Walk, Walker};
+use super::walk::{Prefix, Walk, Walker};
 use super::{Answer, Move, Nodes, Request};
 use crate::error::Result;
 
@@ -252,9 +252,9 @@ impl<E: Expander> Walker for Batched<'_, E> {
         walk.report.next_bound = walk.bound + E::BOUND_STEP;
     }
 
-    fn split(&self, last: &History, walk: &mut Walk<'_>) -> Vec<Prefix<Self::Node>> {
+    fn split(&self, last: Nodes, walk: &mut Walk<'_>) -> Vec<Prefix<Self::Node>> {
         // A finer cut gives a better order, but must cost far less than the iteration.
-        let expanded = last.nodes.expanded.max(1) as usize;
+        let expanded = last.expanded.max(1) as usize;
         let wanted = (expanded / 4).min(4096).max(expanded / 64).min(E::PREFIXES).max(16);
         walk.report.next_bound = walk.bound + E::BOUND_STEP;
         let Continue(cut) = self.cut(wanted, walk) else { return Vec::new() };

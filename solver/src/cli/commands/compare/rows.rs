@@ -41,7 +41,7 @@ pub(super) struct Results<'a> {
 const PER_HEURISTIC: &[&str] = &[
     "heuristic", "bytes", "mean_h", "solved", "generated", "expanded", "seconds",
     "instances", "limited", "build_seconds", "h_counts",
-    "ratio", "ratio_low", "ratio_high", "ratio_bound", "break_even",
+    "ratio", "ratio_low", "ratio_high", "ratio_bound", "pays_after",
     "prediction_bound", "predicted", "prediction_sampled", "measured", "measured_error", "prediction_starts",
 ];
 #[rustfmt::skip]
@@ -99,7 +99,7 @@ impl Results<'_> {
         json!({
             "heuristic": trial.heuristic,
             "bytes": trial.bytes,
-            "mean_h": trial.mean_estimate(),
+            "mean_h": trial.mean_h(),
             "solved": trial.solved(),
             "generated": trial.nodes().generated,
             "expanded": trial.nodes().expanded,
@@ -107,7 +107,7 @@ impl Results<'_> {
             "instances": trial.answers.len(),
             "limited": trial.limited(),
             "build_seconds": trial.build_time.map(|time| time.as_secs_f64()),
-            "h_counts": trial.estimate_counts(),
+            "h_counts": trial.h_counts(),
             "ratio": ratio.map(|ratio| ratio.mean),
             "ratio_low": interval.map(|(low, _)| low),
             "ratio_high": interval.map(|(_, high)| high),
@@ -116,7 +116,7 @@ impl Results<'_> {
                 Bound::AtLeast => "at least",
                 Bound::AtMost => "at most",
             }),
-            "break_even": trial.break_even(first),
+            "pays_after": trial.pays_after(first),
             "prediction_bound": prediction.map(|prediction| prediction.bound),
             "predicted": prediction.map(|prediction| prediction.predicted),
             "prediction_sampled": prediction.map(|prediction| prediction.is_sampled),

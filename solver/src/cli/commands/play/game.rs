@@ -7,7 +7,7 @@ use crate::cli::context::Context;
 use crate::cli::walkthrough::Staged;
 use crate::error::{Error, Result};
 use crate::input::{Instances, counted, is_space, quote};
-use crate::puzzles::{Engine, Expert, replay};
+use crate::puzzles::{Engine, Expert};
 use crate::{Limits, Move, Size, Solver, Status};
 
 /// Where there is an expert to fall back on, a hint looks no further than this for the optimum.
@@ -62,7 +62,7 @@ impl<'a, P: Engine> Game<'a, P> {
             ("hint", "") => self.hint(),
             ("solve", "") => self.solve(),
             ("h", "") if self.expert.is_some() => self.hand_over(),
-            _ => match self.puzzle.play(self.state(), line) {
+            _ => match self.puzzle.apply_text(self.state(), line) {
                 Ok((state, length)) => self.advance(state, length),
                 Err(reason) => Err(Error::Invalid(format!("{reason}; nothing was changed"))),
             },
@@ -179,7 +179,7 @@ impl<'a, P: Engine> Game<'a, P> {
 
     fn solve(&mut self) -> Result<()> {
         let moves = self.shortest(&self.solver, Limits::default())?;
-        let end = moves.as_ref().and_then(|moves| replay(&**self.puzzle, self.state(), moves));
+        let end = moves.as_ref().and_then(|moves| self.puzzle.apply_all(self.state(), moves));
         let (moves, end) = moves.zip(end).ok_or_else(|| Error::invalid("no solution was found"))?;
         self.say(&format!("A shortest solution: {}", self.puzzle.format_moves(&moves)))?;
         self.advance(end, moves.len())

@@ -173,7 +173,7 @@ impl Engine for CustomCube {
         self.forms.goal()
     }
 
-    fn play(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
+    fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
         let turns = notation::parse(text).map_err(|error| error.to_string())?;
         Ok((held.after(&turns), turns.iter().map(|&turn| self.cost(turn)).sum()))
     }

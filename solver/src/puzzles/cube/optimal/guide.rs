@@ -1,6 +1,7 @@
 //! A plan with its tables open, and the choice of a search for it.
 
-use patdb_generator::{Encoding, Store, Table, prefetch};
+use patdb_generator::internal::prefetch;
+use patdb_generator::{Encoding, Store, Table};
 
 use super::edges::Slices;
 use super::expander::TwoEnded;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use patdb_generator::{Encoding, Table, prefetch};
+use patdb_generator::internal::prefetch;
+use patdb_generator::{Encoding, Table};
 
 use super::layout::{Layout, Ranks, Zones};
 use super::space::Placement;

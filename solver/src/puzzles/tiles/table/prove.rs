@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use patdb_generator::{Assurance, Error, Space, Store, Table, check_projection};
+use patdb_generator::internal::check_projection;
+use patdb_generator::{Assurance, Error, Space, Store, Table};
 use rayon::prelude::*;
 
 use super::space::{Placement, Placements};

@@ -73,12 +73,12 @@ impl<'a> Scrambles<'a> {
                 "`{word}` is a ksolve+ command; remove it, and see --max-depth, --metric and \
                  `patdb scramble`"
             )),
-            _ => return self.play(self.definition.goal.clone(), line, words, found),
+            _ => return self.apply_moves(self.definition.goal.clone(), line, words, found),
         };
         read.map_err(|message| Fault::new(line, message))
     }
 
-    fn play(
+    fn apply_moves(
         &self,
         mut position: Position,
         line: usize,
@@ -133,9 +133,9 @@ impl Reader<Position> for Scrambles<'_> {
             Body::Rows(mut block) => block
                 .push(&self.definition.sets, line, &words)
                 .map_or_else(Body::Faulty, |_| Body::Rows(block)),
-            Body::Moves(position) if words != ["End"] => {
-                self.play(position, line, &words, found).map_or_else(Body::Faulty, Body::Moves)
-            }
+            Body::Moves(position) if words != ["End"] => self
+                .apply_moves(position, line, &words, found)
+                .map_or_else(Body::Faulty, Body::Moves),
             body => body,
         };
         if first != "End" {

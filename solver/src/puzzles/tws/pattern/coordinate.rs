@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use patdb_generator::Buffer;
+use patdb_generator::internal::Buffer;
 
 use super::super::hash::{KeyMap, scatter};
 use super::super::model::Model;

@@ -1,6 +1,6 @@
 //! The index of a pattern's table: a frame, a row and a column, each with its move table.
 
-use patdb_generator::prefetch;
+use patdb_generator::internal::prefetch;
 
 use super::super::model::Model;
 use super::super::transform::Position;

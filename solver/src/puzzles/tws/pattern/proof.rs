@@ -3,7 +3,8 @@
 //! Residues cannot be checked locally, since a ring of wrong ones is consistent. So the proof first
 //! checks the move tables against whole positions, then searches from the goal again with them.
 
-use patdb_generator::{Buffer, Error, Monitor};
+use patdb_generator::internal::Buffer;
+use patdb_generator::{Error, Monitor};
 
 use super::super::model::Model;
 use super::blocks::ones;

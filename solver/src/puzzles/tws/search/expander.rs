@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use patdb_generator::prefetch;
+use patdb_generator::internal::prefetch;
 
 use super::super::pruning::{Edge, Pruning};
 use super::super::vector::vectorised;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use patdb_generator::{Error, Monitor, Size, prefetch};
+use patdb_generator::internal::prefetch;
+use patdb_generator::{Error, Monitor, Size};
 
 use super::super::pruning::{Edge, Pruning};
 use super::cells::Cells;

@@ -8,7 +8,8 @@
 
 use std::sync::Arc;
 
-use patdb_generator::{Buffer, Error, Monitor, Size, prefetch};
+use patdb_generator::internal::{Buffer, prefetch};
+use patdb_generator::{Error, Monitor, Size};
 
 use super::super::pruning::{Edge, Pruning};
 use super::cells::Cells;

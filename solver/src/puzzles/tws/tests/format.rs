@@ -3,6 +3,7 @@
 use super::super::Tws;
 use super::super::transform::WILD;
 use super::{census, variant};
+use crate::puzzles::Builtin;
 use crate::puzzles::registry::Variant;
 use crate::puzzles::{Engine, Puzzle};
 
@@ -18,7 +19,7 @@ fn puzzle(goal: &str, more: &str) -> Tws {
 
 /// The labels from 1, then the orientations.
 fn rows(puzzle: &Tws, scramble: &str) -> String {
-    let position = puzzle.position(scramble).unwrap();
+    let position = puzzle.parse_state(scramble).unwrap();
     let written = |&rank: &u8| puzzle.model.definition.sets[0].labels[usize::from(rank)] + 1;
     let labels: String = position.labels.iter().map(|rank| written(rank).to_string()).collect();
     let twist = |&twist: &u8| if twist == WILD { '?' } else { char::from(b'0' + twist) };
@@ -49,7 +50,7 @@ fn goals_may_be_twisted_wild_or_have_gaps() {
 #[test]
 fn every_form_of_scramble_gives_the_same_position() {
     let puzzle = puzzle("Solved", "");
-    assert_eq!(puzzle.format_state(&puzzle.position("M").unwrap()), "CPOS 5619");
+    assert_eq!(puzzle.format_state(&puzzle.parse_state("M").unwrap()), "CPOS 5619");
     for scramble in [
         "CPOS 5619",
         "Scramble a\nA\n2 3 1 4\n2 0 1 0\nEnd",
@@ -91,7 +92,7 @@ fn selected_powers_are_single_moves_in_the_quarter_metric() {
     let puzzle = variant(text, &Variant { moves, metric, ..Variant::default() });
     assert_eq!(puzzle.format_moves(&[0, 1]), "M2 M2'");
     assert_eq!(census(&puzzle, u32::MAX).counts, [1, 2, 2, 1]);
-    assert_eq!(puzzle.play(&puzzle.goal().unwrap(), "M4 M2' (3 moves)").unwrap().1, 3);
+    assert_eq!(puzzle.apply_text(&puzzle.goal().unwrap(), "M4 M2' (3 moves)").unwrap().1, 3);
 }
 
 #[test]
@@ -135,7 +136,7 @@ fn faulty_scrambles_are_refused() {
         ("CPOS 561", "found 3 characters after CPOS, expected 4"),
         ("MaxDepth 3", "ksolve+"),
     ] {
-        let error = puzzle.position(scramble).unwrap_err().to_string();
+        let error = puzzle.parse_state(scramble).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
 }

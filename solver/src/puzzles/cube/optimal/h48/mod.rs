@@ -10,10 +10,8 @@ mod check;
 mod reader;
 mod space;
 
-use patdb_generator::{
-    Abstraction, Assurance, Blueprint, Error, Packed, PackedPlace, Size, Store, Table, check_marks,
-    fill_marks,
-};
+use patdb_generator::internal::{Packed, PackedPlace, check_marks, fill_marks};
+use patdb_generator::{Abstraction, Assurance, Blueprint, Error, Size, Store, Table};
 pub(super) use reader::{Pipeline, Reader};
 use space::Cosets;
 

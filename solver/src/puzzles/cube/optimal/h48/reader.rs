@@ -1,6 +1,7 @@
 //! Reads an H48 table, for one cube or for hundreds at once.
 
-use patdb_generator::{Packed, PackedPlace, Table, prefetch};
+use patdb_generator::Table;
+use patdb_generator::internal::{Packed, PackedPlace, prefetch};
 
 use super::H48;
 use crate::puzzles::cube::optimal::symmetry::Reduction;

@@ -6,7 +6,7 @@
 
 use std::array;
 
-use patdb_generator::MarkedSpace;
+use patdb_generator::internal::MarkedSpace;
 
 use super::H48;
 use crate::puzzles::cube::optimal::slices::{
