@@ -4,9 +4,10 @@ import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from .harness import Bench, Run, agree, median
+from .harness import Bench, Run, agree, median, medians
 
 PEERS = {"vcube": "vc-optimal from Voltara/vcube, with its table 108 enabled and on huge pages"}
 
@@ -96,7 +97,8 @@ def threads(bench: Bench) -> None:
     """One 18-move cube and the default build, on one thread and on two."""
     one, two = (solve(bench, LARGE.memory, cubes(bench, 18)[:1], count) for count in (1, 2))
     bench.ratio("Two threads on an 18-move cube, wall time", two, one, 1.7)
-    builds = [generate(bench, SMALL.memory, "--force", threads=count) for count in (1, 2)]
+    attempt = partial(generate, bench, SMALL.memory, "--force")
+    builds = medians([partial(attempt, threads=count) for count in (1, 2)], 3)
     bench.ratio("Two threads on the 256M build, wall time", builds[1].wall, builds[0].wall, 1.7)
 
 

@@ -3,9 +3,10 @@
 import re
 import shutil
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from .harness import Argument, Bench, Run, agree, median
+from .harness import Argument, Bench, Run, agree, median, medians
 
 PEERS = {
     "hog2": "a program that builds, on one thread, the additive 4x4 table of nathansttt/hog2 for "
@@ -46,7 +47,7 @@ def entries(run: Run) -> list[int]:
 def build(bench: Bench) -> None:
     """The 15-puzzle's tables. HOG2 gets a table that fits the cache, where it is fastest."""
     arguments = ("generate", *FIFTEEN, "--memory", "2G", "--force")
-    one, two = bench.patdb(*arguments), bench.patdb(*arguments, threads=2)
+    one, two = medians([partial(bench.patdb, *arguments, threads=count) for count in (1, 2)], 5)
     bench.ratio("Two threads on the 15-puzzle's tables, wall time", two.wall, one.wall, 1.7)
     per_entry = max(one.peak_mib, two.peak_mib) * 2**20 / max(entries(one))
     bench.at_most("Peak memory of that build", per_entry, 2, "bytes an entry")
@@ -86,7 +87,8 @@ def threads(bench: Bench) -> None:
     """One board that takes seconds, on one thread and on two."""
     source, lengths = boards(bench, "korf50-24", ["25"])
     bench.patdb("generate", *TWENTY_FOUR, threads=2)
-    one, two = (solve(bench, lengths, *TWENTY_FOUR, source, threads=count) for count in (1, 2))
+    attempt = partial(solve, bench, lengths, *TWENTY_FOUR, source)
+    one, two = medians([partial(attempt, threads=count) for count in (1, 2)], 3)
     bench.ratio("Two threads on 24-puzzle board 25, wall time", two.wall, one.wall, 1.7)
 
 
