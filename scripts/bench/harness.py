@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import subprocess
@@ -36,6 +37,12 @@ class Run:
     def json(self) -> list[dict[str, Any]]:
         """The objects that `--format json` printed."""
         return [json.loads(line) for line in self.stdout.splitlines()]
+
+
+def forget_own_peak() -> None:
+    """On Linux a child's peak memory starts at its parent's, so this lowers ours to the present."""
+    with contextlib.suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
 
 
 def median(attempt: Callable[[], Run], times: int) -> Run:
@@ -105,6 +112,7 @@ class Bench:
             open(stdout, "wb") if stdout else tempfile.TemporaryFile() as output,
             tempfile.TemporaryFile() as errors,
         ):
+            forget_own_peak()
             started = time.perf_counter()
             process = subprocess.Popen(
                 [str(part) for part in command],
