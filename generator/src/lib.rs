@@ -62,7 +62,7 @@ pub use table::{Blueprint, Encoding, Header, Table, UNREACHABLE, prove};
 /// What only the `patdb` crate needs. It is no part of the API, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::machine::usable_memory;
+    pub use crate::machine::{address_space, usable_memory};
     pub use crate::mark::{MarkedSpace, check_marks, fill_marks};
     pub use crate::memory::{Buffer, as_atomic, prefetch};
     pub use crate::project::{check_projection, project};

@@ -45,13 +45,11 @@ fn slurm_job() -> Option<u64> {
     number("SLURM_MEM_PER_NODE").or_else(by_cpu)?.checked_mul(1 << 20)
 }
 
-#[cfg(unix)]
-fn address_space() -> Option<u64> {
-    rustix::process::getrlimit(rustix::process::Resource::As).current
-}
-
-#[cfg(not(unix))]
-fn address_space() -> Option<u64> {
+/// The bytes that `ulimit -v` allows, if it is set.
+pub fn address_space() -> Option<u64> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(unix))]
     None
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use patdb_generator::internal::usable_memory;
+use patdb_generator::internal::{address_space, usable_memory};
 
 use super::arguments::Common;
 use super::console::Console;
@@ -14,6 +14,10 @@ use super::output::Format;
 use crate::error::{Error, Result};
 use crate::puzzles::default_folder;
 use crate::{Monitor, Options, Size, Store};
+
+/// The C library reserves 64 MiB of addresses for each thread that allocates, and a build has
+/// threads of its own. That counts against `ulimit -v`, of which half should be left for tables.
+const THREAD_ADDRESSES: Size = Size::mib(256);
 
 pub(super) struct Context {
     pub console: Arc<Console>,
@@ -80,8 +84,10 @@ impl Context {
 
 /// The standard library knows of affinity and control groups; a Slurm job may have neither.
 fn default_threads() -> usize {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
     let granted = std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|cpus| cpus.parse().ok());
-    thread::available_parallelism().map_or(1, |cores| cores.min(granted.unwrap_or(cores)).get())
+    let room = address_space().map(|bytes| (bytes / THREAD_ADDRESSES.0) as usize);
+    [granted, room].into_iter().flatten().fold(cores, usize::min).max(1)
 }
 
 /// Asks the work to stop, so that it can print its answers and remove its files. A process that is

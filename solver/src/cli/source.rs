@@ -47,8 +47,8 @@ pub(super) fn read<P: Engine>(
     mut visit: impl FnMut(Batch<'_, P::State>) -> Result<()>,
 ) -> Result<Exit> {
     if let Some(text) = state {
-        let state = puzzle.reader().whole(text, Column::State);
-        let instances = vec![Instance { line: 1, name: None, state }];
+        let instances =
+            vec![Instance { line: 1, name: None, state: noting(&**puzzle, text, context) }];
         return visit(Batch { origin: None, first_index: 1, instances }).map(|()| Exit::Done);
     }
     let (console, files) =
@@ -118,7 +118,17 @@ fn read_files<P: Engine, E>(
 }
 
 /// The state that `--state` gives.
-pub(super) fn parse_state<P: Engine>(puzzle: &P, text: &str) -> Result<P::State> {
-    let state = puzzle.reader().whole(text, Column::State);
-    state.map_err(|reason| Error::invalid(format!("--state: {reason}")))
+pub(super) fn parse_state<P: Engine>(
+    puzzle: &P,
+    text: &str,
+    context: &Context,
+) -> Result<P::State> {
+    noting(puzzle, text, context).map_err(|reason| Error::invalid(format!("--state: {reason}")))
+}
+
+/// Reads `--state`, and shows the reader's remarks.
+fn noting<P: Engine>(puzzle: &P, text: &str, context: &Context) -> Result<P::State, String> {
+    let found = puzzle.reader().text(text, Column::State);
+    found.notes.iter().for_each(|(_, note)| context.console.note(&format!("--state: {note}")));
+    found.into_only()
 }

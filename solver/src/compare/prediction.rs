@@ -21,6 +21,8 @@ const NODES_PER_START: f64 = 10_000.0;
 /// About so many nodes are expanded in all, over a number of starts within `STARTS`.
 const NODES_IN_ALL: f64 = 2e6;
 const STARTS: (usize, usize) = (200, 20_000);
+/// No value of h, and no bound, goes beyond this.
+const VALUES: usize = 1 << 10;
 
 /// Nodes expanded in one complete iteration, as a mean over uniformly random starts.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +37,7 @@ pub(crate) struct Prediction {
     pub starts: usize,
 }
 
-/// Predicts and measures at a bound of at most `max_bound`. `None` where the formula does not hold.
+/// Predicts and measures at a bound of about `max_bound`. `None` where the formula does not hold.
 pub(crate) fn predict<P: Engine>(
     solver: &Solver<P>,
     max_bound: u32,
@@ -55,7 +57,8 @@ pub(crate) fn predict<P: Engine>(
     };
     let mut levels = vec![tree.next_level()];
     let mut predicted = expected_nodes(&levels, &shares);
-    while levels.len() <= max_bound as usize {
+    // Random starts may lie far beyond the instances, and expand nothing at their bound.
+    while levels.len() <= max_bound as usize || predicted < 1.0 && levels.len() < VALUES {
         levels.push(tree.next_level());
         match expected_nodes(&levels, &shares) {
             deeper if deeper <= NODES_PER_START => predicted = deeper,
@@ -105,7 +108,6 @@ fn sample_distribution<P: Engine>(
     classes: usize,
     random: &mut Random,
 ) -> Result<Distribution> {
-    const VALUES: usize = 1 << 10;
     let mut shares = vec![vec![0.0; VALUES]; classes];
     // Large states are slow to draw.
     for _ in 0..SAMPLE.min(SAMPLE * 64 / solver.puzzle().state_bytes().max(1)) {

@@ -81,7 +81,7 @@ impl Columns {
                 .is_some_and(|cells| cells.len() == self.names.len() && is_label(&cells[0]))
     }
 
-    /// Reads a row. An empty one, or the header again, gives `None`.
+    /// Reads a row. An empty one, a Markdown table's rule, or the header again, gives `None`.
     pub(super) fn row(&self, text: &str) -> Option<Row> {
         let Some(mut cells) = split(text, self.delimiter) else {
             let state = Err("a quotation mark is opened and never closed".to_owned());
@@ -89,7 +89,8 @@ impl Columns {
         };
         let is_header = cells.len() == self.names.len()
             && cells.iter().zip(&self.names).all(|(cell, name)| cell.eq_ignore_ascii_case(name));
-        if is_header || cells.iter().all(String::is_empty) {
+        let is_rule = self.delimiter == Some('|') && text.chars().all(|c| "|-: ".contains(c));
+        if is_header || is_rule || cells.iter().all(String::is_empty) {
             return None;
         }
         let width = self.names.len();
@@ -97,9 +98,11 @@ impl Columns {
         let name = self.label.and_then(|at| cells.get(at)).filter(|name| !name.is_empty()).cloned();
         // Between spaces, a state in the last column takes the rest of the line.
         let takes_rest = self.delimiter.is_none() && self.state == [width - 1];
-        // Between delimiters, a spreadsheet may leave out the empty cells at the end.
         let has_cells = self.state.iter().all(|&at| at < cells.len());
-        let fits = cells.len() == width || self.delimiter.is_some() && cells.len() < width;
+        // A spreadsheet may leave out the empty cells at the end. But a state of many columns that
+        // has lost one would borrow the cell after it.
+        let may_be_short = self.delimiter.is_some() && self.state.len() == 1;
+        let fits = cells.len() == width || may_be_short && cells.len() < width;
         let state = if has_cells && takes_rest {
             Ok(cells[width - 1..].join(" "))
         } else if has_cells && fits {

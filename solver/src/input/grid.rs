@@ -1,11 +1,17 @@
 //! Boards of numbers: on a line, several to a line, run together, or drawn over several lines.
 
+use std::collections::HashSet;
 use std::mem;
 
-use super::{AFTER_THE_END, Found, Instance, Reader, counted, is_space, narrow, quote, tokens};
+use super::{
+    AFTER_THE_END, Found, Instance, Reader, counted, is_space, narrow, nesting, quote, tokens,
+};
 
 /// What marks a number as written for a machine, and not as cells run together.
 const DECIMAL: [char; 2] = ['.', '+'];
+
+/// The deepest that brackets may nest on a line.
+const MAX_NESTING: usize = 100;
 
 /// A puzzle whose state is a fixed number of small numbers.
 pub(crate) trait Grid {
@@ -65,11 +71,53 @@ impl<G: Grid> GridReader<G> {
 
     /// The line's cells as text. They run together only if every token does.
     fn cells<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a, G> {
-        let is_run = |token: &str| token.chars().nth(1).is_some() && !token.contains(DECIMAL);
-        let has_digits = |token: &str| token.chars().any(|c| narrow(c).is_ascii_digit());
+        let is_end = |token| G::ENDS_AT_ZERO && token == "0";
         let apart = self.grid.may_run_together()
-            && tokens(text).all(|token| is_run(token) && has_digits(token));
+            && tokens(text).all(|token| may_hold_cells(token) || is_end(token));
         tokens(text).flat_map(move |token| token.split_inclusive(move |_| apart))
+    }
+
+    /// Whether a token is a whole board with its cells run together, give or take some mistakes.
+    fn is_run(&self, token: &str) -> bool {
+        let (digits, length) = (digits(token), token.chars().count());
+        let is_near = digits + 2 >= self.size.max(7) || length == self.size && 2 * digits > length;
+        is_near && !token.contains(['-', ':', '.'])
+    }
+
+    /// A line that is refused as a whole, and is no row of a drawing.
+    fn why_unreadable(&self, text: &str) -> Option<String> {
+        if nesting(text) > MAX_NESTING {
+            return Some(format!("brackets nest more than the limit of {MAX_NESTING} deep"));
+        }
+        let has_run = self.grid.may_run_together() && tokens(text).any(|token| self.is_run(token));
+        let stray =
+            tokens(text).find(|token| has_run && !may_hold_cells(token) && *token != "0")?;
+        Some(format!(
+            "found {} beside a board: remove it, or write a label as `label: board`",
+            quote(stray)
+        ))
+    }
+
+    /// Splits `label: cells`, or a numbered row whose cells run together.
+    fn split_label<'a>(&self, text: &'a str) -> (Option<&'a str>, &'a str) {
+        if let Some((label, rest)) = text.split_once(':')
+            && tokens(label).count() <= 3
+            && tokens(rest).next().is_some()
+        {
+            return (Some(label.trim_matches(is_space)), rest);
+        }
+        let mut tokens = tokens(text);
+        match (tokens.next(), tokens.next(), tokens.next()) {
+            (Some(label), Some(run), None)
+                if G::NUMBERED_ROWS
+                    && self.grid.may_run_together()
+                    && run.len() == self.size
+                    && !self.is_run(label) =>
+            {
+                (Some(label.trim_end_matches('.')), run)
+            }
+            _ => (None, text),
+        }
     }
 
     fn cell(&self, token: &str) -> Result<u8, String> {
@@ -160,6 +208,10 @@ impl<G: Grid> GridReader<G> {
         let end = G::ENDS_AT_ZERO.then(|| self.cells(text).enumerate().find(is_end)).flatten();
         // A 0 that leaves whole boards on the line is a mistyped cell of the next one.
         let end = end.map(|(at, _)| at).filter(|_| !count.is_multiple_of(self.size));
+        // But the last of several boards' numbers is the end, and one of the boards is short.
+        let is_closed =
+            G::ENDS_AT_ZERO && count > self.size && self.cells(text).last() == Some("0");
+        let end = end.or(is_closed.then(|| count - 1));
         let used = end.unwrap_or(count);
         let per_board = if used.is_multiple_of(self.size) { self.size } else { used };
         for _ in 0..used / per_board {
@@ -173,35 +225,52 @@ impl<G: Grid> GridReader<G> {
     }
 }
 
-/// Splits `label: cells`.
-fn split_label(text: &str) -> (Option<&str>, &str) {
-    match text.split_once(':') {
-        Some((label, rest)) if tokens(label).count() <= 3 && tokens(rest).next().is_some() => {
-            (Some(label.trim_matches(is_space)), rest)
-        }
-        _ => (None, text),
-    }
+fn digits(token: &str) -> usize {
+    token.chars().filter(|&c| narrow(c).is_ascii_digit()).count()
+}
+
+fn may_hold_cells(token: &str) -> bool {
+    token.chars().nth(1).is_some() && !token.contains(DECIMAL) && digits(token) > 0
+}
+
+fn is_date(token: &str) -> bool {
+    token.split('-').map(digits).eq([4, 2, 2])
 }
 
 impl<G: Grid> Reader<G::State> for GridReader<G> {
     fn resembles_instance(&self, text: &str) -> bool {
-        let digits = |token: &str| token.chars().filter(|&c| narrow(c).is_ascii_digit()).count();
+        // pandas heads the columns 0, 1, 2, …, which some puzzles would take for their goal.
+        let is_count_up = tokens(text).map(str::parse).eq((0..self.size).map(Ok::<usize, _>));
+        if is_count_up && tokens(text).any(|token| self.cell(token).is_err()) {
+            return false;
+        }
         let is_number =
             |token: &&str| digits(token) == token.chars().count() || self.cell(token).is_ok();
-        let is_word = |token: &&str| token.chars().filter(|c| c.is_alphabetic()).count() >= 2;
-        let is_run =
-            |token: &str| digits(token) + 2 >= self.size.max(7) && !token.contains(['-', ':', '.']);
+        let is_word = |token: &&str| {
+            token.chars().filter(|c| c.is_alphabetic()).count() >= 2 || is_date(token)
+        };
         let numbers = tokens(text).filter(is_number).count();
         let words = tokens(text).filter(is_word).count();
         let is_prose = words > 0 && numbers <= words + 2 && numbers * 2 <= self.size;
         let has_digits = tokens(text).any(|token| digits(token) > 0);
         let is_names =
             numbers == 0 && tokens(text).all(|token| token.starts_with(char::is_alphabetic));
-        tokens(text).any(is_run) || (has_digits || numbers == 1) && !is_prose && !is_names
+        // The names of columns differ, and the letters of a board do not.
+        let is_lettered = words == 0
+            && tokens(text).count() == self.size
+            && tokens(text).collect::<HashSet<_>>().len() < self.size;
+        is_lettered
+            || tokens(text).any(|token| self.is_run(token))
+            || (has_digits || numbers == 1) && !is_prose && !is_names
     }
 
     fn line(&mut self, text: &str, number: u64, found: &mut Found<G::State>) {
-        let (label, text) = split_label(text);
+        let (label, text) = self.split_label(text);
+        if let Some(reason) = self.why_unreadable(text) {
+            self.close(found);
+            let name = label.map(str::to_owned);
+            return found.instances.push(Instance { line: number, name, state: Err(reason) });
+        }
         let count = self.cells(text).count();
         if text.trim_matches(is_space).is_empty() {
             self.draft.is_double_spaced |= self.draft.rows.len() == 1;

@@ -4,8 +4,9 @@ use std::mem;
 use std::path::Path;
 
 use super::columns::{Columns, Row};
+use super::json;
 use super::lines::{Line, Lines, MAX_LINE, overlong};
-use super::{Column, Found, Instance, Reader, is_separator, is_space, quote};
+use super::{Column, Found, Instance, Reader, is_separator, is_space, nesting, quote};
 use crate::error::Result;
 
 /// More lines than this before the first instance are no title.
@@ -151,13 +152,13 @@ impl<S> Parser<'_, S> {
             _ if trimmed.trim_start_matches('"').starts_with('#') => {}
             Mode::Table { .. } => self.row(text, number, true, found),
             Mode::Free => self.free(text, number, found),
-            Mode::Opening { .. } if trimmed.chars().all(is_separator) => {}
+            Mode::Opening { .. } if trimmed.chars().all(is_separator) && nesting(trimmed) <= 3 => {}
             Mode::Opening { .. } => self.opening(text, number, found),
         }
     }
 
     fn opening(&mut self, text: &str, number: u64, found: &mut Found<S>) {
-        let is_json = is_json_object(text);
+        let is_json = json::is_objects(text);
         let resembles = is_json || self.reader.resembles_instance(uncommented(text));
         // A row of names between delimiters is a header, whatever else it may resemble.
         let may_be_header = !is_json && (!resembles || text.contains(['\t', ',', ';']));
@@ -183,10 +184,11 @@ impl<S> Parser<'_, S> {
     }
 
     fn free(&mut self, text: &str, number: u64, found: &mut Found<S>) {
-        if is_json_object(text) {
+        if json::is_objects(text) {
             self.reader.finish(found);
-            let (row, column) = json_row(text);
-            self.add(row, column, number, found);
+            for (row, column) in json::rows(text) {
+                self.add(row, column, number, found);
+            }
         } else if text.chars().all(|c| is_space(c) || matches!(c, ',' | ';' | '"')) {
             self.reader.line("", number, found);
         } else {
@@ -205,7 +207,11 @@ impl<S> Parser<'_, S> {
     }
 
     fn add(&mut self, row: Row, column: Column, line: u64, found: &mut Found<S>) {
-        let state = row.state.and_then(|text| self.reader.whole(&text, column));
+        let state = row.state.and_then(|text| {
+            let mut cell = self.reader.text(&text, column);
+            found.notes.extend(cell.notes.drain(..).map(|(_, note)| (line, note)));
+            cell.into_only()
+        });
         found.instances.push(Instance { line, name: row.name, state });
     }
 
@@ -237,23 +243,4 @@ fn uncommented(text: &str) -> &str {
 fn is_header_not_comment(text: &str) -> bool {
     let rest = text.strip_prefix('#').unwrap_or_default();
     rest.starts_with(['\t', ',', ';']) && Columns::detect(text).is_some()
-}
-
-fn is_json_object(text: &str) -> bool {
-    let body = text.trim_start_matches(is_space).strip_prefix('{');
-    body.is_some_and(|body| body.trim_start().starts_with('"') && body.contains(':'))
-}
-
-/// A line as `scramble --format json` prints it.
-fn json_row(text: &str) -> (Row, Column) {
-    let object: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
-    let field = |names: &[&str]| {
-        let value = names.iter().find_map(|name| object.get(name).filter(|v| !v.is_null()))?;
-        Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-    };
-    let state = field(&["state", "facelets"]);
-    let column = if state.is_some() { Column::State } else { Column::Scramble };
-    let missing = || "expected a JSON object on one line, with a `state` field".to_owned();
-    let state = state.or_else(|| field(&["scramble"])).ok_or_else(missing);
-    (Row { name: field(&["id", "name"]), state }, column)
 }

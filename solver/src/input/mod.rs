@@ -1,11 +1,12 @@
 //! The one forgiving reader. It knows no puzzle.
 //!
-//! `lines` decodes a stream, `instances` takes out comments, titles and `columns`, and the puzzle's
+//! `lines` decodes a stream, `instances` takes out comments, titles, `columns` and `json`, and the puzzle's
 //! [`Reader`] makes states of the rest. `grid` is that reader for every board of numbers.
 
 mod columns;
 mod grid;
 mod instances;
+mod json;
 mod lines;
 mod reader;
 mod text;
@@ -16,8 +17,8 @@ pub(crate) use instances::Instances;
 pub(crate) use lines::{for_each_line, read_text};
 pub(crate) use reader::{Found, Instance, Reader};
 pub(crate) use text::{
-    counted, format_number_list, is_separator, is_space, narrow, number_list, printable, quote,
-    tokens,
+    counted, format_number_list, is_separator, is_space, narrow, nesting, number_list, printable,
+    quote, tokens,
 };
 
 const AFTER_THE_END: &str = "there are boards after the 0 that ends the input; they were not read";

@@ -71,13 +71,18 @@ pub(crate) trait Reader<S> {
         None
     }
 
-    /// Reads a text that holds exactly one instance: a table's cell, or `--state`.
-    fn whole(&mut self, text: &str, _column: Column) -> Result<S, String> {
+    /// Reads a text that stands alone: a table's cell, or `--state`.
+    fn text(&mut self, text: &str, _column: Column) -> Found<S> {
         let mut found = Found::default();
         for (line, number) in text.lines().zip(1..) {
             self.line(line, number, &mut found);
         }
         self.finish(&mut found);
-        found.into_only()
+        found
+    }
+
+    /// The state in a [`text`](Self::text) that holds exactly one.
+    fn whole(&mut self, text: &str, column: Column) -> Result<S, String> {
+        self.text(text, column).into_only()
     }
 }

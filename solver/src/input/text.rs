@@ -17,6 +17,16 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).filter(|token| !token.is_empty())
 }
 
+/// How deep the brackets go.
+pub(crate) fn nesting(text: &str) -> usize {
+    let depths = text.bytes().scan(0_usize, |depth, mark| {
+        let (opens, closes) = (b"([{".contains(&mark), b")]}".contains(&mark));
+        *depth = (*depth + usize::from(opens)).saturating_sub(closes.into());
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
 /// Turns a full-width letter, digit or sign into its ASCII twin.
 pub(crate) fn narrow(c: char) -> char {
     match c {

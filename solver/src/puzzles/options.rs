@@ -18,6 +18,8 @@ pub struct Options {
     pub(super) heuristic: Option<String>,
     memory: Option<Size>,
     store: Option<Store>,
+    /// The solver works for another command, whose user did not ask for it.
+    pub(super) is_hidden: bool,
 }
 
 impl Options {
@@ -38,7 +40,11 @@ impl Options {
         Self { store: Some(store), ..self }
     }
 
-    pub(super) fn is_unchosen(&self) -> bool {
+    pub(super) fn wants_advice(&self) -> bool {
+        self.is_unchosen() && !self.is_hidden
+    }
+
+    fn is_unchosen(&self) -> bool {
         self.heuristic.is_none() && self.memory.is_none()
     }
 

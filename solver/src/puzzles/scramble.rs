@@ -44,7 +44,8 @@ pub(crate) fn at_depth<P: Engine>(
             Some(0) => return Err(no_such_depth(depth, reached)),
             Some(_) => {}
             None => {
-                let options = Options::default().store(store.clone());
+                let mut options = Options::default().store(store.clone());
+                options.is_hidden = true;
                 let solver = Solver::shared(puzzle, &options)?;
                 let starts = levels.states;
                 return Ok(Box::new(move |random| {

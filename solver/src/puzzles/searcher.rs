@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use patdb_generator::Blueprint;
+
 use super::{Heuristic, Puzzle};
 use crate::error::Result;
 use crate::search::{Answer, Move, Request, Tree, plain};
@@ -18,6 +20,11 @@ pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
     /// Hands a [`Tree`] to [`plain`], or an expander to the batched search. If `request.plain`, the
     /// tree must be the [`SimpleTree`]'s, move for move.
     fn search(&self, state: &P::State, request: &Request<'_>) -> Result<Answer>;
+
+    /// The tables that it has opened so far, if those depend on the instances.
+    fn opened_tables(&self) -> Option<Vec<Blueprint>> {
+        None
+    }
 
     /// The exact distribution of h over all states, if it can be had within seconds.
     fn distribution(&self) -> Result<Option<Distribution>> {

@@ -42,8 +42,8 @@ struct Guide<P: Puzzle> {
 }
 
 impl<P: Engine> Guide<P> {
-    /// `is_default` says that nobody chose the plan, so the user is told which it is.
-    fn from_plan(puzzle: &Arc<P>, plan: Plan<P::Term>, store: &Store, is_default: bool) -> Self {
+    /// With `advises`, the user is told which plan it is, and how to get a stronger one.
+    fn from_plan(puzzle: &Arc<P>, plan: Plan<P::Term>, store: &Store, advises: bool) -> Self {
         let tables = plan.tables(&**puzzle);
         let is_consistent = plan.terms().all(|term| puzzle.is_consistent(term));
         let (puzzle, store) = (Arc::clone(puzzle), store.clone());
@@ -54,7 +54,7 @@ impl<P: Engine> Guide<P> {
             is_consistent,
             compile: Some(Box::new(move || {
                 store.check_fit(&tables)?;
-                if is_default && let Some(advice) = advice(&*puzzle, &plan) {
+                if advises && let Some(advice) = advice(&*puzzle, &plan) {
                     store.monitor().note(&advice);
                 }
                 puzzle.compile(&plan, &store)
@@ -106,7 +106,7 @@ impl<P: Builtin> Solver<P> {
         let store = options.open_store()?;
         let plan = options.best_plan(&**puzzle, &store)?;
         let weaker = if options.heuristic.is_none() { puzzle.warm_ups(&plan) } else { Vec::new() };
-        let guide = Guide::from_plan(puzzle, plan, &store, options.is_unchosen());
+        let guide = Guide::from_plan(puzzle, plan, &store, options.wants_advice());
         let is_built = !weaker.is_empty() && guide.is_built(&store);
         let warm_up = |WarmUp { plan, budget }| {
             let weaker = Guide::from_plan(puzzle, plan, &store, false);
@@ -263,7 +263,12 @@ impl<P: Puzzle> Solver<P> {
 
     /// The size of the heuristic's tables.
     pub(crate) fn bytes(&self) -> u64 {
-        self.guide.bytes
+        let size = |tables: Vec<Blueprint>| tables.iter().map(|table| table.bytes).sum();
+        self.opened_tables().map_or(self.guide.bytes, size)
+    }
+
+    fn opened_tables(&self) -> Option<Vec<Blueprint>> {
+        self.guide.searcher.get()?.opened_tables()
     }
 
     pub(crate) fn is_consistent(&self) -> bool {
@@ -273,7 +278,8 @@ impl<P: Puzzle> Solver<P> {
     /// How long the tables took to build, if that is known for all of them.
     pub(crate) fn build_time(&self) -> Option<Duration> {
         let is_known = self.guide.bytes == 0 || !self.guide.tables.is_empty();
-        let times = self.guide.tables.iter().map(|table| self.store.build_time(table));
+        let tables = self.opened_tables().unwrap_or_else(|| self.guide.tables.clone());
+        let times = tables.iter().map(|table| self.store.build_time(table));
         times.sum::<Option<Duration>>().filter(|_| is_known)
     }
 }

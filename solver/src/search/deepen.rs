@@ -68,6 +68,8 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
                 break Status::Solved(moves);
             }
             _ if matches!(request.aim, Aim::Iteration(_)) => break Status::Limit(Limit::Depth),
+            // The start has no legal move.
+            _ if report.nodes.generated == 0 && report.nodes.expanded > 0 => bound = NO_WAY,
             _ => bound = report.next_bound,
         }
     };

@@ -147,3 +147,14 @@ fn apply_checks_a_solution() {
     let lines = Sandbox::new().json(&["apply", "rotation", "AC", "--state", EASY], "");
     assert_eq!((&lines[0]["solved"], &lines[0]["length"]), (&json!(true), &json!(2)));
 }
+
+#[test]
+fn apply_keeps_to_the_moves_that_are_allowed() {
+    let sandbox = Sandbox::new();
+    for puzzle in ["cube", "data/puzzles/2x2x2.tws"] {
+        let apply = |moves| sandbox.run(&["apply", puzzle, moves, "--moves", "R,U2"], "");
+        apply("R2 U2 R'").exits(0);
+        apply("R F").exits(2).says("not among --moves");
+        apply("U").exits(2).says("not among --moves");
+    }
+}

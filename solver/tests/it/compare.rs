@@ -103,3 +103,12 @@ fn an_overestimate_is_an_error_that_shows_the_board() {
         "{error}"
     );
 }
+
+#[test]
+fn the_size_is_that_of_the_tables_that_the_instances_used() {
+    let board = "111111111111111111112222";
+    let rows =
+        Sandbox::new().json(&["compare", "rotation", "-", "-H", "pdb", "--seed", "1"], board);
+    // Twenty tokens have 10,626 placements, at four bits each.
+    assert_eq!(rows[0]["bytes"], 5313);
+}

@@ -2,12 +2,16 @@
 
 #![cfg(unix)]
 
-use std::fs::{self, Permissions};
-use std::io::{BufRead, BufReader, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
 
+use rustix::pty::{self, OpenptFlags};
 use serde_json::{Value, json};
 
 use crate::rotation::EASY;
@@ -68,7 +72,7 @@ fn signal(child: &Child, name: &str) {
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
-fn first_line(stream: impl std::io::Read, wanted: &str) -> String {
+fn first_line(stream: impl Read, wanted: &str) -> String {
     BufReader::new(stream).lines().map(Result::unwrap).find(|line| line.contains(wanted)).unwrap()
 }
 
@@ -169,6 +173,43 @@ fn an_answer_is_out_before_a_slow_instance_or_a_wait_for_input() {
 }
 
 #[test]
+fn on_a_terminal_an_interrupt_stops_the_search_and_keeps_the_game() {
+    let terminal = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&terminal).and_then(|()| pty::unlockpt(&terminal)).unwrap();
+    let name = pty::ptsname(&terminal, []).unwrap().into_string().unwrap();
+    let screen = File::options().read(true).write(true).open(name).unwrap();
+    let (sandbox, mut terminal) = (sandbox(), File::from(terminal));
+    let mut child = (sandbox.command(&["play", "24-puzzle", "--seed", "1", "--memory", "1K"]))
+        .env("TERM", "xterm")
+        .stdin(screen.try_clone().unwrap())
+        .stdout(screen.try_clone().unwrap())
+        .stderr(screen)
+        .spawn()
+        .unwrap();
+    let (output, (sender, shown)) = (terminal.try_clone().unwrap(), mpsc::channel());
+    let bytes = BufReader::new(output).bytes().map_while(Result::ok);
+    thread::spawn(move || bytes.map(|byte| sender.send(byte)).all(|sent| sent.is_ok()));
+    let wait_for = |wanted: &str| {
+        let (mut seen, deadline) = (Vec::new(), Instant::now() + Duration::from_secs(60));
+        while !seen.ends_with(wanted.as_bytes()) {
+            let byte = shown.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            seen.push(byte.inspect_err(|_| signal(&child, "KILL")).expect(wanted));
+        }
+    };
+    wait_for("> ");
+    // As a terminal sends pasted lines.
+    write!(terminal, "\x1b[200~undo\nsolve\x1b[201~\r").unwrap();
+    wait_for("nothing to undo");
+    wait_for("searching");
+    signal(&child, "INT");
+    wait_for("interrupted");
+    wait_for("> ");
+    write!(terminal, "help\rquit\r").unwrap();
+    wait_for("take back the last line");
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
 fn a_closed_pipe_is_no_fault() {
     for [puzzle, _, easy] in PUZZLES {
         let sandbox = sandbox();
@@ -199,6 +240,7 @@ fn what_is_past_the_limits_is_refused_in_bounded_memory() {
         run(&["solve", puzzle], &token).exits(2).says("limit of 16 MiB");
         run(&["solve", puzzle], &token[..16_000_000]).exits(2);
         run(&["solve", puzzle], brackets.as_bytes()).exits(2);
+        run(&["solve", puzzle], &brackets.as_bytes()[..100_000]).exits(2);
         run(&["solve", puzzle, "-H", &spec], b"").exits(2).says("32 levels");
     }
     let doubling = "[".repeat(60) + "R" + &",U]".repeat(60);

@@ -46,6 +46,10 @@ fn every_ordinary_form_gives_the_clean_result() {
         format!("{}\n{}\n{BLOCKS}", &EASY[..23], &EASY[24..]),
         format!("{}\n{}", numbered("c", "\t"), both.replace(' ', "\t")),
         format!("{}\n{both}", numbered("cell", " ")),
+        both.replace(' ', "").replace('\n', " ") + "0",
+        format!("2024-05-11\n{}\n{both}", numbered("", ",")),
+        format!("| id | state |\n|:--|---|\n| a | {EASY} |\n| b | {BLOCKS} |\n"),
+        format!("[{{\"state\":\"{EASY}\"}}, {{\"state\":\"{BLOCKS}\"}}]"),
         format!("Note,State\n\"two\nlines\",\"{EASY}\"\n,\n,{BLOCKS}\n"),
         format!("{{\"state\":\"{EASY}\"}}\n{{\"state\":[{}]}}\n", BLOCKS.replace(' ', ",")),
     ];
@@ -72,6 +76,11 @@ fn a_bad_board_keeps_its_place_and_says_what_is_wrong() {
         (EASY.replacen('1', "-1", 1), "`-1`"),
         (EASY.replacen('1', "1.5", 1), "`1.5`"),
         (EASY.replace(' ', "").replacen('1', "x", 1), "`x`"),
+        (EASY.replace(' ', "").replace('1', "l"), "`l`"),
+        (EASY.replace('1', "R").replace('2', "G").replace('3', "B"), "`R`"),
+        (EASY.replace(' ', "") + " ok", "`ok` beside a board"),
+        (format!("{{\"state\":{}}}", EASY.replace(' ', "")), "put it in quotes"),
+        ("[".repeat(101) + EASY, "limit of 100"),
         (drawn(EASY).replacen("3 2 3 2", "3 2", 1), "rows of 2, 2, 5"),
         (drawn(EASY).replacen("3 2", "3 3 2", 1), "rows of 2, 2, 8"),
     ];
@@ -80,6 +89,23 @@ fn a_bad_board_keeps_its_place_and_says_what_is_wrong() {
         let run = solve(format!("{}\n{}", bad.trim_end(), drawn(BLOCKS)));
         assert_eq!(lengths(run.exits(2).says(says).says("line 1")), json!([null, 4]), "{bad}");
     }
+}
+
+#[test]
+fn bad_lines_in_a_row_each_keep_their_place() {
+    let run = solve(format!("{0} ok\n1,{0}\n{BLOCKS}\n", EASY.replace(' ', "")));
+    assert_eq!(lengths(run.exits(2)), json!([null, null, 4]));
+    let numbered = "a,413726058\n12 413726058\n413726058,4\n";
+    let run = Sandbox::new().run(&["solve", "8-puzzle", "--format", "json"], numbered);
+    assert_eq!(lengths(run.exits(2)), json!([6, 6, null]));
+}
+
+#[test]
+fn a_short_board_borrows_nothing() {
+    let run = solve(format!("{} {BLOCKS} 0", &EASY[2..]));
+    assert_eq!(lengths(run.exits(2).says("found 47 numbers")), json!([null]));
+    let table = format!("{},length\n{},2\n", numbered("c", ","), EASY[2..].replace(' ', ","));
+    solve(table).exits(2).says("found 24 cells under a header of 25");
 }
 
 #[test]

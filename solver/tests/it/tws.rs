@@ -248,3 +248,32 @@ fn every_definition_among_the_cases_solves_a_short_scramble() {
         assert_eq!(sandbox.json(&["solve", puzzle], scramble)[0]["length"], 1, "{puzzle}");
     }
 }
+
+/// Under `Illegal`, powers are not pruned, so there are ever more sequences but few positions.
+#[test]
+fn a_perimeter_that_hardly_grows_does_not_starve_the_search() {
+    let sandbox = Sandbox::new();
+    let twist = |slot: usize| {
+        let row: Vec<_> = (0..5).map(|other| if other == slot { "1" } else { "0" }).collect();
+        format!("Move {}\nP\n1 2 3 4 5\n{}\nEnd\n", ["A", "B", "C", "D"][slot], row.join(" "))
+    };
+    let moves: String = (0..4).map(twist).collect();
+    let text = format!("Set P 5 5\nSolved\nEnd\n{moves}Illegal P 1 2\n");
+    let puzzle = sandbox.write("dials.tws", text);
+    for spec in ["quick", "pdb"] {
+        let arguments = ["solve", &puzzle, "--metric", "quarter", "-H", spec];
+        assert_eq!(sandbox.json(&arguments, "A2 B2 C2 D2")[0]["length"], 8);
+    }
+}
+
+#[test]
+fn a_position_with_no_legal_move_is_unsolvable() {
+    let sandbox = Sandbox::new();
+    let text = "Set P 3 1\nSolved\nEnd\nMove M\nP\n2 1 3\nEnd\nMove N\nP\n1 3 2\nEnd\n\
+                Illegal P 3 1\nIllegal P 1 3\nIllegal P 2 1\n";
+    let puzzle = sandbox.write("stuck.tws", text);
+    for spec in ["zero", "quick", "pdb"] {
+        let run = sandbox.run(&["solve", &puzzle, "-H", spec, "--state", "M N"], "");
+        run.exits(1).says("--state: `M` leads to a position that an `Illegal` rule forbids");
+    }
+}

@@ -46,7 +46,7 @@ impl PuzzleCommand for Apply {
         let many_goals =
             || Error::invalid("this puzzle has many goals to start from: give --state");
         let start = match &self.state {
-            Some(text) => parse_state(&*puzzle, text)?,
+            Some(text) => parse_state(&*puzzle, text, context)?,
             None => puzzle.goal().ok_or_else(many_goals)?,
         };
         let (end, length) = puzzle.apply_text(&start, &self.moves).map_err(Error::Invalid)?;

@@ -34,7 +34,7 @@ impl PuzzleCommand for Generate {
         let plan = context.options(&store, self.heuristic.as_deref()).plan(&*puzzle)?;
         let abstractions = plan.tables(&*puzzle);
         if abstractions.is_empty() {
-            context.console.note(&format!("{} needs no table", plan.spec));
+            context.console.note(&format!("{} has no table to build", plan.spec));
         }
         store.check_fit(&abstractions)?;
         store.sweep();

@@ -231,8 +231,12 @@ fn remove(selection: &Selection, store: &Store, context: &Context) -> Result<Exi
     }
     if let Some(puzzle) = &selection.puzzle {
         let name = registry::open(puzzle, &Variant::default(), &mut Name)?;
-        files.retain(|path| {
-            Header::read(path).is_ok_and(|header| header.blueprint().puzzle == name)
+        files.retain(|path| match Header::read(path) {
+            Ok(header) => header.blueprint().puzzle == name,
+            Err(error) => {
+                context.console.note(&format!("{error}; its puzzle is unknown, so it stays"));
+                false
+            }
         });
     }
     let mut exit = Exit::Done;

@@ -1,8 +1,9 @@
 //! The search tree over digit masks, and a plan as a function of one mask.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use patdb_generator::{Store, Table};
+use patdb_generator::{Blueprint, Store, Table};
 
 use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, inverse};
 use super::descent::{self, Routes};
@@ -132,6 +133,12 @@ impl Searcher<Rotation> for RotationSearcher {
                 search(digits.map(|digit| digit.map(general)), request)
             }
         }
+    }
+
+    fn opened_tables(&self) -> Option<Vec<Blueprint>> {
+        let lookups = self.by_tokens.iter().filter_map(OnceLock::get).flat_map(|it| &it.lookups);
+        let tables: HashSet<_> = lookups.map(|lookup| lookup.table.blueprint()).collect();
+        Some(tables.into_iter().cloned().collect())
     }
 
     fn distribution(&self) -> Result<Option<Distribution>> {

@@ -90,6 +90,20 @@ impl Tws {
         WarmUp { plan: quick(Size(memory), true), budget: (budget / 2.0) as u64 }
     }
 
+    /// `zero`, and a few sizes of `pdb` that each have other tables than the one before.
+    pub(super) fn rungs(&self) -> Vec<String> {
+        let (mut specs, mut last) = (vec!["zero".to_owned()], Vec::new());
+        for size in [16 << 10, 256 << 10, 4 << 20].map(Size) {
+            let selection = self.selection(size);
+            let patterns: Vec<_> = selection.tables.iter().map(|it| it.pattern.clone()).collect();
+            if patterns != last {
+                specs.push(format!("pdb({})", size.exact()));
+            }
+            last = patterns;
+        }
+        specs
+    }
+
     pub(super) fn explain(&self, memory: Size) -> Vec<String> {
         let (model, selection) = (&self.model, self.selection(memory));
         let mobile = model.orbits.iter().filter(|orbit| orbit.is_mobile()).count();
@@ -105,10 +119,10 @@ impl Tws {
                      give solve a limit"
                 .to_owned(),
         });
-        lines.push(format!(
-            "pdb({memory}) takes the maximum of {}:",
-            counted(selection.tables.len(), "table")
-        ));
+        lines.push(match selection.tables.len() {
+            0 => format!("pdb({memory}) has no room for a useful table"),
+            count => format!("pdb({memory}) takes the maximum of {}:", counted(count, "table")),
+        });
         for Choice { pattern, split, mean, candidates } in &selection.tables {
             let why = if *pattern == model.target {
                 "the whole puzzle fits, so it is exact".to_owned()

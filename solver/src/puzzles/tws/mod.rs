@@ -190,6 +190,10 @@ impl Engine for Tws {
         let (mut position, mut length) = (state.clone(), 0);
         for word in parse::move_words(text) {
             let power = definition.notation.read(word)?;
+            if !self.model.moves.allows(definition, power) {
+                let (word, list) = (quote(word), self.model.moves.list());
+                return Err(format!("{word} is not among --moves {list}"));
+            }
             position = definition.apply(&position, power);
             length += self.model.moves.cost(definition, power);
             if let Some(ban) = definition.broken_ban(&position) {
@@ -227,8 +231,7 @@ impl Engine for Tws {
     fn ladder(&self) -> Ladder {
         let most = (self.model.states_at_most() / 4.0).min(1e6);
         let depth = (1..32).take_while(|&depth| self.model.sequences_within(depth) <= most).last();
-        let specs = ["zero", "pdb(16K)", "pdb(256K)", "pdb(4M)"].map(str::to_owned).to_vec();
-        Ladder { specs, count: 20, depth: depth.or(Some(1)) }
+        Ladder { specs: self.rungs(), count: 20, depth: depth.or(Some(1)) }
     }
 
     fn warm_ups(&self, plan: &Plan<Term>) -> Vec<WarmUp<Term>> {

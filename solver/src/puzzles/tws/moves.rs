@@ -53,6 +53,8 @@ pub(super) struct MoveSet {
     pub(super) metric: Metric,
     pub(super) families: Vec<Family>,
     pub(super) moves: Vec<Move>,
+    /// Whether `--moves` chose them.
+    is_selection: bool,
 }
 
 impl MoveSet {
@@ -94,11 +96,24 @@ impl MoveSet {
         if moves.is_empty() {
             return Err("no move is left to search; define a `Move` that moves a piece".into());
         }
-        Ok(Self { metric, families, moves })
+        Ok(Self { metric, families, moves, is_selection: selection.is_some() })
     }
 
     pub(super) fn generators(&self) -> impl Iterator<Item = &Transform> + Clone {
         self.families.iter().map(|family| &family.generator)
+    }
+
+    /// Whether a named move may be part of a solution: under `--moves`, only their multiples may.
+    pub(super) fn allows(&self, definition: &Definition, power: Power) -> bool {
+        let base = &definition.notation.bases()[power.base];
+        let is_multiple = |family: &Family| {
+            family.power.base == power.base && power.exponent.is_multiple_of(family.power.exponent)
+        };
+        let is_alias =
+            |own: &Move| own.transform == base.transform.power(power.exponent, &definition.moduli);
+        !self.is_selection
+            || self.families.iter().any(is_multiple)
+            || self.moves.iter().any(is_alias)
     }
 
     /// The length of a named move. A rotation that is not searched is free.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::cli::context::Context;
 use crate::cli::walkthrough::Staged;
 use crate::error::{Error, Result};
-use crate::input::{Instances, counted, is_space, quote};
-use crate::puzzles::{Engine, Expert};
+use crate::input::{counted, is_space, quote, read_text};
+use crate::puzzles::{Builtin, Engine, Expert};
 use crate::{Limits, Move, Size, Solver, Status};
 
 /// Where there is an expert to fall back on, a hint looks no further than this for the optimum.
@@ -48,14 +48,16 @@ impl<'a, P: Engine> Game<'a, P> {
     pub(super) fn obey(&mut self, line: &str) -> Result<Flow> {
         let line = line.trim_matches(is_space);
         let (word, rest) = line.split_once(is_space).unwrap_or((line, ""));
-        let done = match (word.to_ascii_lowercase().as_str(), rest.trim_matches(is_space)) {
+        let rest = rest.trim_matches(is_space);
+        let rest = if rest.starts_with('#') || rest.starts_with("// ") { "" } else { rest };
+        let done = match (word.to_ascii_lowercase().as_str(), rest) {
             _ if line.is_empty() || line.starts_with('#') => Ok(()),
             ("quit" | "exit", "") => return Ok(Flow::Quit),
             ("help" | "?", "") => self.help(),
             ("undo", "") if self.history.len() == 1 => Err(Error::invalid("nothing to undo")),
             ("undo", "") => self.go_back_to(self.history.len() - 1),
             ("reset", "") => self.go_back_to(1),
-            ("save", path) => self.save(path),
+            ("save", path) => self.save(path.trim_matches(['"', '\''])),
             ("hint" | "solve", "") if self.puzzle.is_goal(self.state()) => {
                 self.say("Already solved.")
             }
@@ -126,11 +128,12 @@ impl<'a, P: Engine> Game<'a, P> {
             return Err(Error::invalid("save needs the name of a file"));
         }
         let holds_one_state = || {
-            let found =
-                Instances::from_file(Path::new(path), self.puzzle.reader()).ok()?.next_batch(2);
-            found.ok()?.map_or(Some(()), |found| found.into_only().ok().map(drop))
+            read_text(Path::new(path), Size::mib(1)).is_ok_and(|text| {
+                let is_saved = |state| self.puzzle.format_state(&state) == text.trim();
+                text.trim().is_empty() || self.puzzle.parse_state(&text).is_ok_and(is_saved)
+            })
         };
-        if Path::new(path).is_file() && holds_one_state().is_none() {
+        if Path::new(path).is_file() && !holds_one_state() {
             return Err(Error::invalid(format!(
                 "{} holds more than a saved state: choose another name",
                 quote(path)

@@ -38,7 +38,7 @@ pub(crate) struct Play {
 impl Play {
     fn start<P: Engine>(&self, puzzle: &P, context: &Context) -> Result<P::State> {
         let path = match (&self.state, &self.file) {
-            (Some(text), _) => return source::parse_state(puzzle, text),
+            (Some(text), _) => return source::parse_state(puzzle, text, context),
             (_, None) => return puzzle.random_state(&mut Random::new(context.seed(self.seed))),
             (_, Some(path)) if path.as_os_str() == "-" => {
                 return Err(Error::invalid("play reads moves from standard input: use --state"));
@@ -94,14 +94,18 @@ fn prompt<P: Engine>(game: &mut Game<'_, P>, context: &Context) -> Result<()> {
             line => line.map_err(broken)?,
         };
         editor.add_history_entry(&line).map_err(broken)?;
-        match game.obey(&line) {
-            Ok(Flow::Quit) => return Ok(()),
-            Ok(Flow::Continue) => {}
-            Err(Error::Table(error)) => {
-                context.monitor.resume();
-                context.console.error(&error.to_string());
+        // Pasted lines arrive together.
+        for line in line.split(['\n', '\r']) {
+            match game.obey(line) {
+                Ok(Flow::Quit) => return Ok(()),
+                Ok(Flow::Continue) => {}
+                Err(Error::Table(error)) => {
+                    context.monitor.resume();
+                    context.console.error(&error.to_string());
+                    break;
+                }
+                Err(error) => return Err(error),
             }
-            Err(error) => return Err(error),
         }
     }
 }

@@ -92,8 +92,11 @@ impl Solve {
         refuse(self.all, "--all")?;
         refuse(self.limits.limits() != Limits::default(), "a limit")?;
         let expert = if P::EXPERT_METHOD == Some(method) { puzzle.expert(&store)? } else { None };
-        let none =
-            || Error::invalid(format!("this puzzle has no method {method}: use optimal or bfs"));
+        let none = || {
+            Error::invalid(format!(
+                "this puzzle, with these puzzle options, has no method {method}: use optimal or bfs"
+            ))
+        };
         expert.map(Method::Expert).ok_or_else(none)
     }
 }

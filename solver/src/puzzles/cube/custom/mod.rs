@@ -31,6 +31,7 @@ pub(super) struct CustomCube {
     /// The engine's moves, by their indexes.
     turns: Vec<Turn>,
     counts_quarters: bool,
+    is_restricted: bool,
     is_partial: bool,
 }
 
@@ -65,6 +66,7 @@ impl CustomCube {
             engine,
             turns,
             counts_quarters,
+            is_restricted: variant.moves.is_some(),
             is_partial,
         }))
     }
@@ -75,6 +77,12 @@ impl CustomCube {
 
     fn cube(&self, position: &Position) -> HeldCube {
         self.description.cube_of(&self.engine.pieces_of(position))
+    }
+
+    /// Without `--moves`, people may also use slices, wide turns and rotations.
+    fn allows(&self, turn: Turn) -> bool {
+        let is_multiple = |&own: &Turn| own == turn || own.with_quarters(2) == Some(turn);
+        !self.is_restricted || self.turns.iter().any(is_multiple)
     }
 
     fn cost(&self, turn: Turn) -> usize {
@@ -175,11 +183,14 @@ impl Engine for CustomCube {
 
     fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
         let turns = notation::parse(text).map_err(|error| error.to_string())?;
+        if let Some(turn) = turns.iter().find(|&&turn| !self.allows(turn)) {
+            return Err(format!("{turn} is not among --moves {}", self.description.list()));
+        }
         Ok((held.after(&turns), turns.iter().map(|&turn| self.cost(turn)).sum()))
     }
 
     fn notation(&self) -> String {
-        self.forms.notation()
+        if self.is_restricted { self.engine.notation() } else { self.forms.notation() }
     }
 
     fn draw(&self, held: &HeldCube, colour: bool) -> String {

@@ -13,8 +13,12 @@ pub(super) fn is_minus(character: char) -> bool {
     matches!(character, '-' | '−' | '–' | '⁻')
 }
 
+pub(super) fn is_quote(character: char) -> bool {
+    matches!(character, '"' | '“' | '”' | '„' | '«' | '»')
+}
+
 pub(super) fn is_separator(character: char) -> bool {
-    is_space(character) || matches!(character, ';' | '|' | '"' | '“' | '”' | '„' | '«' | '»' | '、')
+    is_space(character) || is_quote(character) || matches!(character, ';' | '|' | '、')
 }
 
 /// Folds full-width forms and superscripts to ASCII.
@@ -30,9 +34,9 @@ fn folded(character: char) -> char {
 /// Blanks the quotes around the whole text, or the punctuation of a list such as `['R', "U'"]`,
 /// whose commas make no commutator. Every character keeps its column.
 pub(super) fn without_quotes(text: &str) -> Cow<'_, str> {
-    let is_quote = |character| is_prime(character) || character == '"';
+    let may_quote = |character| is_prime(character) || character == '"';
     let inside = text.trim_start().strip_prefix(['[', '(']);
-    let is_list = inside.is_some_and(|inside| inside.trim_start().starts_with(is_quote));
+    let is_list = inside.is_some_and(|inside| inside.trim_start().starts_with(may_quote));
     if text.is_ascii() && !is_list && !text.trim_start().starts_with(is_prime) {
         return Cow::Borrowed(text);
     }
@@ -50,9 +54,9 @@ pub(super) fn without_quotes(text: &str) -> Cow<'_, str> {
             last.is_none_or(|&last| is_list && ",[(".contains(last))
         };
         match open {
-            None if is_quote(character) && starts_item() => open = Some(place),
+            None if may_quote(character) && starts_item() => open = Some(place),
             Some(start)
-                if is_quote(character)
+                if may_quote(character)
                     && (character == '"') == (characters[start] == '"')
                     && ends_item() =>
             {

@@ -12,7 +12,7 @@ mod marks;
 mod tests;
 
 pub(super) use marks::is_prime;
-use marks::{is_minus, is_separator, without_quotes};
+use marks::{is_minus, is_quote, is_separator, without_quotes};
 
 use super::moves::{Layers, Turn};
 use crate::input::quote;
@@ -56,7 +56,7 @@ pub(super) fn write(turns: &[Turn], text: &mut String) {
 /// The moves that a text stands for, with its groups written out.
 pub(super) fn parse(text: &str) -> Result<Vec<Turn>, NotationError> {
     let text = without_quotes(text);
-    let mut parser = Parser { text: &text, offset: 0, turns: Vec::new(), signed: None, wide: None };
+    let mut parser = Parser { text: &text, ..Parser::default() };
     parser.sequence(0)?;
     if let Some(bracket) = parser.peek() {
         return Err(parser.error_at(
@@ -79,6 +79,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Turn>, NotationError> {
     Ok(parser.turns)
 }
 
+#[derive(Default)]
 struct Parser<'a> {
     text: &'a str,
     offset: usize,
@@ -86,6 +87,7 @@ struct Parser<'a> {
     /// Where a small letter first had a sign (`r+`, a face turn) and first had none (a wide turn).
     signed: Option<usize>,
     wide: Option<usize>,
+    is_quoted: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -117,10 +119,22 @@ impl<'a> Parser<'a> {
                 }
                 '(' if depth == 0 && self.skip_length_note() => {}
                 '(' | '[' => self.group(depth + 1)?,
+                _ if is_quote(next) => self.quote()?,
                 _ if is_separator(next) => self.offset += next.len_utf8(),
                 _ => self.run(depth)?,
             }
         }
+        Ok(())
+    }
+
+    /// Steps over a quotation mark. One that closes nothing may be meant as a prime, or as two.
+    fn quote(&mut self) -> Result<(), NotationError> {
+        let ends_move = |last: char| last.is_alphanumeric() || is_prime(last);
+        if !self.is_quoted && self.text[..self.offset].ends_with(ends_move) {
+            let message = "this quotation mark closes nothing; write ' for a prime, or 2 for two";
+            return Err(self.error_at(self.offset, message.to_owned()));
+        }
+        self.is_quoted ^= self.eat(is_quote);
         Ok(())
     }
 
@@ -137,7 +151,12 @@ impl<'a> Parser<'a> {
             ["", "f", "q", "s", "h", "htm", "ftm", "qtm", "stm", "move", "moves"].contains(&&*unit)
         };
         let after = after.trim_start_matches(is_separator);
-        let found = (after.is_empty() || after.starts_with("//")) && note.split(',').all(is_length);
+        // After a group, a bare number may be its count.
+        let may_be_count = self.text[..self.offset].trim_end().ends_with([')', ']'])
+            && note.parse::<u64>().is_ok();
+        let found = (after.is_empty() || after.starts_with("//"))
+            && !may_be_count
+            && note.split(',').all(is_length);
         if found {
             self.offset += note.len() + "()".len();
         }
@@ -294,6 +313,11 @@ impl<'a> Parser<'a> {
                         self.word_at(suffix)
                     ),
                 ));
+            }
+            // Nobody writes a rotation as x3, though many write a count so.
+            _ if self.rest().trim_start().starts_with("x3") => {
+                let message = "`x3` may be a count or a rotation; write (…)3 or x'".to_owned();
+                return Err(self.error_at(suffix, message));
             }
             _ => {}
         }

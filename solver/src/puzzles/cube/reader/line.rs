@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::super::facelets::distinct;
-use super::super::geometry::FACELETS;
+use super::super::geometry::{FACELETS, Face};
 use super::super::moves::Turn;
 use super::super::notation::{self, is_prime};
-use crate::input::{is_separator, is_space, narrow, printable, quote};
+use crate::input::{is_separator, is_space, narrow, nesting, printable, quote};
 
 /// So many symbols are a cube's facelets, give or take some mistakes.
 const NEARLY_A_CUBE: RangeInclusive<usize> = 45..=63;
@@ -43,7 +43,10 @@ impl<'a> Line<'a> {
         let text = text.find("//").map_or(text, |comment| &text[..comment]);
         let (label, skipped) = label_of(text).map_or((None, 0), |(label, end)| (Some(label), end));
         let mut body = &text[skipped..];
-        if label.is_some() {
+        if let Some(label) = label {
+            if label.matches('"').count() % 2 == 1 {
+                body = body.trim_end().strip_suffix('"').unwrap_or(body);
+            }
             // A timer may put the date after the scramble.
             body = body.find(" @").map_or(body, |date| &body[..date]);
         }
@@ -83,7 +86,7 @@ fn content_of(text: &str, margin: usize) -> Content {
     if let Some(symbols) = nine_each_of_six_marks(text).filter(|_| moves.is_err()) {
         return Content::Facelets(symbols);
     }
-    if text.chars().all(|mark| is_separator(mark) || is_border(mark) || "+-=_".contains(mark)) {
+    if text.chars().all(|mark| is_separator(mark) || is_border(mark) || "+-=_.".contains(mark)) {
         let is_decoration = moves.is_ok() || !text.contains(['(', '[', ')', ']']);
         return if is_decoration { Content::Blank } else { Content::Moves(moves) };
     }
@@ -92,7 +95,8 @@ fn content_of(text: &str, margin: usize) -> Content {
     let is_spaced = words.iter().all(|word| word.chars().count() == 1);
     let could_be_stickers = match &moves {
         Ok(turns) => is_spaced && turns.len() == symbols.len(),
-        Err(_) => !words.iter().any(|word| is_marked_move(word)) && !nests_deeply(text),
+        // A list of faces of rows has three levels of brackets. More can only be groups of moves.
+        Err(_) => !words.iter().any(|word| is_marked_move(word)) && nesting(text) <= 3,
     };
     if !could_be_stickers {
         return Content::Moves(moves);
@@ -119,16 +123,6 @@ fn nine_each_of_six_marks(text: &str) -> Option<Vec<char>> {
         !is_square(symbol) && marks.iter().filter(|&&mark| mark == symbol).count() == 9
     };
     (marks.len() == FACELETS && marks.iter().all(is_colour)).then_some(marks)
-}
-
-/// A list of faces of rows has three levels of brackets. More can only be groups of moves.
-fn nests_deeply(text: &str) -> bool {
-    let step = |mark| i32::from("([".contains(mark)) - i32::from(")]".contains(mark));
-    let mut depth = 0;
-    text.chars().any(|mark| {
-        depth += step(mark);
-        depth > 3
-    })
 }
 
 fn is_border(mark: char) -> bool {
@@ -195,6 +189,16 @@ fn label_of(text: &str) -> Option<(&str, usize)> {
     {
         return Some((number, text.len() - after_time(rest).len()));
     }
+    // A face's name needs no colon before nine symbols that run together.
+    if let Some((name, rest)) = start.split_once(|mark| is_space(mark) || mark == '=')
+        && face_named(name).is_some()
+        && let rest = rest.trim_start_matches(|mark| is_space(mark) || mark == '=')
+        && rest.trim_end().len() == 9
+        && rest.trim_end().chars().all(char::is_alphabetic)
+        && notation::parse(rest).is_err()
+    {
+        return Some((name, text.len() - rest.len()));
+    }
     let (label, rest) = start.split_once(':')?;
     let label = label.trim_end_matches(is_space);
     if label.is_empty() || label.contains('[') {
@@ -204,8 +208,20 @@ fn label_of(text: &str) -> Option<(&str, usize)> {
     let is_face = label.len() == 1
         && rest.len() <= LONGEST_FACELETS
         && matches!(words(rest).flat_map(symbols_of).count(), 8..=10);
-    let is_moves = notation::parse(label).is_ok() && (!is_face || words(rest).any(is_marked_move));
+    // F2L is a stage of solving, however much it looks like two moves.
+    let is_moves = notation::parse(label).is_ok()
+        && !label.starts_with("F2L")
+        && (!is_face || words(rest).any(is_marked_move));
     (!is_moves).then(|| (label, text.len() - rest.len()))
+}
+
+/// The face that a label names, as `U`, `Up` and `top` do.
+pub(super) fn face_named(label: &str) -> Option<Face> {
+    const NAMES: [&str; 6] =
+        ["u up top", "r right", "f front", "d down bottom", "l left", "b back"];
+    let is_named =
+        |face: &Face| NAMES[face.index()].split(' ').any(|name| name.eq_ignore_ascii_case(label));
+    Face::ALL.into_iter().find(is_named)
 }
 
 /// Skips a timer's result: `9.50`, `1:02.34`, `(12.04+)`, `DNF(8.21)` or `9.50[a comment]`.

@@ -87,16 +87,17 @@ impl Reader<HeldCube> for CubeReader {
         is_plain.then(|| facelets::parse_exactly(&letters.map(char::from), self.layout).ok())?
     }
 
-    fn whole(&mut self, text: &str, column: Column) -> Result<HeldCube, String> {
+    fn text(&mut self, text: &str, column: Column) -> Found<HeldCube> {
+        let mut found = Found::default();
         if column == Column::Scramble
             && let Ok(turns) = notation::parse(text)
             && !turns.is_empty()
         {
-            return Ok(HeldCube::SOLVED.after(&turns));
+            found.push(1, Ok(HeldCube::SOLVED.after(&turns)));
+            return found;
         }
-        let mut found = Found::default();
         text.lines().zip(1..).for_each(|(line, number)| self.line(line, number, &mut found));
         self.finish(&mut found);
-        found.into_only()
+        found
     }
 }

@@ -7,6 +7,7 @@ use super::super::facelets::{self, Layout};
 use super::super::geometry::Face;
 use super::super::held::HeldCube;
 use super::super::moves::Turn;
+use super::line::face_named;
 use crate::input::{Found, Instance, counted};
 
 /// The number of facelets in each row of a picture.
@@ -20,7 +21,6 @@ const BAND: Shape = &[12; 3];
 
 const NET_FORM: &str =
     "a net has three indented rows of 3 facelets, three rows of 12 and three of 3";
-const FACE_NAMES: [&str; 6] = ["up", "right", "front", "down", "left", "back"];
 
 pub(super) struct Row {
     pub(super) line: u64,
@@ -37,11 +37,7 @@ impl Row {
     }
 
     fn face(&self) -> Option<Face> {
-        let label = self.label.as_deref()?.to_ascii_lowercase();
-        let is_named = |face: &Face| {
-            [FACE_NAMES[face.index()], &FACE_NAMES[face.index()][..1]].contains(&&*label)
-        };
-        Face::ALL.into_iter().find(is_named)
+        face_named(self.label.as_deref()?)
     }
 }
 
@@ -70,9 +66,10 @@ impl Pictures {
         while self.settle_first(false, found) {}
     }
 
-    /// The next line is slow in coming, so short scrambles should not wait for it.
+    /// The next line is slow in coming, so scrambles should not wait for it. Nine bare letters do:
+    /// they are as likely to be a face.
     pub(super) fn pause(&mut self, found: &mut Found<HeldCube>) {
-        if self.rows.iter().all(|row| row.looks_like_a_scramble() && row.symbols.len() <= 4) {
+        if self.rows.iter().all(|row| row.looks_like_a_scramble() && row.symbols.len() != 9) {
             self.close(found);
         }
     }
@@ -154,7 +151,7 @@ impl Pictures {
         if shape == NET {
             return facelets::parse_exactly(&symbols(rows), Layout::Net);
         }
-        if !rows.iter().all(|row| row.face().is_some()) {
+        if shape != FACE_TO_A_LINE || rows.iter().filter(|row| row.face().is_some()).count() < 2 {
             return facelets::parse(&symbols(rows), self.layout);
         }
         rows.sort_by_key(|row| row.face());

@@ -46,6 +46,11 @@ fn facelets_are_read_in_every_form() {
     };
     let boxed: String = net().lines().flat_map(|row| ["+---+---+\n| ", row, " |\n"]).collect();
     for text in [
+        labelled(["Top", "Right", "Front", "Bottom", "Left", "Back"]),
+        labelled(["U", "R", "F", "D", "L", "B"]).replace(':', ""),
+        labelled(["Up", "R", "F", "D", "L", "B"]).replace(':', " ="),
+        format!("F2L: {SCRAMBLE}"),
+        format!("\"first: {SCRAMBLE}\"\n..."),
         written(54, "", String::from),
         written(9, " ", String::from),
         written(3, "/", String::from),

@@ -36,7 +36,10 @@ impl Pattern {
         }
         let pattern = pattern.and(&Self::whole(definition));
         if pattern.is_empty() {
-            return Err(format!("{} leaves nothing to track; name some pieces", quote(text)));
+            return Err(format!(
+                "{} leaves nothing to track; name some pieces, and `.twist` only for those that have an orientation",
+                quote(text)
+            ));
         }
         Ok(pattern)
     }

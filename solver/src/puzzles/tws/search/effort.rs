@@ -190,8 +190,9 @@ impl Search {
             // An aid that costs more than the limit leaves could not pay for itself.
             let next =
                 self.next_rung(rung).filter(|&(_, cost)| !is_pooled || cost <= allowed as f64);
-            let share =
-                next.map(|(_, cost)| if cost < TRIFLE { 0 } else { (cost / patience) as u64 });
+            // Shares must grow even where costs do not, or no iteration would ever be finished.
+            let share_of = |cost: f64| ((cost / patience) as u64).max(total.nodes.generated / 4);
+            let share = next.map(|(_, cost)| if cost < TRIFLE { 0 } else { share_of(cost) });
             let share = share.map_or(u64::MAX, |share| share.saturating_sub(spent));
             if share > 0 {
                 let mut part = *request;

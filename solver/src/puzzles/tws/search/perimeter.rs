@@ -20,6 +20,8 @@ use super::levels::Levels;
 const FILTER_BYTES: (f64, f64) = (2.0, 1.0);
 /// Keeping a position exactly costs as much as marking this many.
 const EXACT_COST: f64 = 8.0;
+/// Where levels hardly grow, memory alone would allow millions.
+const MAX_FILTERS: usize = 256;
 const BATCH: usize = 512;
 
 /// Each key sets four bits of one word, so a test is one cache miss.
@@ -79,7 +81,8 @@ impl Perimeter {
     /// `None` if there is no room for it, and 0 if no position is so far away.
     pub(super) fn size(&self, distance: usize) -> Option<f64> {
         let size = *self.sizes.get(distance)?;
-        (distance < self.filters.len() || size * FILTER_BYTES.1 <= self.room).then_some(size)
+        let has_room = distance < MAX_FILTERS && size * FILTER_BYTES.1 <= self.room;
+        (distance < self.filters.len() || has_room).then_some(size)
     }
 
     pub(super) fn filter(
@@ -105,7 +108,9 @@ impl Perimeter {
         let distance = self.filters.len();
         while self.core.depth < distance {
             let next = self.sequences(pruning, self.core.depth + 1);
-            let pays = next < 256.0 || next * EXACT_COST <= self.sequences(pruning, distance);
+            let walked = pruning.sequence_counts(self.core.last_histories()).skip(1);
+            let walked: f64 = walked.take(distance - self.core.depth).sum();
+            let pays = next < 256.0 || next * EXACT_COST <= walked;
             if !pays || self.core.bytes(self.core.len() as f64 + next) > self.core_room {
                 break;
             }
