@@ -64,7 +64,7 @@ pub use table::{Blueprint, Encoding, Header, Table, UNREACHABLE, prove};
 pub mod internal {
     pub use crate::machine::{address_space, usable_memory};
     pub use crate::mark::{MarkedSpace, check_marks, fill_marks};
-    pub use crate::memory::{Buffer, as_atomic, prefetch};
+    pub use crate::memory::{Buffer, HUGE_PAGE, as_atomic, prefetch};
     pub use crate::project::{check_projection, project};
     pub use crate::table::{Packed, PackedPlace};
 }

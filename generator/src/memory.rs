@@ -7,10 +7,15 @@ use std::io;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU8;
 
+#[cfg(target_os = "linux")]
+use memmap2::Advice;
 use memmap2::{Mmap, MmapMut};
 
 use crate::internal::usable_memory;
 use crate::{Error, Size};
+
+/// Linux backs memory, or a file, with huge pages only in aligned blocks of this size.
+pub const HUGE_PAGE: usize = 2 << 20;
 
 /// Zeroed memory on huge pages, where the system has them. Failing to get it is an error, not an
 /// abort.
@@ -27,7 +32,7 @@ impl Buffer {
         let map =
             map.ok_or_else(|| Error::OutOfMemory { wanted: Size(bytes), usable: usable_memory() })?;
         #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        let _ = map.advise(Advice::HugePage);
         Ok(Self(map))
     }
 
@@ -68,7 +73,13 @@ pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
     // truncates a mapped table is the one limit that the manual states.
     let map = unsafe { Mmap::map(file) }?;
     #[cfg(target_os = "linux")]
-    let _ = map.advise(memmap2::Advice::HugePage);
+    if map.advise(Advice::HugePage).is_ok() && map.len() > 2 * HUGE_PAGE {
+        // A file that is not in the cache gets huge pages only from faults: reading ahead would
+        // come first, with small ones. Where there are none to be had, it is needed again.
+        let _ = map.advise(Advice::Random);
+        std::hint::black_box(map.iter().step_by(HUGE_PAGE).fold(0, |all, byte| all | byte));
+        let _ = map.advise(Advice::Normal);
+    }
     Ok(map)
 }
 

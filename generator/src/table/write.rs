@@ -4,10 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::internal::HUGE_PAGE;
 use crate::{Error, Header, Monitor};
-
-/// Linux backs a file with huge pages only if it was written in aligned blocks at least this big.
-const BLOCK: usize = 2 << 20;
 
 /// The steps that can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,9 +44,10 @@ fn write_with(
         before(Step::Create)?;
         let _ = fs::remove_file(&partial);
         let mut file = File::create_new(&partial)?;
-        let lead = header.len().next_multiple_of(BLOCK) - header.len();
+        // The file gets huge pages only if it is written in whole ones.
+        let lead = header.len().next_multiple_of(HUGE_PAGE) - header.len();
         let (lead, rest) = payload.split_at(lead.min(payload.len()));
-        for block in [&[header, lead].concat()[..]].into_iter().chain(rest.chunks(4 * BLOCK)) {
+        for block in [&[header, lead].concat()[..]].into_iter().chain(rest.chunks(4 * HUGE_PAGE)) {
             monitor.check().map_err(io::Error::other)?;
             before(Step::Write)?;
             file.write_all(block)?;

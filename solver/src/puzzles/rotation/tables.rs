@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use patdb_generator::internal::{Buffer, check_projection, project};
+use patdb_generator::internal::{Buffer, HUGE_PAGE, check_projection, project};
 use patdb_generator::{
     Abstraction, Assurance, Blueprint, Compressed, Encoding, Error, Space, Store, Table, binomial,
     fill_distances, prove, rank_subset, unrank_subset,
@@ -151,7 +151,6 @@ struct ByMask<'a> {
 impl ByMask<'_> {
     fn fill(tokens: u32, distances: &mut [u8], store: &Store) -> Result<Vec<u64>, Error> {
         // A build is so short that faulting in small pages would be a tenth of it.
-        const HUGE_PAGE: usize = 2 << 20;
         let bytes = distances.len() * size_of::<Mask>();
         let mut buffer = Buffer::zeroed(bytes.next_multiple_of(HUGE_PAGE) as u64)?;
         let (ranker, masks) = (Ranker::new(tokens), bytemuck::cast_slice_mut(&mut buffer[..bytes]));
