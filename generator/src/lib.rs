@@ -66,5 +66,5 @@ pub mod internal {
     pub use crate::mark::{MarkedSpace, check_marks, fill_marks};
     pub use crate::memory::{Buffer, HUGE_PAGE, as_atomic, prefetch};
     pub use crate::project::{check_projection, project};
-    pub use crate::table::{Packed, PackedPlace};
+    pub use crate::table::{Cascade, CascadePlace};
 }

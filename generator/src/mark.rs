@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::internal::Packed;
+use crate::internal::{Cascade, CascadePlace};
 use crate::{Error, Monitor};
 
-/// A space whose states are a block and a key, and whose table has many keys to an entry.
+/// A space whose states are a block and a key, and whose table has many keys to a bit.
 ///
 /// Every move must cost 1, have an inverse, and send all states of a block to one block.
 pub trait MarkedSpace: Sync {
@@ -36,21 +36,21 @@ pub trait MarkedSpace: Sync {
     /// Appends the key at which a walk ends, for each key at which it starts.
     fn keys_after(&self, walk: &Self::Walk, starts: &[u32], ends: &mut Vec<u32>);
 
-    /// Like [`MarkedSpace::keys_after`], but appends the keys' entries, counted within their block.
-    fn entries_after(&self, walk: &Self::Walk, starts: &[u32], ends: &mut Vec<u32>);
+    /// Like [`MarkedSpace::keys_after`], but appends the keys' places, counted within their block.
+    fn places_after(&self, walk: &Self::Walk, starts: &[u32], ends: &mut Vec<CascadePlace>);
 }
 
 /// For each block, the sorted keys of the states at one distance.
 type Level = Vec<Box<[u32]>>;
 
-/// Gives each entry of `payload` the least distance of its states. The blocks share the payload
-/// equally, and each must get whole groups of the encoding.
+/// Marks every state within the encoding's reach in `payload`, which starts as zeros. The blocks
+/// share the payload equally, and each must get whole lines of the encoding.
 ///
 /// # Errors
 /// [`Error::Unsupported`] if the payload does not divide so, and [`Error::Cancelled`].
 pub fn fill_marks(
     space: &impl MarkedSpace,
-    encoding: Packed,
+    encoding: Cascade,
     payload: &mut [u8],
     monitor: &Monitor,
 ) -> Result<(), Error> {
@@ -65,7 +65,7 @@ pub fn fill_marks(
 /// [`Error::Disproved`] names the first block that differs. Otherwise as for [`fill_marks`].
 pub fn check_marks(
     space: &impl MarkedSpace,
-    encoding: Packed,
+    encoding: Cascade,
     payload: &[u8],
     monitor: &Monitor,
 ) -> Result<(), Error> {
@@ -84,7 +84,7 @@ pub fn check_marks(
 
 struct Marker<'a, S> {
     space: &'a S,
-    encoding: Packed,
+    encoding: Cascade,
     levels: Vec<Level>,
     block_bytes: usize,
     blocks_done: AtomicU64,
@@ -94,12 +94,12 @@ struct Marker<'a, S> {
 impl<'a, S: MarkedSpace> Marker<'a, S> {
     fn new(
         space: &'a S,
-        encoding: Packed,
+        encoding: Cascade,
         bytes: usize,
         monitor: &'a Monitor,
     ) -> Result<Self, Error> {
-        if bytes == 0 || !bytes.is_multiple_of(space.blocks() * Packed::bytes_for(1) as usize) {
-            return Err(Error::Unsupported("each block needs whole groups of entries".to_owned()));
+        if bytes == 0 || !bytes.is_multiple_of(space.blocks() * Cascade::LINE_BYTES as usize) {
+            return Err(Error::Unsupported("each block needs whole lines".to_owned()));
         }
         let levels = near_levels(space, space.kept_distance().min(encoding.farthest()), monitor)?;
         monitor.status(&format!("marking up to distance {}", encoding.farthest()));
@@ -109,16 +109,15 @@ impl<'a, S: MarkedSpace> Marker<'a, S> {
 
     fn mark(&self, block: usize, bytes: &mut [u8]) -> Result<(), Error> {
         self.monitor.check()?;
-        let mut entries = Vec::new();
-        bytes.fill(Packed::UNMARKED);
-        // A walk may turn back toward the goal. Nearer levels come later and overwrite its marks.
-        for distance in (0..=self.encoding.farthest()).rev() {
+        let mut places = Vec::new();
+        // A walk may turn back toward the goal. Its marks are then among those of a nearer level.
+        for distance in 0..=self.encoding.farthest() {
             let kept = distance.min(self.levels.len() as u8 - 1);
             let level = &self.levels[usize::from(kept)];
             self.space.walks(block, distance - kept, |start, walk| {
-                entries.clear();
-                self.space.entries_after(walk, &level[start], &mut entries);
-                self.encoding.mark(bytes, &entries, distance);
+                places.clear();
+                self.space.places_after(walk, &level[start], &mut places);
+                self.encoding.mark(bytes, &places, distance);
             });
         }
         let done = self.blocks_done.fetch_add(1, Relaxed) + 1;
@@ -168,9 +167,8 @@ fn sorted(mut keys: Vec<u32>) -> Vec<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::internal::PackedPlace;
 
-    /// A king on a 5 by 400 torus. A block is a row, and three squares share an entry.
+    /// A king on a 5 by 400 torus. A block is a row, which takes two lines.
     struct King {
         kept_distance: u8,
     }
@@ -205,57 +203,58 @@ mod tests {
             ends.extend(starts.iter().map(|&key| (key as i32 + walk).rem_euclid(COLUMNS) as u32));
         }
 
-        fn entries_after(&self, walk: &i32, starts: &[u32], ends: &mut Vec<u32>) {
-            let first = ends.len();
-            self.keys_after(walk, starts, ends);
-            ends[first..].iter_mut().for_each(|key| *key /= 3);
+        fn places_after(&self, walk: &i32, starts: &[u32], ends: &mut Vec<CascadePlace>) {
+            let mut keys = Vec::new();
+            self.keys_after(walk, starts, &mut keys);
+            ends.extend(keys.into_iter().map(place));
         }
     }
 
+    fn place(column: u32) -> CascadePlace {
+        CascadePlace((u64::from(column) << 33) / COLUMNS as u64)
+    }
+
     #[test]
-    fn each_entry_is_the_least_of_its_states_however_many_levels_are_kept() {
-        let encoding = Packed::new(6).unwrap();
-        for kept_distance in [0, 3, 6, 20] {
-            let mut payload = vec![0; ROWS as usize * 48];
-            fill_marks(&King { kept_distance }, encoding, &mut payload, &Monitor::default())
-                .unwrap();
-            for (row, bytes) in (0..).zip(payload.chunks(48)) {
-                let least = |entries: std::ops::Range<i32>| {
-                    let columns = entries.start * 3..COLUMNS.min(entries.end * 3);
-                    let across = columns.map(|column| column.min(COLUMNS - column)).min().unwrap();
-                    across.max(i32::min(row, ROWS - row))
-                };
-                for entry in 0..=COLUMNS / 3 {
-                    let expected = match least(entry..entry + 1) {
-                        ..=6 => least(entry / 62 * 62..entry / 62 * 62 + 62),
-                        distance => distance.min(9),
-                    };
-                    let found = encoding.read(bytes, PackedPlace::new(0, entry as u32));
-                    assert_eq!(i32::from(found), expected, "row {row}, entry {entry}");
+    fn every_state_is_marked_with_its_distance_however_many_levels_are_kept() {
+        let encoding = Cascade::new(6).unwrap();
+        let mut expected = vec![0; ROWS as usize * 128];
+        for (row, bytes) in (0..).zip(expected.chunks_mut(128)) {
+            for column in 0..COLUMNS {
+                let distance = column.min(COLUMNS - column).max(i32::min(row, ROWS - row));
+                if distance <= 8 {
+                    encoding.mark(bytes, &[place(column as u32)], distance as u8);
                 }
             }
         }
+        let read = |column| encoding.read(&expected, place(column));
+        assert_eq!([0, 6, 7, 8, 9, 200].map(read), [0, 0, 7, 8, 9, 9]);
+        for kept_distance in [0, 3, 6, 20] {
+            let mut payload = vec![0; expected.len()];
+            fill_marks(&King { kept_distance }, encoding, &mut payload, &Monitor::default())
+                .unwrap();
+            assert_eq!(payload, expected);
+        }
     }
 
     #[test]
-    fn the_check_finds_one_changed_entry() {
-        let (king, encoding) = (King { kept_distance: 2 }, Packed::new(6).unwrap());
-        let (mut payload, monitor) = ([0; 240], Monitor::default());
+    fn the_check_finds_one_changed_bit() {
+        let (king, encoding) = (King { kept_distance: 2 }, Cascade::new(6).unwrap());
+        let (mut payload, monitor) = ([0; 640], Monitor::default());
         fill_marks(&king, encoding, &mut payload, &monitor).unwrap();
         check_marks(&king, encoding, &payload, &monitor).unwrap();
-        payload[170] ^= 4;
+        payload[400] ^= 4;
         let fault = check_marks(&king, encoding, &payload, &monitor).unwrap_err();
         assert!(fault.to_string().contains("block 3"), "{fault}");
     }
 
     #[test]
     fn a_misfit_payload_and_a_cancelled_build_are_errors() {
-        let (king, encoding) = (King { kept_distance: 2 }, Packed::new(6).unwrap());
+        let (king, encoding) = (King { kept_distance: 2 }, Cascade::new(6).unwrap());
         let monitor = Monitor::default();
         let misfit = fill_marks(&king, encoding, &mut [0; 100], &monitor);
         assert!(matches!(misfit, Err(Error::Unsupported(_))));
         monitor.cancel();
-        let cancelled = fill_marks(&king, encoding, &mut [0; 240], &monitor);
+        let cancelled = fill_marks(&king, encoding, &mut [0; 640], &monitor);
         assert!(matches!(cancelled, Err(Error::Cancelled)));
     }
 }

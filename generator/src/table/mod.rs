@@ -1,8 +1,8 @@
 //! A finished table, mapped from its file or held in memory.
 
+mod cascade;
 mod encoding;
 mod header;
-mod packed;
 mod prove;
 pub(crate) mod write;
 
@@ -12,11 +12,11 @@ use std::sync::Arc;
 use memmap2::Mmap;
 use rayon::prelude::*;
 
+pub use cascade::{Cascade, CascadePlace};
 pub use encoding::{Encoding, UNREACHABLE};
 pub use header::{Blueprint, Header};
 use header::{CHUNK, hash_chunk};
 pub(crate) use header::{FORMAT_VERSION, MAGIC, open_regular};
-pub use packed::{Packed, PackedPlace};
 pub use prove::prove;
 
 use crate::internal::Buffer;

@@ -190,7 +190,7 @@ fn on_a_terminal_an_interrupt_stops_the_search_and_keeps_the_game() {
     let bytes = BufReader::new(output).bytes().map_while(Result::ok);
     thread::spawn(move || bytes.map(|byte| sender.send(byte)).all(|sent| sent.is_ok()));
     let wait_for = |wanted: &str| {
-        let (mut seen, deadline) = (Vec::new(), Instant::now() + Duration::from_secs(60));
+        let (mut seen, deadline) = (Vec::new(), Instant::now() + Duration::from_mins(1));
         while !seen.ends_with(wanted.as_bytes()) {
             let byte = shown.recv_timeout(deadline.saturating_duration_since(Instant::now()));
             seen.push(byte.inspect_err(|_| signal(&child, "KILL")).expect(wanted));

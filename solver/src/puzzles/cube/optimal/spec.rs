@@ -76,7 +76,7 @@ impl Vocabulary for RubiksCube {
         let chosen = H48::all().rfind(|&shape| h48_bytes(shape) <= memory);
         for shape in H48::all() {
             let remark = if Some(shape) == chosen { "; what pdb stands for" } else { "" };
-            let about = format!("H48: two bits an entry, reduced by 48 symmetries{remark}");
+            let about = format!("H48: under two bits an entry, reduced by 48 symmetries{remark}");
             offers.push(Offer::new(h48_plan(shape).spec, about));
         }
         offers

@@ -77,7 +77,7 @@ fn the_smallest_table_passes_its_check() {
 fn each_layout_keeps_its_bytes() {
     let tables = [Term::H48(H48::SMALLEST), Term::Slices, pieces("URF,DBL,UF,BL", 1)];
     let hashes = tables.map(|term| xxh3_64(STORE.table(&*term.table()).unwrap().payload()));
-    assert_eq!(hashes, [0x9c0d_d35f_cad1_58ad, 0xca0b_c242_c8e4_fe1e, 0x6b1f_3a9c_d584_772a]);
+    assert_eq!(hashes, [0x2900_90a2_f8e7_b866, 0xca0b_c242_c8e4_fe1e, 0x6b1f_3a9c_d584_772a]);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn every_recipe_rebuilds_its_table() {
 fn every_kernel_has_the_same_node_count_signature() {
     let cube = scrambled(FOURTEEN_TURNS);
     let portable = search(&h48(), &cube, Aim::First, false);
-    assert_eq!((portable.nodes.generated, portable.nodes.expanded), (295_304, 29_955));
+    assert_eq!((portable.nodes.generated, portable.nodes.expanded), (228_707, 23_146));
     if let Some(kernel) = Native::detect() {
         let native = search(&guide(kernel, &[Term::H48(H48::SMALLEST)]), &cube, Aim::First, false);
         assert_eq!((native.status, native.nodes), (portable.status, portable.nodes));

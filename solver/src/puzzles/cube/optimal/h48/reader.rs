@@ -1,7 +1,7 @@
 //! Reads an H48 table, for one cube or for hundreds at once.
 
 use patdb_generator::Table;
-use patdb_generator::internal::{Packed, PackedPlace, prefetch};
+use patdb_generator::internal::{Cascade, CascadePlace, prefetch};
 
 use super::H48;
 use crate::puzzles::cube::optimal::symmetry::Reduction;
@@ -11,8 +11,7 @@ use crate::puzzles::cube::optimal::vector::{EDGE_VIEWS, EdgeView, Kernel, Lanes}
 /// The most reads under way at once. Their cache lines and the [`Pipeline`] fit in the first cache.
 const CHUNK: usize = 256;
 
-/// Above this many bytes, translating an address tends to miss the cache too. Prefetches then
-/// overlap better back to back than amid the work on the indexes.
+/// Above this many bytes, translating an address tends to miss the cache too.
 const LARGE_TABLE: usize = 512 << 20;
 
 /// What one pass over a chunk of cubes leaves for the next.
@@ -23,7 +22,7 @@ pub(in crate::puzzles::cube::optimal) struct Pipeline {
     corners: [[u8; 8]; CHUNK],
     coordinates: [u32; CHUNK],
     reductions: [Reduction; CHUNK],
-    places: [PackedPlace; CHUNK],
+    places: [CascadePlace; CHUNK],
 }
 
 impl Default for Pipeline {
@@ -33,7 +32,7 @@ impl Default for Pipeline {
             corners: [[0; 8]; CHUNK],
             coordinates: [0; CHUNK],
             reductions: [Reduction::NONE; CHUNK],
-            places: [PackedPlace::default(); CHUNK],
+            places: [CascadePlace::default(); CHUNK],
         }
     }
 }
@@ -42,7 +41,7 @@ impl Default for Pipeline {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::puzzles::cube::optimal) struct Reader<'a> {
     shape: H48,
-    encoding: Packed,
+    encoding: Cascade,
     payload: &'a [u8],
     classes: &'static CornerClasses,
     views: &'static [EdgeView; 64],
@@ -54,7 +53,7 @@ impl<'a> Reader<'a> {
         Self { shape, encoding, payload, classes: &CORNER_CLASSES, views: &EDGE_VIEWS }
     }
 
-    pub fn encoding(&self) -> Packed {
+    pub fn encoding(&self) -> Cascade {
         self.encoding
     }
 
@@ -98,12 +97,9 @@ impl<'a> Reader<'a> {
             }
             for index in 0..count {
                 places[index] = self.place(kernel, &edges[index], reductions[index]);
-                if !is_large {
-                    prefetch(self.payload, places[index].byte());
-                }
             }
-            // Each line is asked for twice. A busy processor drops some prefetches, and each one
-            // that it drops would cost a whole trip to memory.
+            // In a large table each line is asked for twice. A busy processor drops some
+            // prefetches, and each one that it drops would cost a whole trip to memory.
             for _ in 0..=u8::from(is_large) {
                 for place in &places[..count] {
                     prefetch(self.payload, place.byte());
@@ -116,7 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn place(&self, kernel: impl Kernel, edges: &[u8; 16], corners: Reduction) -> PackedPlace {
+    fn place(&self, kernel: impl Kernel, edges: &[u8; 16], corners: Reduction) -> CascadePlace {
         self.shape.place(corners.class(), kernel.edge_bits(edges, &self.views[corners.symmetry()]))
     }
 }

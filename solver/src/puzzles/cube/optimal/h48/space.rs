@@ -6,7 +6,7 @@
 
 use std::array;
 
-use patdb_generator::internal::MarkedSpace;
+use patdb_generator::internal::{CascadePlace, MarkedSpace};
 
 use super::H48;
 use crate::puzzles::cube::optimal::slices::{
@@ -41,12 +41,12 @@ impl Walk {
     ///
     /// A walk treats each slot on its own, so that sum takes one look-up for each byte of the key.
     #[inline]
-    fn sums(
+    fn sums<T>(
         &self,
         keys: &[u32],
         part: impl Fn(usize, usize, usize) -> u64,
-        finish: impl Fn(u64) -> u32,
-        ends: &mut Vec<u32>,
+        finish: impl Fn(u64) -> T,
+        ends: &mut Vec<T>,
     ) {
         if keys.is_empty() {
             return;
@@ -101,14 +101,14 @@ impl MarkedSpace for Cosets {
         walk.sums(starts, key_part, |key| key as u32, ends);
     }
 
-    fn entries_after(&self, walk: &Walk, starts: &[u32], ends: &mut Vec<u32>) {
+    fn places_after(&self, walk: &Walk, starts: &[u32], ends: &mut Vec<CascadePlace>) {
         // The low half of a sum is the slices' bits, and the high half the flips.
         let part = |slot, slice, flip: usize| {
             (flip as u64) << (32 + slot) | u64::from(slice_bit(slot, slice))
         };
         let shape = self.0;
-        let entry =
-            |sum: u64| shape.entry(EdgeBits { slices: sum as u32, flips: (sum >> 32) as u32 });
-        walk.sums(starts, part, entry, ends);
+        let place =
+            |sum: u64| shape.place(0, EdgeBits { slices: sum as u32, flips: (sum >> 32) as u32 });
+        walk.sums(starts, part, place, ends);
     }
 }
