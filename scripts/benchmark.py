@@ -18,7 +18,7 @@ from bench.harness import Bench, MissingPeerError, WrongAnswerError
 SUITES = (rotation, cube, corners_first, tiles, tws, limits)
 PEERS: dict[str, str] = {name: about for suite in SUITES for name, about in suite.PEERS.items()}
 ROWS: dict[str, Callable[[Bench], None]] = {
-    f"{suite.__name__.split('.')[-1]}/{name}": row
+    f"{suite.__name__.split('.')[-1]}/{name}".replace("_", "-"): row
     for suite in SUITES
     for name, row in suite.ROWS.items()
 }

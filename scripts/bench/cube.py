@@ -5,9 +5,8 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-from .harness import Bench, Run, agree, median, medians
+from .harness import Argument, Bench, Run, agree, median, medians
 
 PEERS = {"vcube": "vc-optimal from Voltara/vcube, with its table 108 enabled and on huge pages"}
 
@@ -22,9 +21,14 @@ class Pairing:
     length: int
     target: float
 
+    def __str__(self) -> str:
+        return f"`--memory {self.memory}` against {self.peer_size}"
+
 
 SMALL = Pairing("256M", 108, "325 MB", 16, 10)
 LARGE = Pairing("2G", 112, "2.6 GB", 17, 7)
+# The cubes that a side solves in one turn.
+TURN = 5
 
 
 def cubes(bench: Bench, length: int) -> list[dict[str, str]]:
@@ -32,13 +36,13 @@ def cubes(bench: Bench, length: int) -> list[dict[str, str]]:
     return [row for row in bench.rows("cube/optimal.tsv") if int(row["optimal"]) == length]
 
 
-def own_peer(bench: Bench) -> Path:
-    """A copy of the peer, which keeps its tables beside its binary and so starts with none."""
-    copy = bench.scratch / "vcube" / "vc-optimal"
-    if not copy.exists():
-        copy.parent.mkdir()
-        shutil.copy(bench.peer("vcube"), copy)
-    return copy
+def peer_command(bench: Bench, pairing: Pairing, afresh: bool = False) -> list[Argument]:
+    """Runs a copy of the peer, since it keeps its tables beside its binary."""
+    folder = bench.scratch / f"vcube-{pairing.coordinate}"
+    if afresh:
+        shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(exist_ok=True)
+    return [shutil.copy(bench.peer("vcube"), folder), "-c", pairing.coordinate, "-w", 1]
 
 
 def generate(bench: Bench, memory: str, *flags: str, threads: int = 1) -> Run:
@@ -61,36 +65,29 @@ def solve(bench: Bench, memory: str, cases: list[dict[str, str]], threads: int =
     return sorted(totals)[1]
 
 
-def compare(bench: Bench, pairing: Pairing) -> None:
-    """Both sides build their tables, then solve the same cubes."""
-    peer = (own_peer(bench), "-c", pairing.coordinate, "-w", 1)
-    against = f"`--memory {pairing.memory}` against {pairing.peer_size}"
+def build(bench: Bench, pairing: Pairing) -> None:
+    """Both sides build their tables. The peer's larger one takes a quarter of an hour."""
+    peer = peer_command(bench, pairing, afresh=True)
     ours, theirs = generate(bench, pairing.memory, "--force"), bench.run(*peer, "--no-input")
-    bench.ratio(f"Building the table, {against}", ours.cpu, theirs.cpu, 3)
+    bench.ratio(f"Building the table, {pairing}", ours.cpu, theirs.cpu, 3)
     mebibytes = sum(table["bytes"] for table in ours.json()) / 2**20
     allowed = max(512, 1.25 * mebibytes)
     bench.at_most(f"Peak memory of the {pairing.memory} build", ours.peak_mib, allowed, "MiB")
 
-    cases = cubes(bench, pairing.length)
-    scrambles = bench.write("scrambles.txt", "".join(case["scramble"] + "\n" for case in cases))
-    answers = re.findall(r"^\d+ (\S+) (\d+) ", bench.run(*peer, stdin=scrambles).stdout, re.M)
-    agree("lengths", [pairing.length] * len(cases), [int(length) for _, length in answers])
-    bench.ratio(
-        f"A {pairing.length}-move cube, {against}",
-        solve(bench, pairing.memory, cases) / len(cases),
-        sum(float(seconds) for seconds, _ in answers) / len(cases),
-        pairing.target,
-    )
 
-
-def small(bench: Bench) -> None:
-    """The default table, and 16-move cubes."""
-    compare(bench, SMALL)
-
-
-def large(bench: Bench) -> None:
-    """The table of 2 GiB, and 17-move cubes. The peer's build takes a quarter of an hour."""
-    compare(bench, LARGE)
+def race(bench: Bench, pairing: Pairing) -> None:
+    """Both sides solve the same cubes. They take turns, so a machine's drift hits both alike."""
+    peer, cases = peer_command(bench, pairing), cubes(bench, pairing.length)
+    ours = theirs = 0.0
+    for start in range(0, len(cases), TURN):
+        turn = cases[start : start + TURN]
+        scrambles = bench.write("scrambles.txt", "".join(case["scramble"] + "\n" for case in turn))
+        answers = re.findall(r"^\d+ (\S+) (\d+) ", bench.run(*peer, stdin=scrambles).stdout, re.M)
+        agree("lengths", [pairing.length] * len(turn), [int(length) for _, length in answers])
+        theirs += sum(float(seconds) for seconds, _ in answers)
+        ours += solve(bench, pairing.memory, turn)
+    work = f"A {pairing.length}-move cube, {pairing}"
+    bench.ratio(work, ours / len(cases), theirs / len(cases), pairing.target)
 
 
 def threads(bench: Bench) -> None:
@@ -114,7 +111,7 @@ def opening(bench: Bench) -> None:
 def sizes(bench: Bench) -> None:
     """Our own times at the sizes that have no peer."""
     cases = cubes(bench, 16)
-    for memory in ("32M", "128M"):
+    for memory in ("32M", "128M", "1G"):
         build = generate(bench, memory, "--force").cpu
         seconds = solve(bench, memory, cases) / len(cases)
         bench.note(f"`--memory {memory}`", f"{build:.3g} s to build, {seconds:.3g} s for 16 moves")
@@ -124,5 +121,9 @@ def sizes(bench: Bench) -> None:
 
 
 ROWS: dict[str, Callable[[Bench], None]] = {
-    row.__name__: row for row in (small, large, threads, opening, sizes)
+    "build-256m": partial(build, pairing=SMALL),
+    "solve-256m": partial(race, pairing=SMALL),
+    "build-2g": partial(build, pairing=LARGE),
+    "solve-2g": partial(race, pairing=LARGE),
+    **{row.__name__: row for row in (threads, opening, sizes)},
 }

@@ -115,5 +115,5 @@ def twenty_four(bench: Bench) -> None:
 
 
 ROWS: dict[str, Callable[[Bench], None]] = {
-    row.__name__.replace("_", "-"): row for row in (build, eighty, korf, threads, twenty_four)
+    row.__name__: row for row in (build, eighty, korf, threads, twenty_four)
 }

@@ -44,7 +44,7 @@ def corners(bench: Bench) -> None:
 
 def two_faces(bench: Bench) -> None:
     """All 73,483,200 states of two faces. twsearch stores whole cubes, so it gets more memory."""
-    ours, theirs = census(bench, CUBE, ["--moves", "R,U"], 4096)
+    ours, theirs = census(bench, CUBE, ["--moves", "R,U"], 16384)
     bench.ratio("The census of `3x3x3.tws --moves R,U`", ours.cpu, theirs.cpu, 15)
     bench.at_most("Its peak memory", ours.peak_mib, MEMORY_MIB, "MiB")
 
