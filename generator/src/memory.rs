@@ -74,11 +74,11 @@ pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
     let map = unsafe { Mmap::map(file) }?;
     #[cfg(target_os = "linux")]
     if map.advise(Advice::HugePage).is_ok() && map.len() > 2 * HUGE_PAGE {
-        // A file that is not in the cache gets huge pages only from faults: reading ahead would
-        // come first, with small ones. Where there are none to be had, it is needed again.
-        let _ = map.advise(Advice::Random);
-        std::hint::black_box(map.iter().step_by(HUGE_PAGE).fold(0, |all, byte| all | byte));
-        let _ = map.advise(Advice::Normal);
+        // A file that is read back from disk comes in small pages. This merges them in the system's
+        // cache, so later runs find nothing left to do. A kernel before 6.1 just refuses.
+        const MADV_COLLAPSE: libc::c_int = 25;
+        // SAFETY: the range is the mapping's own, and this advice changes none of its bytes.
+        unsafe { libc::madvise(map.as_ptr().cast_mut().cast(), map.len(), MADV_COLLAPSE) };
     }
     Ok(map)
 }
