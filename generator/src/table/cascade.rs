@@ -9,6 +9,8 @@
 //! This grew out of Tomas Rokicki's two-bit entries, from nxopt. Those spend as much on the rare
 //! near states as on the many far ones, whose false alarms are what a search pays for.
 
+use std::hint::cold_path;
+
 const LINE_BYTES: usize = 64;
 
 /// The bits of each layer. They follow each other, and leave four for the least distance.
@@ -84,15 +86,15 @@ impl Cascade {
     #[inline(always)]
     pub fn read(self, bytes: &[u8], place: CascadePlace) -> u8 {
         let line: &[u8; LINE_BYTES] = &bytes.as_chunks().0[place.line()];
-        let bit = |at: usize| line[at / 8] >> (at % 8) & 1;
+        let bit = |at: usize| u32::from_le_bytes(line.as_chunks().0[at / 32]) >> (at % 32) & 1;
+        // Only the last layer is passed seldom enough for a branch to be predicted.
         let [first, second, third] = place.bits();
-        // The first layer is a toss-up, so it takes no branch. Few states get past the second.
-        let (far, near) = (bit(first), bit(second));
-        if far & near == 0 {
-            return self.farthest() + 1 - far;
+        let (first, second, third) = (bit(first), bit(second), bit(third));
+        if first & second & third == 1 {
+            cold_path();
+            return self.base.saturating_sub(line[LINE_BYTES - 1] >> 4);
         }
-        let least = self.base.saturating_sub(line[LINE_BYTES - 1] >> 4);
-        if bit(third) == 0 { self.base + 1 } else { least }
+        self.farthest() + 1 - (first + (first & second)) as u8
     }
 
     /// Marks states that are at most `distance` away, in bytes that started as zeros. The order of
