@@ -13,7 +13,7 @@ const NO_CELL: u8 = u8::MAX;
 /// A set of tiles, one bit each.
 pub(crate) type TileSet = u32;
 
-/// An arrangement of the tiles and the blank, as [`Tiles::parse`](super::Tiles::parse) reads it.
+/// An arrangement of the tiles and the blank, on a [`Tiles`](super::Tiles) board.
 ///
 /// It prints as its tiles, row by row, with 0 for the blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
