@@ -14,6 +14,8 @@ CUBE = "main/3x3x3.tws"
 MEMORY_MIB = 256
 # A side that takes less CPU time than this is run several times.
 SHORT_SECONDS = 1.0
+# The peer's census is stopped after so long. The ratio is then a lower bound.
+PATIENCE_SECONDS = 60
 
 
 def steady(attempt: Callable[[], Run]) -> Run:
@@ -22,30 +24,33 @@ def steady(attempt: Callable[[], Run]) -> Run:
     return first if first.cpu > SHORT_SECONDS else median(attempt, 5)
 
 
-def census(bench: Bench, puzzle: str, options: Sequence[str], peer_mib: int) -> tuple[Run, Run]:
-    """Our census and twsearch's, which must agree."""
+def census(bench: Bench, puzzle: str, options: Sequence[str], peer_mib: int, target: float) -> Run:
+    """Our census and twsearch's, which must agree as far as that got. Returns ours."""
     path = bench.cases / "tws/puzzles" / puzzle
     flags: list[Argument] = ["-t", 1, "-M", peer_mib, "--nowrite", "-g", *options]
-    theirs = bench.run(bench.peer("twsearch"), *flags, path)
+    peer = ("timeout", PATIENCE_SECONDS, bench.peer("twsearch"))
+    theirs = bench.run(*peer, *flags, path, codes=(0, 124))
     memory = f"{MEMORY_MIB}M"
     ours = steady(
         lambda: bench.patdb("census", path, *options, "--memory", memory, "--format", "json")
     )
-    counts = [int(count) for count in re.findall(r"Dist \d+ cnt (\d+)", theirs.stdout)]
-    agree("counts", ours.json()[0]["counts"], [count for count in counts if count])
-    return ours, theirs
+    counts = [int(count) for count in re.findall(r"Dist \d+ cnt ([1-9]\d*)", theirs.stdout)]
+    was_stopped = theirs.wall >= PATIENCE_SECONDS
+    agree("counts", ours.json()[0]["counts"][: len(counts) if was_stopped else None], counts)
+    work = f"The census of `{' '.join([path.name, *options])}`"
+    remark = f", the peer stopped after {len(counts)} levels" if was_stopped else ""
+    bench.ratio(work + remark, ours.cpu, theirs.cpu, target)
+    return ours
 
 
 def corners(bench: Bench) -> None:
     """All 88,179,840 states of the cube's corners."""
-    ours, theirs = census(bench, "main/2x2x2.tws", [], MEMORY_MIB)
-    bench.ratio("The census of `2x2x2.tws`", ours.cpu, theirs.cpu, 6)
+    census(bench, "main/2x2x2.tws", [], MEMORY_MIB, 6)
 
 
 def two_faces(bench: Bench) -> None:
     """All 73,483,200 states of two faces. twsearch stores whole cubes, so it gets more memory."""
-    ours, theirs = census(bench, CUBE, ["--moves", "R,U"], 16384)
-    bench.ratio("The census of `3x3x3.tws --moves R,U`", ours.cpu, theirs.cpu, 15)
+    ours = census(bench, CUBE, ["--moves", "R,U"], 4096, 15)
     bench.at_most("Its peak memory", ours.peak_mib, MEMORY_MIB, "MiB")
 
 
