@@ -4,14 +4,12 @@ use std::collections::HashSet;
 use std::mem;
 
 use super::{
-    AFTER_THE_END, Found, Instance, Reader, counted, is_space, narrow, nesting, quote, tokens,
+    AFTER_THE_END, Found, Instance, MAX_NESTING, Reader, counted, is_space, narrow, nesting, quote,
+    tokens,
 };
 
 /// What marks a number as written for a machine, and not as cells run together.
 const DECIMAL: [char; 2] = ['.', '+'];
-
-/// The deepest that brackets may nest on a line.
-const MAX_NESTING: usize = 100;
 
 /// A puzzle whose state is a fixed number of small numbers.
 pub(crate) trait Grid {
@@ -89,9 +87,10 @@ impl<G: Grid> GridReader<G> {
         if nesting(text) > MAX_NESTING {
             return Some(format!("brackets nest more than the limit of {MAX_NESTING} deep"));
         }
-        let has_run = self.grid.may_run_together() && tokens(text).any(|token| self.is_run(token));
-        let stray =
-            tokens(text).find(|token| has_run && !may_hold_cells(token) && *token != "0")?;
+        if !self.grid.may_run_together() || !tokens(text).any(|token| self.is_run(token)) {
+            return None;
+        }
+        let stray = tokens(text).find(|token| !may_hold_cells(token) && *token != "0")?;
         Some(format!(
             "found {} beside a board: remove it, or write a label as `label: board`",
             quote(stray)
@@ -210,8 +209,8 @@ impl<G: Grid> GridReader<G> {
         let end = end.map(|(at, _)| at).filter(|_| !count.is_multiple_of(self.size));
         // But the last of several boards' numbers is the end, and one of the boards is short.
         let is_closed =
-            G::ENDS_AT_ZERO && count > self.size && self.cells(text).last() == Some("0");
-        let end = end.or(is_closed.then(|| count - 1));
+            || G::ENDS_AT_ZERO && count > self.size && self.cells(text).last() == Some("0");
+        let end = end.or_else(|| is_closed().then(|| count - 1));
         let used = end.unwrap_or(count);
         let per_board = if used.is_multiple_of(self.size) { self.size } else { used };
         for _ in 0..used / per_board {

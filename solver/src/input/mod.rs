@@ -21,4 +21,7 @@ pub(crate) use text::{
     quote, tokens,
 };
 
+/// The deepest that brackets may nest in an instance.
+pub(crate) const MAX_NESTING: usize = 100;
+
 const AFTER_THE_END: &str = "there are boards after the 0 that ends the input; they were not read";

@@ -109,11 +109,11 @@ impl MoveSet {
         let is_multiple = |family: &Family| {
             family.power.base == power.base && power.exponent.is_multiple_of(family.power.exponent)
         };
-        let is_alias =
-            |own: &Move| own.transform == base.transform.power(power.exponent, &definition.moduli);
-        !self.is_selection
-            || self.families.iter().any(is_multiple)
-            || self.moves.iter().any(is_alias)
+        let is_alias = || {
+            let transform = base.transform.power(power.exponent, &definition.moduli);
+            self.moves.iter().any(|own| own.transform == transform)
+        };
+        !self.is_selection || self.families.iter().any(is_multiple) || is_alias()
     }
 
     /// The length of a named move. A rotation that is not searched is free.

@@ -15,10 +15,8 @@ pub(super) use marks::is_prime;
 use marks::{is_minus, is_quote, is_separator, without_quotes};
 
 use super::moves::{Layers, Turn};
-use crate::input::quote;
+use crate::input::{MAX_NESTING, quote};
 
-/// The deepest that brackets may nest.
-const MAX_NESTING: usize = 100;
 /// The most moves that one sequence may expand to.
 const MAX_MOVES: usize = 1_000_000;
 /// This many bare letters in a row are facelets, whatever else the line holds.

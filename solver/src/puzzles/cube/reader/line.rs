@@ -83,7 +83,9 @@ fn content_of(text: &str, margin: usize) -> Content {
     if text.len() > LONGEST_FACELETS {
         return Content::Moves(moves);
     }
-    if let Some(symbols) = nine_each_of_six_marks(text).filter(|_| moves.is_err()) {
+    if moves.is_err()
+        && let Some(symbols) = nine_each_of_six_marks(text)
+    {
         return Content::Facelets(symbols);
     }
     if text.chars().all(|mark| is_separator(mark) || is_border(mark) || "+-=_.".contains(mark)) {

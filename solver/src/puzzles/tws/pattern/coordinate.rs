@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use patdb_generator::internal::Buffer;
+use patdb_generator::internal::{Buffer, HUGE_PAGE};
 
 use super::super::hash::{KeyMap, scatter};
 use super::super::model::Model;
@@ -226,12 +226,11 @@ impl Coordinate {
 
     /// Numbers every arrangement, unless the move table would pass `most_entries`.
     pub(super) fn complete(mut self, actions: &Actions, most_entries: usize) -> Option<MoveTable> {
-        const HUGE_PAGE: u64 = 2 << 20;
         while self.grow(actions, most_entries)? > 0 {}
         let (found, searched) = (std::mem::take(&mut self.found), actions.searched().len());
-        let bytes = (4 * self.len() * actions.len()) as u64;
+        let bytes = 4 * self.len() * actions.len();
         let bytes = if bytes > HUGE_PAGE / 4 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes };
-        let mut entries = Buffer::zeroed(bytes).ok()?;
+        let mut entries = Buffer::zeroed(bytes as u64).ok()?;
         let lines = bytemuck::cast_slice_mut::<u8, u32>(&mut entries).chunks_mut(actions.len());
         for (line, found_here) in lines.zip(found.chunks(searched)) {
             line[..searched].copy_from_slice(found_here);
