@@ -61,7 +61,11 @@ impl Job for Feed<'_> {
         };
         match self.parser {
             "instances" => {
-                let mut stream = Instances::from_stream(self.body, "fuzz", puzzle.reader());
+                let mut stream = Instances::from_stream(
+                    std::io::Cursor::new(self.body.to_vec()),
+                    "fuzz",
+                    puzzle.reader(),
+                );
                 while let Some(found) = stream.next_batch(2)? {
                     found
                         .instances

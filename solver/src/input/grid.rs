@@ -12,7 +12,7 @@ use super::{
 const DECIMAL: [char; 2] = ['.', '+'];
 
 /// A puzzle whose state is a fixed number of small numbers.
-pub(crate) trait Grid {
+pub(crate) trait Grid: Send {
     type State;
 
     /// Whether a `0` between boards ends the input, as a judge's files have it.

@@ -15,20 +15,20 @@ const MAX_TITLES: usize = 20;
 const MAX_ROW_LINES: u64 = 100;
 
 /// Reads instances in batches, in bounded memory.
-pub(crate) struct Instances<'a, S> {
-    lines: Lines<'a>,
+pub(crate) struct Instances<S> {
+    lines: Lines<'static>,
     /// Whether reading on can never block, as it can on a pipe or a terminal.
     is_file: bool,
     is_done: bool,
-    parser: Parser<'a, S>,
+    parser: Parser<S>,
 }
 
-impl<'a, S> Instances<'a, S> {
-    pub(crate) fn from_file(path: &Path, reader: Box<dyn Reader<S> + 'a>) -> Result<Self> {
+impl<S> Instances<S> {
+    pub(crate) fn from_file(path: &Path, reader: Box<dyn Reader<S>>) -> Result<Self> {
         Ok(Self::new(Lines::open(path)?, path.is_file(), reader))
     }
 
-    pub(crate) fn from_standard_input(reader: Box<dyn Reader<S> + 'a>) -> Self {
+    pub(crate) fn from_standard_input(reader: Box<dyn Reader<S>>) -> Self {
         let is_file = cfg!(unix) && Path::new("/dev/stdin").is_file();
         Self::new(Lines::new(std::io::stdin(), "standard input"), is_file, reader)
     }
@@ -36,14 +36,14 @@ impl<'a, S> Instances<'a, S> {
     /// `name` stands for the stream in messages.
     #[cfg(any(fuzzing, test))]
     pub(crate) fn from_stream(
-        stream: impl std::io::Read + 'a,
+        stream: impl std::io::Read + Send + 'static,
         name: &str,
-        reader: Box<dyn Reader<S> + 'a>,
+        reader: Box<dyn Reader<S>>,
     ) -> Self {
         Self::new(Lines::new(stream, name), false, reader)
     }
 
-    fn new(lines: Lines<'a>, is_file: bool, reader: Box<dyn Reader<S> + 'a>) -> Self {
+    fn new(lines: Lines<'static>, is_file: bool, reader: Box<dyn Reader<S>>) -> Self {
         let parser = Parser { reader, mode: Mode::Opening { titles: Vec::new() } };
         Self { lines, is_file, is_done: false, parser }
     }
@@ -110,12 +110,12 @@ enum Mode {
     Table { columns: Columns, open_row: Option<(u64, String)> },
 }
 
-struct Parser<'a, S> {
-    reader: Box<dyn Reader<S> + 'a>,
+struct Parser<S> {
+    reader: Box<dyn Reader<S>>,
     mode: Mode,
 }
 
-impl<S> Parser<'_, S> {
+impl<S> Parser<S> {
     #[inline]
     fn line(&mut self, line: &Line<'_>, found: &mut Found<S>) {
         let Some(bytes) = line.bytes else {

@@ -28,7 +28,7 @@ pub(super) struct Line<'a> {
 /// Splits a stream into lines. Taking lines and waiting for more are separate steps, so that the
 /// caller can answer what it has before it waits.
 pub(super) struct Lines<'a> {
-    source: Box<dyn Read + 'a>,
+    source: Box<dyn Read + Send + 'a>,
     pub name: String,
     encoding: Option<Encoding>,
     chunk: Vec<u8>,
@@ -46,7 +46,7 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(source: impl Read + 'a, name: &str) -> Self {
+    pub(super) fn new(source: impl Read + Send + 'a, name: &str) -> Self {
         Self {
             source: Box::new(source),
             name: printable(name).into_owned(),
@@ -189,7 +189,7 @@ pub(crate) fn read_text(path: &Path, limit: Size) -> Result<String> {
 
 /// Hands `visit` each line as it arrives, for as long as it returns `true`.
 pub(crate) fn for_each_line(
-    stream: impl Read,
+    stream: impl Read + Send,
     name: &str,
     mut visit: impl FnMut(&str) -> Result<bool>,
 ) -> Result<()> {

@@ -48,7 +48,7 @@ impl<S> Found<S> {
 }
 
 /// Turns lines into instances. Encodings, `#` comments, titles and header rows never reach it.
-pub(crate) trait Reader<S> {
+pub(crate) trait Reader<S>: Send {
     /// Whether a line could be an instance or part of one, even a mistyped one. Only other lines
     /// can be titles or header rows, and only before the first instance.
     fn resembles_instance(&self, text: &str) -> bool;

@@ -69,7 +69,7 @@ pub(crate) trait Engine: Puzzle + Vocabulary + Sized {
     /// A field that `solve` adds to its JSON and CSV, filled by [`goal_value`](Self::goal_value).
     const GOAL_FIELD: Option<&'static str> = None;
 
-    fn reader(&self) -> Box<dyn Reader<Self::State> + '_>;
+    fn reader(&self) -> Box<dyn Reader<Self::State>>;
 
     /// The solved state, where there is only one.
     fn goal(&self) -> Option<Self::State>;

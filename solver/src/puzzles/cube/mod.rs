@@ -120,7 +120,7 @@ impl Puzzle for RubiksCube {
 impl Engine for RubiksCube {
     const EXPERT_METHOD: Option<&'static str> = Some("corners-first");
 
-    fn reader(&self) -> Box<dyn Reader<HeldCube> + '_> {
+    fn reader(&self) -> Box<dyn Reader<HeldCube>> {
         Box::new(CubeReader::new(self.layout))
     }
 

@@ -104,7 +104,7 @@ impl Puzzle for Rotation {
 impl Engine for Rotation {
     const GOAL_FIELD: Option<&'static str> = Some("digit");
 
-    fn reader(&self) -> Box<dyn Reader<RotationBoard> + '_> {
+    fn reader(&self) -> Box<dyn Reader<RotationBoard>> {
         Box::new(GridReader::new(notation::Picture))
     }
 

@@ -204,7 +204,7 @@ impl Puzzle for Tiles {
 }
 
 impl Engine for Tiles {
-    fn reader(&self) -> Box<dyn Reader<Board> + '_> {
+    fn reader(&self) -> Box<dyn Reader<Board>> {
         Box::new(BoardReader::new(self.goal.shape))
     }
 

@@ -177,8 +177,8 @@ impl Puzzle for Tws {
 }
 
 impl Engine for Tws {
-    fn reader(&self) -> Box<dyn Reader<Position> + '_> {
-        Box::new(Scrambles::new(&self.model.definition))
+    fn reader(&self) -> Box<dyn Reader<Position>> {
+        Box::new(Scrambles::new(&self.model))
     }
 
     fn goal(&self) -> Option<Position> {

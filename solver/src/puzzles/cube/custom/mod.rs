@@ -173,7 +173,7 @@ impl Vocabulary for CustomCube {
 }
 
 impl Engine for CustomCube {
-    fn reader(&self) -> Box<dyn Reader<HeldCube> + '_> {
+    fn reader(&self) -> Box<dyn Reader<HeldCube>> {
         self.forms.reader()
     }
 

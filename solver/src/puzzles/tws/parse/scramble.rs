@@ -1,6 +1,8 @@
 //! Scramble files, and lines that each hold a sequence of moves. The two may be mixed.
 
-use super::super::definition::Definition;
+use std::sync::Arc;
+
+use super::super::model::Model;
 use super::super::transform::Position;
 use super::block::{Block, Form};
 use super::{Fault, compact, words};
@@ -26,8 +28,8 @@ struct Entry {
 }
 
 #[derive(Debug)]
-pub(in super::super) struct Scrambles<'a> {
-    definition: &'a Definition,
+pub(in super::super) struct Scrambles {
+    model: Arc<Model>,
     open: Option<Entry>,
 }
 
@@ -41,16 +43,16 @@ fn add(
     found.instances.push(Instance { line, name, state: read.map_err(|fault| fault.message) });
 }
 
-impl<'a> Scrambles<'a> {
-    pub(in super::super) fn new(definition: &'a Definition) -> Self {
-        Self { definition, open: None }
+impl Scrambles {
+    pub(in super::super) fn new(model: &Arc<Model>) -> Self {
+        Self { model: Arc::clone(model), open: None }
     }
 
     fn opened_by(&self, line: usize, keyword: &str) -> Option<Body> {
         Some(match keyword {
             "Scramble" => Body::Rows(Block::new(line, Form::FromOne)),
             "ScrambleState" | "StartState" => Body::Rows(Block::new(line, Form::FromZero)),
-            "ScrambleAlg" => Body::Moves(self.definition.goal.clone()),
+            "ScrambleAlg" => Body::Moves(self.model.definition.goal.clone()),
             _ => return None,
         })
     }
@@ -62,9 +64,9 @@ impl<'a> Scrambles<'a> {
         words: &[&str],
         found: &mut Found<Position>,
     ) -> Result<Position, Fault> {
-        let is_move = self.definition.notation.find(words[0]).is_some();
+        let is_move = self.model.definition.notation.find(words[0]).is_some();
         let read = match *words {
-            ["CPOS", word] => compact::parse(self.definition, word),
+            ["CPOS", word] => compact::parse(&self.model.definition, word),
             ["CPOS", ..] => Err("expected one word after `CPOS`".to_owned()),
             ["End", ..] if !is_move => {
                 Err("this `End` closes nothing; start with `Scramble` or `ScrambleAlg`".to_owned())
@@ -73,7 +75,7 @@ impl<'a> Scrambles<'a> {
                 "`{word}` is a ksolve+ command; remove it, and see --max-depth, --metric and \
                  `patdb scramble`"
             )),
-            _ => return self.apply_moves(self.definition.goal.clone(), line, words, found),
+            _ => return self.apply_moves(self.model.definition.goal.clone(), line, words, found),
         };
         read.map_err(|message| Fault::new(line, message))
     }
@@ -88,9 +90,10 @@ impl<'a> Scrambles<'a> {
         let mut first_illegal = None;
         for word in words {
             let power =
-                self.definition.notation.read(word).map_err(|text| Fault::new(line, text))?;
-            position = self.definition.apply(&position, power);
-            first_illegal = first_illegal.or(self.definition.broken_ban(&position).map(|_| word));
+                self.model.definition.notation.read(word).map_err(|text| Fault::new(line, text))?;
+            position = self.model.definition.apply(&position, power);
+            first_illegal =
+                first_illegal.or(self.model.definition.broken_ban(&position).map(|_| word));
         }
         if let Some(word) = first_illegal {
             let note =
@@ -101,12 +104,12 @@ impl<'a> Scrambles<'a> {
     }
 }
 
-impl Reader<Position> for Scrambles<'_> {
+impl Reader<Position> for Scrambles {
     fn resembles_instance(&self, text: &str) -> bool {
         let words = words(text);
-        let is_move = |word: &&&str| self.definition.notation.read(word).is_ok();
+        let is_move = |word: &&&str| self.model.definition.notation.read(word).is_ok();
         // A mistyped move is short, or made of what names are made of, unlike the words of a title.
-        let bases = self.definition.notation.bases();
+        let bases = self.model.definition.notation.bases();
         let is_in_a_name =
             |c| "0123456789'()".contains(c) || bases.iter().any(|base| base.name.contains(c));
         let is_like_a_move =
@@ -131,7 +134,7 @@ impl Reader<Position> for Scrambles<'_> {
         };
         entry.body = match entry.body {
             Body::Rows(mut block) => block
-                .push(&self.definition.sets, line, &words)
+                .push(&self.model.definition.sets, line, &words)
                 .map_or_else(Body::Faulty, |_| Body::Rows(block)),
             Body::Moves(position) if words != ["End"] => self
                 .apply_moves(position, line, &words, found)
@@ -143,7 +146,7 @@ impl Reader<Position> for Scrambles<'_> {
             return;
         }
         let position = match entry.body {
-            Body::Rows(block) => block.into_scramble(self.definition),
+            Body::Rows(block) => block.into_scramble(&self.model.definition),
             Body::Moves(position) => Ok(position),
             Body::Faulty(fault) => Err(fault),
         };
