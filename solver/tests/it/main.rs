@@ -11,6 +11,7 @@ mod faults;
 mod golden;
 mod input;
 mod manual;
+mod release;
 mod rotation;
 mod stickers;
 mod support;
