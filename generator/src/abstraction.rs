@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Blueprint, Encoding, Error, Space, Store, Table, fill_distances, prove};
 
-/// A simplified puzzle that can fill and vouch for its own table.
+/// A simplified puzzle that can fill its own table, and prove it right.
 ///
 /// Making one must be cheap, even for an absurd size, and its sizes must saturate: the [`Store`]
 /// looks at them to decide whether to start.
@@ -22,7 +22,8 @@ pub trait Abstraction: Send + Sync {
     /// Whatever stops the build. No table is stored then.
     fn fill(&self, payload: &mut [u8], store: &Store) -> Result<Option<Vec<u64>>, Error>;
 
-    /// Holds `table`, which has this abstraction's blueprint, to the simple move code.
+    /// Checks the entries of `table`, which has this abstraction's blueprint, with simple move code
+    /// that [`fill`](Self::fill) does not use.
     ///
     /// # Errors
     /// [`Error::Disproved`] names an entry that is wrong.

@@ -33,10 +33,10 @@
 mod abstraction;
 mod bfs;
 mod error;
-mod machine;
 mod mark;
 mod memory;
 mod monitor;
+mod platform;
 mod project;
 mod rank;
 mod size;
@@ -50,6 +50,7 @@ pub use bfs::{
 };
 pub use error::Error;
 pub use monitor::{Event, Monitor, Task};
+pub use platform::available_threads;
 pub use project::Compressed;
 pub use rank::{
     arrangements, binomial, rank_arrangement, rank_subset, unrank_arrangement, unrank_subset,
@@ -62,9 +63,11 @@ pub use table::{Blueprint, Encoding, Header, Table, UNREACHABLE, prove};
 /// What only the `patdb` crate needs. It is no part of the API, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::machine::{address_space, usable_memory};
     pub use crate::mark::{MarkedSpace, check_marks, fill_marks};
-    pub use crate::memory::{Buffer, HUGE_PAGE, as_atomic, prefetch};
+    pub use crate::memory::{Buffer, as_atomic, prefetch};
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::platform::address_space;
+    pub use crate::platform::{HUGE_PAGE, Instant, usable_memory};
     pub use crate::project::{check_projection, project};
     pub use crate::table::{Cascade, CascadePlace};
 }

@@ -59,7 +59,7 @@ pub fn fill_marks(
     shares.try_for_each(|(block, bytes)| marker.mark(block, bytes))
 }
 
-/// Marks every block afresh, and holds `payload` to the result.
+/// Marks every block afresh, and compares `payload` with the result.
 ///
 /// # Errors
 /// [`Error::Disproved`] names the first block that differs. Otherwise as for [`fill_marks`].
@@ -110,7 +110,8 @@ impl<'a, S: MarkedSpace> Marker<'a, S> {
     fn mark(&self, block: usize, bytes: &mut [u8]) -> Result<(), Error> {
         self.monitor.check()?;
         let mut places = Vec::new();
-        // A walk may turn back toward the goal. Its marks are then among those of a nearer level.
+        // A walk may turn back toward the goal, and mark a state as farther than it is. That does
+        // no harm, since the state's true distance sets the same bits and more.
         for distance in 0..=self.encoding.farthest() {
             let kept = distance.min(self.levels.len() as u8 - 1);
             let level = &self.levels[usize::from(kept)];

@@ -1,26 +1,17 @@
-//! Raw memory: mapping, huge pages, sharing and prefetch. All the crate's `unsafe` is here.
+//! Large allocations, sharing them among threads, and prefetch.
 
 #![allow(unsafe_code)]
 
-use std::fs::File;
-use std::io;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU8;
 
-#[cfg(target_os = "linux")]
-use memmap2::Advice;
-use memmap2::{Mmap, MmapMut};
-
-use crate::internal::usable_memory;
+use crate::platform::{Pages, usable_memory, zeroed_pages};
 use crate::{Error, Size};
-
-/// Linux backs memory, or a file, with huge pages only in aligned blocks of this size.
-pub const HUGE_PAGE: usize = 2 << 20;
 
 /// Zeroed memory on huge pages, where the system has them. Failing to get it is an error, not an
 /// abort.
 #[derive(Debug)]
-pub struct Buffer(MmapMut);
+pub struct Buffer(pub(crate) Pages);
 
 impl Buffer {
     /// Reserves `bytes` zero bytes.
@@ -28,17 +19,13 @@ impl Buffer {
     /// # Errors
     /// [`Error::OutOfMemory`] if the system refuses.
     pub fn zeroed(bytes: u64) -> Result<Self, Error> {
-        let map = usize::try_from(bytes).ok().and_then(|bytes| MmapMut::map_anon(bytes).ok());
-        let map =
-            map.ok_or_else(|| Error::OutOfMemory { wanted: Size(bytes), usable: usable_memory() })?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(Advice::HugePage);
-        Ok(Self(map))
+        let pages = usize::try_from(bytes).ok().and_then(|bytes| zeroed_pages(bytes).ok());
+        pages.map(Self).ok_or_else(|| out_of_memory(bytes))
     }
 
     /// The buffer as 64-bit words.
     pub fn words(&self) -> &[u64] {
-        // SAFETY: every bit pattern is a `u64`. A mapping is page-aligned, so no byte is skipped.
+        // SAFETY: every bit pattern is a `u64`. The memory is page-aligned, so no byte is skipped.
         unsafe { self.0.align_to().1 }
     }
 
@@ -46,10 +33,6 @@ impl Buffer {
     pub fn words_mut(&mut self) -> &mut [u64] {
         // SAFETY: as in `words`.
         unsafe { self.0.align_to_mut().1 }
-    }
-
-    pub(crate) fn freeze(self) -> io::Result<Mmap> {
-        self.0.make_read_only()
     }
 }
 
@@ -67,20 +50,23 @@ impl DerefMut for Buffer {
     }
 }
 
-/// Maps a whole file from offset 0, asking for huge pages before the first touch.
-pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
-    // SAFETY: tables are replaced by renaming and never written in place. Another program that
-    // truncates a mapped table is the one limit that the manual states.
-    let map = unsafe { Mmap::map(file) }?;
-    #[cfg(target_os = "linux")]
-    if map.advise(Advice::HugePage).is_ok() && map.len() > 2 * HUGE_PAGE {
-        // A file that is read back from disk comes in small pages. This merges them in the system's
-        // cache, so later runs find nothing left to do. A kernel before 6.1 just refuses.
-        const MADV_COLLAPSE: libc::c_int = 25;
-        // SAFETY: the range is the mapping's own, and this advice changes none of its bytes.
-        unsafe { libc::madvise(map.as_ptr().cast_mut().cast(), map.len(), MADV_COLLAPSE) };
+fn out_of_memory(bytes: u64) -> Error {
+    Error::OutOfMemory { wanted: Size(bytes), usable: usable_memory() }
+}
+
+/// Makes room for so many more items. Failing to get it is an error, not an abort.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
+    items.try_reserve(more).map_err(|_| out_of_memory(more.saturating_mul(size_of::<T>()) as u64))
+}
+
+/// Like [`slice::concat`], but failing to get the memory is an error.
+pub(crate) fn concat<T: Copy>(parts: &[&[T]]) -> Result<Vec<T>, Error> {
+    let mut items = Vec::new();
+    reserve(&mut items, parts.iter().map(|part| part.len()).sum())?;
+    for part in parts {
+        items.extend_from_slice(part);
     }
-    Ok(map)
+    Ok(items)
 }
 
 /// Lends bytes to several threads at once.

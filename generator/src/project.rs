@@ -18,8 +18,8 @@ pub fn project(source: &Table, image: impl Fn(u64) -> u64, entries: &mut [u8]) {
     }
 }
 
-/// Proves `source`, then holds `table` to it: no entry is above a distance that `image` sends
-/// there, and each equals one of them.
+/// Proves `source`, then checks `table` against it: no entry is above a distance that `image`
+/// sends there, and each equals one of them.
 ///
 /// # Errors
 /// [`Error::Disproved`] names an entry that is wrong.

@@ -69,8 +69,9 @@ fn every_flipped_bit_and_every_other_length_is_noticed() {
         // Some file systems flush a file that is overwritten.
         fs::remove_file(&path).unwrap();
         fs::write(&path, &bad).unwrap();
-        let error = Table::open(&path).unwrap_err();
-        assert!(matches!(error, Error::Damaged { .. } | Error::LaterVersion { .. }), "{error}");
+        for error in [Table::open(&path).unwrap_err(), Table::from_bytes(&bad).unwrap_err()] {
+            assert!(matches!(error, Error::Damaged { .. } | Error::LaterVersion { .. }), "{error}");
+        }
     }
 }
 
@@ -104,6 +105,38 @@ fn a_later_version_is_refused_and_left_untouched() {
         assert!(matches!(result, Err(Error::LaterVersion { version: 2, .. })));
     }
     assert_eq!(fs::read(&path).unwrap(), later);
+}
+
+#[test]
+fn a_tables_bytes_are_its_file_and_make_the_same_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, file) = built(folder.path(), 4);
+    let table = Table::from_bytes(&file).unwrap();
+    assert_eq!((table.path(), table.payload().as_ptr().addr() % 4096), (None, 0));
+    for table in
+        [table, Table::open(&path).unwrap(), Store::in_memory().table(&switches(4)).unwrap()]
+    {
+        assert_eq!(table.to_bytes().unwrap(), file);
+    }
+}
+
+#[test]
+fn an_inserted_table_is_used_without_a_build() {
+    let bytes = Store::in_memory().table(&switches(4)).unwrap().to_bytes().unwrap();
+    // Under this monitor, any build would fail.
+    let (folder, monitor) = (tempfile::tempdir().unwrap(), Monitor::default());
+    monitor.cancel();
+    for store in [Store::in_memory(), Store::new(folder.path())] {
+        let store = store.with_monitor(monitor.clone());
+        assert!(!store.has(&switches(4).blueprint()));
+        store.clone().insert(Table::from_bytes(&bytes).unwrap());
+        assert!(store.has(&switches(4).blueprint()));
+        assert_eq!(store.transient_table(&switches(4)).unwrap().distance(7), Some(3));
+        assert_eq!(store.table(&switches(4)).unwrap().distance(7), Some(3));
+        assert!(matches!(store.table(&switches(5)), Err(Error::Cancelled)));
+        assert!(matches!(store.rebuild(&switches(4)), Err(Error::Cancelled)));
+    }
+    assert!(names(folder.path()).is_empty());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Levels over the block form: a bit per state, and whole blocks moved at a time.
+//! Breadth-first search over a [`BlockSpace`]: a bit for each state, and a block moved at a time.
 
 use std::mem;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use crate::internal::Buffer;
 use crate::{Error, Monitor};
 
 /// A worker takes neighbouring blocks until they hold this many words.
-const RUN_WORDS: usize = 1 << 11;
+const CHUNK_WORDS: usize = 1 << 11;
 
 /// The fast form of a space whose moves all cost 1.
 ///
@@ -119,15 +119,15 @@ struct Bitsets<'a, S> {
     /// Where each block's words start, and where the last one's end.
     starts: Vec<usize>,
     /// The blocks that a worker takes at a time, with their share of the payload.
-    runs: Vec<(Range<usize>, usize)>,
+    chunks: Vec<(Range<usize>, usize)>,
     unseen: Vec<u64>,
     seen: Buffer,
     frontier: Level,
     next: Level,
 }
 
-/// All that a worker may write for one run of blocks.
-struct Run<'a> {
+/// All that a worker may write for one chunk of neighbouring blocks.
+struct Chunk<'a> {
     blocks: Range<usize>,
     unseen: &'a mut [u64],
     counts: &'a mut [u64],
@@ -145,13 +145,13 @@ fn take<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
 impl<'a, S: BlockSpace> Bitsets<'a, S> {
     fn new(space: &'a S, payload: Option<&'a mut [u8]>) -> Result<Self, Error> {
         let blocks = space.blocks();
-        let (mut starts, mut runs) = (vec![0], Vec::new());
+        let (mut starts, mut chunks) = (vec![0], Vec::new());
         let (mut first, mut bytes) = (0, 0);
         for block in 0..blocks {
             starts.push(starts[block] + space.words(block));
             bytes += if payload.is_some() { space.bytes(block) } else { 0 };
-            if starts[block + 1] - starts[first] >= RUN_WORDS || block + 1 == blocks {
-                runs.push((first..block + 1, mem::take(&mut bytes)));
+            if starts[block + 1] - starts[first] >= CHUNK_WORDS || block + 1 == blocks {
+                chunks.push((first..block + 1, mem::take(&mut bytes)));
                 first = block + 1;
             }
         }
@@ -163,7 +163,7 @@ impl<'a, S: BlockSpace> Bitsets<'a, S> {
             next.counts[block] = 1;
         });
         let unseen = (0..blocks).map(|block| space.states(block)).collect();
-        Ok(Self { space, payload, starts, runs, unseen, seen, frontier, next })
+        Ok(Self { space, payload, starts, chunks, unseen, seen, frontier, next })
     }
 
     fn run(
@@ -177,7 +177,7 @@ impl<'a, S: BlockSpace> Bitsets<'a, S> {
     }
 }
 
-impl Run<'_> {
+impl Chunk<'_> {
     fn settle(
         mut self,
         space: &impl BlockSpace,
@@ -226,7 +226,7 @@ impl<S: BlockSpace> Levels for Bitsets<'_, S> {
         let mut payload = self.payload.as_deref_mut();
         let split = |(blocks, bytes): &(Range<usize>, usize)| {
             let words = starts[blocks.end] - starts[blocks.start];
-            Run {
+            Chunk {
                 blocks: blocks.clone(),
                 unseen: take(&mut unseen, blocks.len()),
                 counts: take(&mut counts, blocks.len()),
@@ -235,15 +235,15 @@ impl<S: BlockSpace> Levels for Bitsets<'_, S> {
                 payload: payload.as_mut().map(|payload| take(payload, *bytes)),
             }
         };
-        let runs: Vec<Run<'_>> = self.runs.iter().map(split).collect();
+        let chunks: Vec<Chunk<'_>> = self.chunks.iter().map(split).collect();
         let frontier =
             Frontier { words: self.frontier.words.words(), starts, counts: &self.frontier.counts };
-        let count = runs
+        let count = chunks
             .into_par_iter()
             .with_max_len(8)
-            .map_init(Vec::new, |scratch, run| {
+            .map_init(Vec::new, |scratch, chunk| {
                 monitor.check()?;
-                run.settle(space, &frontier, distance, scratch)
+                chunk.settle(space, &frontier, distance, scratch)
             })
             .try_reduce(|| 0, |a, b| Ok(a + b))?;
         mem::swap(&mut self.frontier, &mut self.next);

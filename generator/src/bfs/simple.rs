@@ -1,4 +1,4 @@
-//! Levels over the simple form: a byte per index, lowered from the goals outward.
+//! Breadth-first search over a [`Space`]: a byte for each index, lowered from the goals outward.
 
 use std::hint::{black_box, select_unpredictable};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -30,10 +30,10 @@ pub fn fill_distances(
     space.goals(|goal| distances[goal as usize] = 0);
     let level = Buffer::zeroed(simple_search_bytes(space.size()))?;
     let mut levels =
-        Bytes { space, entries: distances, level, unsettled: space.size(), farthest: 0 };
+        ByteSearch { space, entries: distances, level, unsettled: space.size(), farthest: 0 };
     let limit = u32::from(UNREACHABLE) - 1;
     let counts = super::run(&mut levels, space.size(), limit, monitor, &mut |_| {})?;
-    if levels.farthest > limit && levels.left_something_out() {
+    if levels.farthest > limit && levels.has_overflowed() {
         return Err(Error::Overflow { limit });
     }
     Ok(counts)
@@ -46,17 +46,17 @@ pub(crate) fn simple_search_bytes(size: u64) -> u64 {
 
 /// Dial's algorithm, with the table itself for its buckets. Entries only ever fall, so the order
 /// in which workers lower them cannot change the result.
-struct Bytes<'a, S> {
+struct ByteSearch<'a, S> {
     space: &'a S,
     entries: &'a mut [u8],
     /// A bit for each entry at the distance that is being settled.
     level: Buffer,
     unsettled: u64,
-    /// The largest distance yet offered to an unreached entry.
+    /// The longest route that has been found to any entry. No level lies beyond it.
     farthest: u32,
 }
 
-impl<S: Space> Bytes<'_, S> {
+impl<S: Space> ByteSearch<'_, S> {
     /// Marks the entries at `distance` in `level`, and counts them.
     fn find(&mut self, distance: u8) -> u64 {
         let find_in = |(words, entries): (&mut [u64], &[u8])| {
@@ -72,8 +72,9 @@ impl<S: Space> Bytes<'_, S> {
         words.zip(self.entries.par_chunks(CHUNK)).map(find_in).sum()
     }
 
-    /// Whether an entry marked unreachable has a move to one that is not.
-    fn left_something_out(&self) -> bool {
+    /// Whether an entry marked unreachable has a move to one that is not, which means that its
+    /// distance was too large for a byte.
+    fn has_overflowed(&self) -> bool {
         let is_reached = |index: u64| self.entries[index as usize] != UNREACHABLE;
         (0..self.space.size()).into_par_iter().filter(|&index| !is_reached(index)).any(|index| {
             let mut has_route = false;
@@ -83,28 +84,29 @@ impl<S: Space> Bytes<'_, S> {
     }
 }
 
-impl<S: Space> Levels for Bytes<'_, S> {
+impl<S: Space> Levels for ByteSearch<'_, S> {
     fn settle(&mut self, distance: u32, monitor: &Monitor) -> Result<Option<u64>, Error> {
         if distance > self.farthest {
             return Ok(None);
         }
         let count = self.find(distance as u8);
         self.unsettled -= count;
-        // On the last levels, fewer entries are left to look for this one than it has.
-        let looks_ahead = S::UNIT_COSTS && self.unsettled < count;
-        if looks_ahead {
+        // Once fewer entries are unreached than this level holds, it is cheaper for those to look
+        // for a successor in it (Beamer, Asanović and Patterson's direction-optimising search).
+        let is_bottom_up = S::UNIT_COSTS && self.unsettled < count;
+        if is_bottom_up {
             self.find(UNREACHABLE);
         }
         let (space, entries) = (self.space, as_atomic(self.entries));
         let expand = |(chunk, words): (usize, &[u64])| {
             monitor.check()?;
             let indexes = indexes_of(words, (chunk * CHUNK) as u64);
-            Ok(if looks_ahead {
-                look_ahead(space, entries, &indexes, distance as u8)
+            Ok(if is_bottom_up {
+                bottom_up_step(space, entries, &indexes, distance as u8)
             } else if S::UNIT_COSTS {
-                step_back(space, entries, &indexes, distance as u8)
+                top_down_step(space, entries, &indexes, distance as u8)
             } else {
-                offer_routes(space, entries, indexes, distance as u8)
+                relax_predecessors(space, entries, indexes, distance as u8)
             })
         };
         let chunks = self.level.words().par_chunks(CHUNK / 64).enumerate();
@@ -115,9 +117,9 @@ impl<S: Space> Levels for Bytes<'_, S> {
     }
 }
 
-/// Offers a route to every predecessor of entries that are at `distance`, and returns the longest
-/// that was news.
-fn offer_routes(
+/// Lowers every predecessor of entries that are at `distance` to the length of the route through
+/// them, where that is shorter. Returns the longest such route.
+fn relax_predecessors(
     space: &impl Space,
     entries: &[AtomicU8],
     mut pending: Vec<u64>,
@@ -140,19 +142,19 @@ fn offer_routes(
 }
 
 /// The same for unit costs, where all the workers write one value, so that a plain store will do.
-/// Whether an entry is new cannot be predicted: an old one's store goes to a decoy instead of
-/// taking a branch.
+/// The processor cannot predict whether an entry is new, so there is no branch: the store for an
+/// entry that is already reached goes to a dummy.
 #[inline(never)]
-fn step_back(space: &impl Space, entries: &[AtomicU8], indexes: &[u64], distance: u8) -> u32 {
-    let decoy = AtomicU8::new(0);
-    let (decoy, route) = (black_box(&decoy), distance + 1);
+fn top_down_step(space: &impl Space, entries: &[AtomicU8], indexes: &[u64], distance: u8) -> u32 {
+    let dummy = AtomicU8::new(0);
+    let (dummy, route) = (black_box(&dummy), distance + 1);
     for &index in indexes {
         space.predecessors(
             index,
             #[inline(always)]
             |previous, _| {
                 let entry = &entries[previous as usize];
-                select_unpredictable(entry.load(Relaxed) == UNREACHABLE, entry, decoy)
+                select_unpredictable(entry.load(Relaxed) == UNREACHABLE, entry, dummy)
                     .store(route, Relaxed);
             },
         );
@@ -160,9 +162,14 @@ fn step_back(space: &impl Space, entries: &[AtomicU8], indexes: &[u64], distance
     if indexes.is_empty() { 0 } else { route.into() }
 }
 
-/// The reverse of [`step_back`]: each unreached entry looks for a successor at `distance`.
+/// The reverse of [`top_down_step`]: each unreached entry looks for a successor at `distance`.
 #[inline(never)]
-fn look_ahead(space: &impl Space, entries: &[AtomicU8], unreached: &[u64], distance: u8) -> u32 {
+fn bottom_up_step(
+    space: &impl Space,
+    entries: &[AtomicU8],
+    unreached: &[u64],
+    distance: u8,
+) -> u32 {
     for &index in unreached {
         let mut is_next = false;
         space.successors(index, |next, _| {

@@ -1,10 +1,11 @@
 //! The files of a table folder: their names, their locks and their leftovers.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::platform::{Lock, try_lock};
 use crate::table::write::PARTIAL;
 use crate::table::{MAGIC, open_regular};
 use crate::{Blueprint, Error, Monitor};
@@ -65,7 +66,7 @@ pub(super) fn remove(path: &Path) -> Result<(), Error> {
 pub(super) fn sweep(folder: &Path) {
     for path in files(folder).unwrap_or_default() {
         if (is_ours(&path, PARTIAL) || is_ours(&path, LOCK))
-            && let Ok(Some(_lock)) = Lock::try_take(&path)
+            && let Ok(Some(_lock)) = try_lock(&path.with_extension(LOCK))
         {
             let _ = fs::remove_file(path.with_extension(PARTIAL));
         }
@@ -79,60 +80,21 @@ pub(super) fn build_time(table: &Path) -> Option<Duration> {
     Duration::try_from_secs_f64(text.trim().parse().ok()?).ok()
 }
 
-/// The time is a courtesy: a table without one is still whole.
+/// Failing to write the time is no error, since only reports use it.
 pub(super) fn keep_build_time(table: &Path, time: Duration) {
     let _ = fs::write(table.with_extension(BUILD_TIME), format!("{:.6}\n", time.as_secs_f64()));
 }
 
-/// The right to build one table, among all processes. The system releases it if its holder dies.
-pub(super) struct Lock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Lock {
-    /// Waits for the lock, by polling, so that the wait can be cancelled.
-    pub(super) fn take(table: &Path, monitor: &Monitor) -> Result<Self, Error> {
-        let mut task = None;
-        loop {
-            if let Some(lock) = Self::try_take(table).map_err(Error::io("create", table))? {
-                return Ok(lock);
-            }
-            task.get_or_insert_with(|| monitor.task("waiting for another process's build"));
-            monitor.check()?;
-            std::thread::sleep(Duration::from_millis(10));
+/// Waits for the right to build `table`, among all processes. It polls, so that the wait can be
+/// cancelled.
+pub(super) fn lock_table(table: &Path, monitor: &Monitor) -> Result<Lock, Error> {
+    let (path, mut task) = (table.with_extension(LOCK), None);
+    loop {
+        if let Some(lock) = try_lock(&path).map_err(Error::io("create", table))? {
+            return Ok(lock);
         }
+        task.get_or_insert_with(|| monitor.task("waiting for another process's build"));
+        monitor.check()?;
+        std::thread::sleep(Duration::from_millis(10));
     }
-
-    fn try_take(table: &Path) -> io::Result<Option<Self>> {
-        let path = table.with_extension(LOCK);
-        // Another user's lock file in a shared folder may be readable only.
-        let file = (File::options().append(true).create(true).open(&path))
-            .or_else(|error| File::open(&path).map_err(|_| error))?;
-        match file.try_lock() {
-            Ok(()) if is_still_at(&file, &path) => Ok(Some(Self { path, _file: file })),
-            Ok(()) | Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error),
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        if cfg!(unix) {
-            let _ = fs::remove_file(&self.path);
-        }
-    }
-}
-
-/// A holder deletes the lock file as it leaves, so a lock on a deleted file is no lock.
-#[cfg(unix)]
-fn is_still_at(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    matches!((file.metadata(), path.metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
-}
-
-#[cfg(not(unix))]
-fn is_still_at(_: &File, _: &Path) -> bool {
-    true
 }

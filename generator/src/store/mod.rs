@@ -5,18 +5,17 @@ mod folder;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::time::Duration;
+use std::{fs, io};
 
-use folder::Lock;
-
-use crate::internal::{Buffer, usable_memory};
-use crate::machine::free_disk;
+use crate::memory::Buffer;
+use crate::platform::{Instant, free_disk, on_own_threads, usable_memory};
 use crate::table::{hash_payload, is_small, write::write};
 use crate::{Abstraction, Blueprint, Error, Header, Monitor, Size, Table};
 
 /// A table in use. Its mutex makes the threads that want it wait for the first of them.
 type Slot = Arc<Mutex<Option<Table>>>;
+type TimedTable = (Table, Option<Duration>);
 
 /// A folder of tables, or none at all. Clones share the tables that are open.
 #[derive(Clone, Debug, Default)]
@@ -25,9 +24,11 @@ pub struct Store {
     monitor: Monitor,
     threads: usize,
     open: Arc<Mutex<HashMap<Blueprint, Slot>>>,
-    build_times: Arc<Mutex<HashMap<Blueprint, Duration>>>,
-    /// During a build, the time that it was spared by finding its sources stored.
-    spared: Arc<Mutex<Duration>>,
+    /// The tables that were built in memory or inserted, with their build times where known.
+    in_memory: Arc<Mutex<HashMap<Blueprint, TimedTable>>>,
+    /// During a build, the build times of the source tables that it found ready. They count toward
+    /// its own, so that the figure does not depend on what happened to be stored.
+    source_time: Arc<Mutex<Duration>>,
 }
 
 impl Store {
@@ -82,6 +83,12 @@ impl Store {
         self.obtain(abstraction, true)
     }
 
+    /// Makes the store and its clones use `table` wherever its blueprint is wanted, instead of
+    /// looking for a file or building one. Nothing is written to the folder.
+    pub fn insert(&self, table: Table) {
+        lock(&self.in_memory).insert(table.blueprint().clone(), (table, None));
+    }
+
     /// A table that is needed only to make or check another. If it is not stored, it is built in
     /// memory and not kept.
     ///
@@ -89,29 +96,27 @@ impl Store {
     /// As for [`table`](Self::table).
     pub fn transient_table(&self, abstraction: &dyn Abstraction) -> Result<Table, Error> {
         let blueprint = abstraction.blueprint();
-        if let Some(Ok(Some(table))) = self.path(&blueprint).map(|p| self.find(&p, &blueprint)) {
-            let mut spared = lock(&self.spared);
-            *spared = spared.saturating_add(self.build_time(&blueprint).unwrap_or_default());
-            return Ok(table);
-        }
-        check_memory(abstraction)?;
-        let (header, payload) = self.build(abstraction)?;
-        Table::in_memory(header, payload)
+        let from_file = || self.find(&self.path(&blueprint)?, &blueprint).ok()?;
+        let Some(table) = self.find_in_memory(&blueprint).or_else(from_file) else {
+            return self.build_in_memory(abstraction);
+        };
+        let build_time = self.build_time(&blueprint).unwrap_or_default();
+        let mut source_time = lock(&self.source_time);
+        *source_time = source_time.saturating_add(build_time);
+        Ok(table)
     }
 
     /// Whether a table is there, going by its header and length alone.
     pub fn has(&self, blueprint: &Blueprint) -> bool {
-        match self.path(blueprint) {
-            Some(path) => Header::read(&path).is_ok_and(|header| header.blueprint == *blueprint),
-            None => lock(&self.build_times).contains_key(blueprint),
-        }
+        let is_there = |path: PathBuf| Header::read(&path).is_ok_and(|h| h.blueprint == *blueprint);
+        self.find_in_memory(blueprint).is_some() || self.path(blueprint).is_some_and(is_there)
     }
 
     /// How long a table took to build, with the tables that it was made from, if that is known.
     pub fn build_time(&self, blueprint: &Blueprint) -> Option<Duration> {
         match self.path(blueprint) {
             Some(path) => folder::build_time(&path),
-            None => lock(&self.build_times).get(blueprint).copied(),
+            None => lock(&self.in_memory).get(blueprint)?.1,
         }
     }
 
@@ -171,13 +176,14 @@ impl Store {
         if let Some(table) = slot.as_ref().filter(|_| !force) {
             return Ok(table.clone());
         }
-        let table = if let Some(path) = self.path(&blueprint) {
-            self.obtain_file(&path, abstraction, &blueprint, force)?
-        } else {
-            let started = Instant::now();
-            let table = self.transient_table(abstraction)?;
-            lock(&self.build_times).insert(blueprint, started.elapsed());
-            table
+        let table = match (self.find_in_memory(&blueprint), self.path(&blueprint)) {
+            (Some(table), _) if !force => table,
+            (_, Some(path)) => self.obtain_file(&path, abstraction, &blueprint, force)?,
+            (_, None) => {
+                let (table, time) = self.timed(|store| store.build_in_memory(abstraction))?;
+                lock(&self.in_memory).insert(blueprint, (table.clone(), Some(time)));
+                table
+            }
         };
         Ok(slot.insert(table).clone())
     }
@@ -200,7 +206,7 @@ impl Store {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder).map_err(Error::io("create the table folder", folder))?;
         self.sweep();
-        let _lock = Lock::take(path, &self.monitor)?;
+        let _lock = folder::lock_table(path, &self.monitor)?;
         // Another process may have built it while this one waited.
         match self.find(path, blueprint) {
             Ok(Some(table)) if !force => return Ok(table),
@@ -210,13 +216,17 @@ impl Store {
         let title = title(blueprint);
         self.check_disk(&title, blueprint.file_bytes())?;
         self.monitor.note(&format!("{title} ({}) in {}", Size(blueprint.bytes), folder.display()));
-        let (started, builder) = (Instant::now(), Self { spared: Arc::default(), ..self.clone() });
-        let (header, payload) = builder.build(abstraction)?;
-        let task = self.monitor.task("writing the table");
-        write(path, &header, &payload, &self.monitor)?;
-        drop((task, payload));
-        folder::keep_build_time(path, started.elapsed().saturating_add(*lock(&builder.spared)));
+        let ((), time) = self.timed(|store| {
+            let (header, payload) = store.build(abstraction)?;
+            let _task = self.monitor.task("writing the table");
+            write(path, &header, &payload, &self.monitor)
+        })?;
+        folder::keep_build_time(path, time);
         self.find(path, blueprint)?.ok_or_else(|| Error::damaged(path, "it has vanished"))
+    }
+
+    fn find_in_memory(&self, blueprint: &Blueprint) -> Option<Table> {
+        lock(&self.in_memory).get(blueprint).map(|(table, _)| table.clone())
     }
 
     fn find(&self, path: &Path, blueprint: &Blueprint) -> Result<Option<Table>, Error> {
@@ -224,7 +234,7 @@ impl Store {
             Table::open(path)
         } else {
             let _task = self.monitor.task("checking the table");
-            self.on_own_threads(|| Table::open(path))
+            on_own_threads(self.threads, || Table::open(path))?
         };
         match opened {
             Ok(table) if table.blueprint() == blueprint => Ok(Some(table)),
@@ -238,33 +248,27 @@ impl Store {
         let blueprint = abstraction.blueprint();
         let _task = self.monitor.task(&title(&blueprint));
         let mut payload = Buffer::zeroed(blueprint.bytes)?;
-        let (counts, hashes) = self.on_own_threads(|| {
-            Ok((abstraction.fill(&mut payload, self)?, hash_payload(&payload)))
-        })?;
+        let fill =
+            || Ok::<_, Error>((abstraction.fill(&mut payload, self)?, hash_payload(&payload)));
+        let (counts, hashes) = on_own_threads(self.threads, fill)??;
         Ok((Header { blueprint, counts, hashes }, payload))
     }
 
-    /// Runs `work` on a pool of its own, while this thread only waits.
-    ///
-    /// A rayon worker that waits on its own pool takes up other jobs meanwhile. If one of those
-    /// wanted the table whose mutex that worker holds, it would wait for itself.
-    fn on_own_threads<T: Send>(
+    fn build_in_memory(&self, abstraction: &dyn Abstraction) -> Result<Table, Error> {
+        check_memory(abstraction)?;
+        let (header, payload) = self.build(abstraction)?;
+        Table::in_memory(header, payload)
+    }
+
+    /// Runs a build, and returns its time together with that of the source tables that it used.
+    fn timed<T>(
         &self,
-        work: impl FnOnce() -> Result<T, Error> + Send,
-    ) -> Result<T, Error> {
-        let no_threads = |why: &dyn std::error::Error| {
-            Error::Unsupported(format!("cannot start the build's threads: {why}"))
-        };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool = pool.map_err(|why| no_threads(&why))?;
-        if rayon::current_thread_index().is_none() {
-            return pool.install(work);
-        }
-        thread::scope(|scope| {
-            let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work));
-            let result = waiter.map_err(|why| no_threads(&why))?.join();
-            result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        build: impl FnOnce(&Self) -> Result<T, Error>,
+    ) -> Result<(T, Duration), Error> {
+        let (started, store) =
+            (Instant::now(), Self { source_time: Arc::default(), ..self.clone() });
+        let built = build(&store)?;
+        Ok((built, started.elapsed().saturating_add(*lock(&store.source_time))))
     }
 
     fn check_disk(&self, what: &str, needed: u64) -> Result<(), Error> {
@@ -290,7 +294,7 @@ fn check(what: &str, resource: &'static str, needed: u64, available: Size) -> Re
     Err(Error::TooLarge { what: what.to_owned(), resource, needed: Size(needed), available })
 }
 
-/// A panic in a build leaves its slot empty, which is a sound state to go on from.
+/// Ignores poisoning: a build that panics leaves its slot as it was, so the next one can go on.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

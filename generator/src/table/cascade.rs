@@ -3,11 +3,11 @@
 //! A cache line serves a range of states with three layers of bits. A state within `base + 2` sets
 //! its bit in the first layer, one within `base + 1` in the second too, and one within `base` in
 //! all three. A read stops at the first bit that is clear; if none is, it gets the least distance
-//! in the line. States that share a bit in one layer are spread over the next, so a false alarm
-//! must get past every layer.
+//! in the line. States that share a bit in one layer are spread over the next, so a false
+//! positive must get past every layer.
 //!
 //! This grew out of Tomas Rokicki's two-bit entries, from nxopt. Those spend as much on the rare
-//! near states as on the many far ones, whose false alarms are what a search pays for.
+//! near states as on the many far ones, whose false positives are what a search pays for.
 
 use std::hint::cold_path;
 
@@ -22,8 +22,8 @@ pub struct Cascade {
     base: u8,
 }
 
-/// Where a state is, in units of 2^-32 of a line. Finding that is apart from reading it, so that
-/// the read can be prefetched.
+/// Where a state is, in units of 2^-32 of a line. A search finds this some time before it reads
+/// the line, so that the line can be prefetched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CascadePlace(pub u64);
 

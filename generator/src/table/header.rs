@@ -95,7 +95,7 @@ impl Header {
     /// # Errors
     /// [`Error::Io`], [`Error::Damaged`] and [`Error::LaterVersion`].
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::read_from(&mut open_regular(path)?, path).map(|(header, _)| header)
+        Self::read_file(&open_regular(path)?, path).map(|(header, _)| header)
     }
 
     /// What the table is.
@@ -125,8 +125,16 @@ impl Header {
     }
 
     /// Returns the header and the payload's offset.
-    pub(crate) fn read_from(file: &mut File, path: &Path) -> Result<(Self, usize), Error> {
-        let length = file.metadata().map_err(Error::io("read", path))?.len();
+    pub(crate) fn read_file(file: &File, path: &Path) -> Result<(Self, usize), Error> {
+        Self::read_from(file, file.metadata().map_err(Error::io("read", path))?.len(), path)
+    }
+
+    /// The same for any source of `length` bytes. `path` names it in errors.
+    pub(crate) fn read_from(
+        mut file: impl Read,
+        length: u64,
+        path: &Path,
+    ) -> Result<(Self, usize), Error> {
         let damaged = |reason: &str| Error::damaged(path, reason);
         let mut read = |count: usize| {
             let mut bytes = Vec::new();

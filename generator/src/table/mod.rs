@@ -9,7 +9,6 @@ pub(crate) mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memmap2::Mmap;
 use rayon::prelude::*;
 
 pub use cascade::{Cascade, CascadePlace};
@@ -19,8 +18,12 @@ use header::{CHUNK, hash_chunk};
 pub(crate) use header::{FORMAT_VERSION, MAGIC, open_regular};
 pub use prove::prove;
 
-use crate::internal::Buffer;
-use crate::{Error, memory};
+use crate::Error;
+use crate::memory::{Buffer, concat};
+use crate::platform::{ReadOnlyPages, make_read_only, map_file};
+
+/// Stands for the path of a table that has no file, in errors.
+const NO_PATH: &str = "a table in memory";
 
 /// A table whose every byte has been checked. Clones share it.
 #[derive(Clone, Debug)]
@@ -30,7 +33,7 @@ pub struct Table(Arc<Contents>);
 struct Contents {
     header: Header,
     encoding: Option<Encoding>,
-    map: Mmap,
+    map: ReadOnlyPages,
     offset: usize,
     path: Option<PathBuf>,
 }
@@ -41,21 +44,40 @@ impl Table {
     /// # Errors
     /// [`Error::Io`], [`Error::Damaged`] and [`Error::LaterVersion`].
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let mut file = open_regular(path)?;
-        let (header, offset) = Header::read_from(&mut file, path)?;
-        let map = memory::map_file(&file).map_err(Error::io("map", path))?;
-        if hash_payload(map.get(offset..).unwrap_or_default()) != header.hashes {
-            return Err(Error::damaged(path, "its entries do not match their checksums"));
-        }
+        let file = open_regular(path)?;
+        let (header, offset) = Header::read_file(&file, path)?;
+        let map = map_file(&file).map_err(Error::io("map", path))?;
+        check_payload(&header, map.get(offset..).unwrap_or_default(), path)?;
         Ok(Self::new(header, map, offset, Some(path.to_owned())))
     }
 
+    /// Checks the bytes of a table's file as [`open`](Self::open) does, and copies its entries.
+    /// [`Store::insert`](crate::Store::insert) puts the result to use.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`], [`Error::LaterVersion`] and [`Error::OutOfMemory`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let (header, offset) = Header::read_from(bytes, bytes.len() as u64, NO_PATH.as_ref())?;
+        check_payload(&header, &bytes[offset..], NO_PATH.as_ref())?;
+        let mut payload = Buffer::zeroed(header.blueprint.bytes)?;
+        payload.copy_from_slice(&bytes[offset..]);
+        Self::in_memory(header, payload)
+    }
+
+    /// The bytes of the table's file, whether or not it has one.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`], and [`Error::Unsupported`] if the header is too large for a file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        concat(&[&self.header().encode()?, self.payload()])
+    }
+
     pub(crate) fn in_memory(header: Header, payload: Buffer) -> Result<Self, Error> {
-        let map = payload.freeze().map_err(Error::io("protect", Path::new("a table in memory")))?;
+        let map = make_read_only(payload.0).map_err(Error::io("protect", NO_PATH.as_ref()))?;
         Ok(Self::new(header, map, 0, None))
     }
 
-    fn new(header: Header, map: Mmap, offset: usize, path: Option<PathBuf>) -> Self {
+    fn new(header: Header, map: ReadOnlyPages, offset: usize, path: Option<PathBuf>) -> Self {
         let encoding = Encoding::from_name(&header.blueprint.encoding);
         Self(Arc::new(Contents { header, encoding, map, offset, path }))
     }
@@ -89,7 +111,14 @@ impl Table {
     }
 }
 
-/// A small payload is hashed without waking any thread.
+fn check_payload(header: &Header, payload: &[u8], path: &Path) -> Result<(), Error> {
+    if hash_payload(payload) == header.hashes {
+        return Ok(());
+    }
+    Err(Error::damaged(path, "its entries do not match their checksums"))
+}
+
+/// The hash of each chunk. A small payload is hashed without waking any thread.
 pub(crate) fn hash_payload(payload: &[u8]) -> Vec<u64> {
     if is_small(payload.len() as u64) {
         payload.chunks(CHUNK).enumerate().map(hash_chunk).collect()
@@ -98,7 +127,7 @@ pub(crate) fn hash_payload(payload: &[u8]) -> Vec<u64> {
     }
 }
 
-/// Whether a payload of so many bytes is checked sooner than threads are started.
+/// Whether hashing a payload of so many bytes takes less time than starting threads for it would.
 pub(crate) fn is_small(bytes: u64) -> bool {
     bytes <= CHUNK as u64
 }

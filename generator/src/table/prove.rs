@@ -46,13 +46,14 @@ struct Proof<'a, S, D> {
 }
 
 impl<S: Space, D: Fn(u64) -> Option<u32>> Proof<'_, S, D> {
+    /// A value is *supported* if some move lowers it by just that move's cost.
     fn check(&self, index: u64) -> Result<(), Error> {
         let value = (self.distance)(index);
-        let (mut best, mut is_earned) = (None::<u32>, false);
+        let (mut best, mut is_supported) = (None::<u32>, false);
         self.space.successors(index, |next, cost| {
             if let Some(route) = (self.distance)(next).map(|rest| rest + u32::from(cost)) {
                 best = Some(best.map_or(route, |best| best.min(route)));
-                is_earned |= cost > 0 && Some(route) == value;
+                is_supported |= cost > 0 && Some(route) == value;
             }
         });
         let fault = match (value, best) {
@@ -60,7 +61,7 @@ impl<S: Space, D: Fn(u64) -> Option<u32>> Proof<'_, S, D> {
             (Some(value), Some(best)) if best < value => {
                 format!("is {value}, but has a route of {best}")
             }
-            (Some(value), _) if !is_earned && !self.is_earned_by_free_moves(index, value) => {
+            (Some(value), _) if !is_supported && !self.is_supported_by_free_moves(index, value) => {
                 format!("is {value}, but has no route that short")
             }
             _ => return Ok(()),
@@ -68,20 +69,21 @@ impl<S: Space, D: Fn(u64) -> Option<u32>> Proof<'_, S, D> {
         Err(Error::Disproved(format!("entry {index} {fault}")))
     }
 
-    /// Whether free moves lead to a goal or to a real step down. A ring of free moves could
-    /// otherwise vouch for itself.
-    fn is_earned_by_free_moves(&self, start: u64, value: u32) -> bool {
+    /// Whether moves of cost 0 lead to a goal, or to a move that lowers the value by its cost.
+    /// Without this, the entries on a cycle of such moves could all be too low, and each would
+    /// still agree with the next.
+    fn is_supported_by_free_moves(&self, start: u64, value: u32) -> bool {
         let (mut seen, mut pending) = (HashSet::from([start]), vec![start]);
-        let mut is_earned = false;
-        while let Some(index) = pending.pop().filter(|_| !is_earned) {
-            is_earned = self.goals.contains(&index);
+        let mut is_supported = false;
+        while let Some(index) = pending.pop().filter(|_| !is_supported) {
+            is_supported = self.goals.contains(&index);
             self.space.successors(index, |next, cost| {
                 if (self.distance)(next).map(|rest| rest + u32::from(cost)) == Some(value) {
-                    is_earned |= cost > 0;
+                    is_supported |= cost > 0;
                     pending.extend(seen.insert(next).then_some(next));
                 }
             });
         }
-        is_earned
+        is_supported
     }
 }

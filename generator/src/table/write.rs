@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::internal::HUGE_PAGE;
+use crate::platform::HUGE_PAGE;
 use crate::{Error, Header, Monitor};
 
 /// The steps that can fail.
