@@ -9,7 +9,8 @@ use super::held::{Centres, HeldCube};
 /// White, red, green, yellow, orange and blue among a terminal's 256 colours: the usual cube, held
 /// with white on top and green in front.
 const PAINTS: [u8; 6] = [231, 196, 40, 226, 208, 33];
-/// Symbols that say which paint they mean, in the order of [`PAINTS`].
+/// The face letters and the colours' initials, each in the order of [`PAINTS`]. Other symbols have
+/// no colour of their own, and are painted in sorted order.
 const KNOWN_SYMBOLS: [&str; 2] = ["URFDLB", "WRGYOB"];
 
 /// The net as symbols, each line ending in `\n`.

@@ -15,7 +15,8 @@ use crate::input::{Column, Reader};
 /// The symbol of the centre on each side, in the order of [`Face::ALL`].
 pub(super) type Centres = [char; 6];
 
-/// The centres of a cube whose colours were not given: each is named after its first side.
+/// The centres of a cube whose colours were not given: each is named after the side on which it
+/// starts.
 pub(super) const FACE_LETTERS: Centres = ['U', 'R', 'F', 'D', 'L', 'B'];
 
 /// A Rubik's cube as it is held.

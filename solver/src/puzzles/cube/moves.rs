@@ -160,7 +160,8 @@ impl fmt::Debug for Turn {
 pub(super) struct Effect {
     /// How the corners and edges move in space.
     pub(super) pieces: Cube,
-    /// Applied first, this renames the pieces after the centres' new sides.
+    /// Pieces are named relative to the centres, so a move that carries centres renames them.
+    /// Composing this in front of the cube does that.
     pub(super) renaming: Cube,
     /// For each side, the side from which its centre comes.
     pub(super) centres: [Face; 6],

@@ -2,10 +2,11 @@
 
 use super::state::{Cube, Piece, orientation_of, piece_of};
 
-/// Every law of the cube that this one breaks, or `None` if it can be solved.
+/// Describes each invariant (total flip, total twist, parity) that the cube breaks, or gives `None`
+/// if it can be solved.
 ///
-/// Any edge, corner or pair can take the blame for a broken law, so a piece is named only when it
-/// alone stands out.
+/// In a scrambled cube no one piece is at fault, since flipping any edge mends the total flip, and
+/// likewise for the others. So a piece is named only when it alone is wrong.
 pub(super) fn obstacle(cube: &Cube) -> Option<String> {
     let mut faults = Vec::new();
     if cube.flip() != 0 {

@@ -123,7 +123,8 @@ const fn compose<const SLOTS: usize>(
         result[slot] = first[piece_of(second[slot])] + (second[slot] & 0xf0);
         slot += 1;
     }
-    // A loop of its own, so that it becomes vector code and has no branch to mispredict.
+    // Orientations are reduced in a second loop, which compiles to vector code with no branch to
+    // mispredict.
     while slot > 0 {
         slot -= 1;
         result[slot] -= full_turn * (result[slot] >= full_turn) as u8;

@@ -20,8 +20,9 @@ pub(super) const CELLS: usize = 24;
 pub(super) const MOVES: usize = 8;
 /// The fewest tokens with which a digit can fill the centre.
 pub(super) const FEWEST_TOKENS: u32 = 8;
-/// The picture is a square of this side, on which two rows and two columns hold cells.
+/// The board is drawn in a square of this side.
 pub(super) const SIDE: usize = 7;
+/// The two rows of that square, and likewise the two columns, that hold cells.
 const RAILS: [usize; 2] = [2, 4];
 
 /// A set of cells, a bit each: where one digit's tokens are.
@@ -67,7 +68,8 @@ pub(super) const CENTRE: Mask = {
     centre
 };
 
-/// The letter at the other end of the line: half a turn on, and the other rail of that side.
+/// The move that undoes `letter`, which is the letter at the other end of its line. Flipping bit 2
+/// gives the opposite side, and flipping bit 0 the other letter of that side.
 pub(super) const fn inverse(letter: Move) -> Move {
     letter ^ 0b101
 }

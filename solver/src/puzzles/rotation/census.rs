@@ -16,7 +16,8 @@ use crate::error::Result;
 /// A count for each `v` that a nibble can hold, side by side so that they add as one vector.
 type Counts = [u32; 16];
 
-/// The transform runs over the low cells, once for each set of the high ones, to stay in cache.
+/// The transform runs over this many low cells at a time, once for each set of the high cells, so
+/// that its array stays in cache.
 const LOW_CELLS: usize = 16;
 
 /// The number of boards at each value of the plan, which must be for eight tokens.

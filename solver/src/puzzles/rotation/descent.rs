@@ -1,4 +1,5 @@
-//! The short cut for the exact table, with which IDA* goes straight down and never turns back.
+//! A short cut for the exact table. With exact distances, IDA* goes straight to the goal and never
+//! backtracks.
 //!
 //! All that the search does then is to take each node's first child that is nearer. That depends on
 //! one digit's mask alone, so the way down from a mask is found once and remembered, and most boards
@@ -15,9 +16,11 @@ use crate::search::{Aim, Answer, Iteration, Move, NO_WAY, Nodes, Request, Status
 
 const LONGEST: u32 = ENCODING.max_distance();
 
-/// For each mask, by rank, its first shortest solution: a 1, then an octal digit for each letter.
-/// So routes of one length compare as the dictionary does, and 0 is one that is not known yet.
-/// Threads that race write the same value, and only the pages in use take memory.
+/// A cache of each mask's first shortest solution, indexed by the mask's rank.
+///
+/// A route is written in octal as a 1 and then a digit for each letter. So routes of one length
+/// compare in dictionary order, and 0 means that the route is not known yet. Threads that race
+/// write the same value, and only the pages in use take memory.
 pub(super) struct Routes(Vec<AtomicU64>);
 
 impl Routes {
@@ -42,12 +45,14 @@ impl Routes {
         let distance_of = exact.exact();
         let is_nearer = |letter| u32::from(distance_of(moved(mask, letter)) == left) << letter;
         let letter = (0..MOVES).map(is_nearer).sum::<u32>().trailing_zeros() as usize;
-        // The letter takes the place of the shorter route's leading 1, behind a new one.
+        // Adding 7 turns the shorter route's leading 1 into 10 in octal: a new leading 1, and a
+        // free digit after it for the letter.
         self.get(moved(mask, letter), left, exact) + ((7 + letter as u64) << (3 * left))
     }
 }
 
-/// Whether the request is for one solution, under limits that no descent can meet.
+/// Whether the short cut gives what the plain search would: the request is for one solution, and
+/// its limits are too high to stop any descent.
 #[inline]
 pub(super) fn suits(request: &Request<'_>) -> bool {
     let limits = &request.limits;
@@ -73,7 +78,9 @@ pub(super) fn descend(digits: &[Option<(Mask, &Estimator)>; 3], request: &Reques
         route = route.min(exact.routes().get(mask, length, exact));
         nearest &= nearest - 1;
     }
-    // Spelling out the longest route there can be needs no guess at this one's length.
+    // The loop always runs for the longest possible route, and the excess is cut off after it, so
+    // that no branch depends on this route's length. It also counts the children that the plain
+    // search would have generated.
     let (mut moves, mut undo) = (vec![0; LONGEST as usize], Move::MAX);
     let mut nodes = Nodes { generated: 0, expanded: length.into() };
     let padded = route << (3 * (LONGEST - length));

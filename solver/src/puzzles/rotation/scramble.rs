@@ -11,7 +11,9 @@ use crate::error::Result;
 use crate::puzzles::scramble::{among, no_such_depth};
 use crate::puzzles::{Random, Sampler};
 
-/// Listing the boards whose three masks are all this rare takes a moment; drawing would take long.
+/// If fewer masks than this are at or beyond a depth, the boards that they make are quick to list.
+/// That finds the greatest depth, where drawing at random would take long, and beyond which it
+/// would never end.
 const RARE_MASKS: usize = 20_000;
 
 pub(super) fn random_board(random: &mut Random) -> RotationBoard {
@@ -61,8 +63,9 @@ impl Masks {
         levels.find(|(_, boards)| !boards.is_empty()).unwrap_or_default()
     }
 
-    /// Gives one digit a mask at `depth` and deals the rest at random. A board on which several
-    /// digits are at `depth` comes up that many times as often, so it is kept that much less.
+    /// Draws a board at `depth` by rejection sampling: one digit gets a mask at that distance, and
+    /// the other cells are dealt at random. A board with `n` digits at `depth` comes up `n` times
+    /// as often, so it is kept with probability `1/n`.
     fn draw(&self, depth: u32, random: &mut Random) -> RotationBoard {
         let nearest = &self.by_distance[depth as usize];
         loop {

@@ -62,7 +62,7 @@ impl Estimator {
         })
     }
 
-    /// For a plan that is just the exact table.
+    /// The cache of shortest solutions. The plan must be just the exact table.
     #[inline]
     pub(super) fn routes(&self) -> &Routes {
         self.routes.get_or_init(|| Routes::new(self.lookups[0].table.blueprint().entries))
@@ -78,7 +78,8 @@ impl Estimator {
 
 #[inline(always)]
 fn misplaced(mask: Mask) -> u32 {
-    // The centre lies within twelve bits, and a look-up beats counting without an instruction.
+    // The centre's cells lie within twelve consecutive bits. A look-up is faster than `count_ones`
+    // in a build that may not assume a popcount instruction.
     const SHIFT: u32 = CENTRE.trailing_zeros();
     static COUNTS: [u8; 1 << 12] = {
         let (mut counts, mut bits) = ([0; 1 << 12], 0);
@@ -147,7 +148,8 @@ impl Searcher<Rotation> for RotationSearcher {
     }
 }
 
-/// Picks the tree for the number of digits that are in play.
+/// Runs the plain search on a tree whose nodes hold just as many masks as the board has digits that
+/// could fill the centre.
 #[inline]
 fn search<H>(digits: [Option<(Mask, H)>; 3], request: &Request<'_>) -> Result<Answer>
 where
@@ -162,7 +164,7 @@ where
     }
 }
 
-/// Each digit's mask at the start, and its estimate.
+/// The search tree. It holds each digit's mask at the start, and the heuristic for that digit.
 struct Digits<H, const N: usize>([(Mask, H); N]);
 
 #[derive(Clone, Copy)]

@@ -13,11 +13,13 @@ use super::masks::{Ranker, moved};
 use crate::input::format_number_list;
 
 pub(super) const ALL_CELLS: Mask = (1 << CELLS) - 1;
-/// No digit is more than 14 moves from the centre, and half the size fits a nearer cache.
+/// No digit is more than 14 moves from filling the centre, so four bits are enough, and the smaller
+/// table stays in a faster cache.
 pub(super) const ENCODING: Encoding = Encoding::Nibble;
 const SCHEME: &str = "rotation-subset";
 
-/// A digit with so many tokens, of which only the watched cells are seen.
+/// The abstraction that keeps one digit, which has `tokens` tokens, and sees only the cells in
+/// `watched`.
 ///
 /// With every cell watched, the table is exact. Otherwise it is a projection: tokens come and go
 /// through the hidden cells, so a search over what is seen would overestimate.
@@ -142,7 +144,8 @@ pub(super) fn format_cells(mask: Mask) -> String {
     format_number_list(&(0..CELLS).filter(|cell| mask >> cell & 1 == 1).collect::<Vec<_>>())
 }
 
-/// The space that builds the table: no unranking, and a move is three look-ups.
+/// The space from which the table is built. It lists every mask by rank, so nothing is unranked,
+/// and a move is three look-ups.
 struct ByMask<'a> {
     ranker: Ranker,
     masks: &'a [Mask],
@@ -150,7 +153,8 @@ struct ByMask<'a> {
 
 impl ByMask<'_> {
     fn fill(tokens: u32, distances: &mut [u8], store: &Store) -> Result<Vec<u64>, Error> {
-        // A build is so short that faulting in small pages would be a tenth of it.
+        // The buffer is rounded up to huge pages, because faulting in small ones would take a tenth
+        // of this short build.
         let bytes = distances.len() * size_of::<Mask>();
         let mut buffer = Buffer::zeroed(bytes.next_multiple_of(HUGE_PAGE) as u64)?;
         let (ranker, masks) = (Ranker::new(tokens), bytemuck::cast_slice_mut(&mut buffer[..bytes]));

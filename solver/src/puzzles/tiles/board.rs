@@ -113,7 +113,7 @@ impl Goal {
         Self::new(shape, Board::from_permutation(0..shape.cells()))
     }
 
-    /// `1 2 … 0`, the goal of the toy.
+    /// `1 2 … 0`, the goal of the physical puzzle.
     pub(crate) fn blank_last(shape: Shape) -> Self {
         Self::new(shape, Board::from_permutation((1..shape.cells()).chain([0])))
     }
@@ -139,13 +139,15 @@ impl Goal {
 
     /// Whether some moves lead from a board to this goal.
     ///
-    /// A move is one swap and takes the blank one step, so the two parities must agree. Johnson and
-    /// Story (1879) showed that nothing else is needed.
-    pub(crate) fn is_open_to(&self, board: &Board) -> bool {
+    /// A move swaps two cells' contents and takes the blank one step. So the parity of the
+    /// permutation from the board to the goal must equal that of the blank's distance from its goal
+    /// cell. Johnson and Story (1879) showed that this is also enough.
+    pub(crate) fn is_reachable_from(&self, board: &Board) -> bool {
         (board.inversions() + self.board.inversions()) % 2 == self.parity(board)
     }
 
-    /// The parity that the length of every solution has: that of the blank's way home.
+    /// The parity of every solution's length, which is that of the blank's distance from its goal
+    /// cell.
     pub(crate) fn parity(&self, board: &Board) -> usize {
         self.shape.distance(board.blank(), self.board.blank()) % 2
     }

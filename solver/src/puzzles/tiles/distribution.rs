@@ -2,14 +2,15 @@
 
 use super::board::{Board, Goal};
 use super::estimator::Estimator;
-use super::formula::Calculator;
+use super::formula::PreparedFormula;
 use super::shape::{CellSet, members, members_before};
 use super::table::{orders, unrank};
 use crate::puzzles::Distribution;
 
-/// Up to this many cells, every board is looked at.
+/// On boards of up to this many cells, the distribution comes from evaluating every board.
 const MOST_TO_LIST: usize = 9;
-/// Up to this many, a sum over single tiles is counted set by set.
+/// On boards of up to this many cells, a formula that is a sum over single tiles is counted by
+/// dynamic programming over the sets of cells.
 const MOST_TO_COUNT: usize = 16;
 
 /// The distribution, where it can be had within seconds.
@@ -37,7 +38,7 @@ fn by_listing(goal: &Goal, estimate: impl Fn(&Board) -> usize) -> Distribution {
     for rank in 0..orders(tiles.len()) {
         unrank(rank, &mut tiles);
         let board = Board::from_permutation(tiles.iter().copied());
-        if goal.is_open_to(&board) {
+        if goal.is_reachable_from(&board) {
             add(&mut counts[board.blank()], estimate(&board), 1.0);
         }
     }
@@ -46,7 +47,7 @@ fn by_listing(goal: &Goal, estimate: impl Fn(&Board) -> usize) -> Distribution {
 
 /// Places the tiles one by one, keeping for each set of filled cells how many ways give each
 /// parity of inversions and each total.
-fn by_counting(goal: &Goal, formula: &Calculator) -> Distribution {
+fn by_counting(goal: &Goal, formula: &PreparedFormula) -> Distribution {
     let all = goal.shape.all();
     let mut ways = vec![[Vec::new(), Vec::new()]; all as usize + 1];
     ways[0][0].push(1.0);
@@ -56,7 +57,7 @@ fn by_counting(goal: &Goal, formula: &Calculator) -> Distribution {
         let placed = filled.count_ones() as usize;
         for cell in members(all & !filled) {
             if placed + 1 == goal.shape.cells() {
-                let is_odd = !goal.is_open_to(&in_order(filled, cell));
+                let is_odd = !goal.is_reachable_from(&in_order(filled, cell));
                 counts[cell].clone_from(&here[usize::from(is_odd)]);
                 continue;
             }
@@ -93,7 +94,7 @@ mod tests {
         let odd_goal = Goal::new(shape, Board::from_permutation([3, 1, 0, 2, 7, 4, 6, 5]));
         for goal in [Goal::blank_first(shape), Goal::blank_last(shape), odd_goal] {
             for formula in [Formula::Misplaced, Formula::Manhattan] {
-                let formula = Calculator::new(&goal, formula);
+                let formula = PreparedFormula::new(&goal, formula);
                 let listed = by_listing(&goal, |board| formula.value(board).into());
                 assert_eq!(by_counting(&goal, &formula), listed);
             }

@@ -14,7 +14,8 @@ use super::shape::{Direction, Shape};
 /// A state of the machine. The first states are the cells, before any move.
 pub(super) type State = u16;
 
-/// What each direction leads to from each state.
+/// The machine's transitions: for each state, the directions that are allowed, and the state to
+/// which each leads.
 pub(super) struct Machine {
     next: Vec<[State; 4]>,
     allowed: Vec<u8>,
@@ -51,18 +52,22 @@ impl Machine {
 /// Marks a step into the frame or one that completes a forbidden walk.
 const CLOSED: u32 = u32::MAX;
 
-/// A walk that holds no forbidden one. An empty walk is its own parent and tail.
+/// A walk of the blank that contains no forbidden walk, as a node of a trie. Walks refer to each
+/// other by their indexes in [`Walks::all`]. An empty walk is its own parent and tail.
 struct Walk {
     /// This walk without its last step.
     parent: u32,
     /// This walk without its first step.
     tail: u32,
+    /// This walk with one more step in each direction, or [`CLOSED`].
     longer: [u32; 4],
-    /// Whether a forbidden walk starts like this one, which makes it a state of the machine.
-    watched: bool,
+    /// Whether this is a prefix of a forbidden walk, or is empty. These walks are the machine's
+    /// states.
+    is_prefix: bool,
 }
 
-/// Where a walk leaves things: five bits for each cell, naming the cell its content came from.
+/// The effect of a walk. `board` has five bits for each cell, which name the cell that its content
+/// came from. Two walks from one start are duplicates if their boards are equal.
 #[derive(Clone, Copy)]
 struct Outcome {
     board: u128,
@@ -84,7 +89,7 @@ impl Walks {
     fn new(shape: Shape) -> Self {
         let cells = (0..=u8::MAX).take(shape.cells());
         let board = cells.clone().map(|cell| u128::from(cell) << (5 * cell)).sum();
-        let empty = |cell| Walk { parent: cell, tail: cell, longer: [CLOSED; 4], watched: true };
+        let empty = |cell| Walk { parent: cell, tail: cell, longer: [CLOSED; 4], is_prefix: true };
         Self {
             shape,
             all: cells.clone().map(u32::from).map(empty).collect(),
@@ -116,29 +121,30 @@ impl Walks {
                 if self.met[usize::from(outcome.start)].insert(board) {
                     self.all[index].longer[direction as usize] = self.all.len() as u32;
                     let parent = index as u32;
-                    self.all.push(Walk { parent, tail, longer: [CLOSED; 4], watched: false });
+                    self.all.push(Walk { parent, tail, longer: [CLOSED; 4], is_prefix: false });
                     self.longest.push(Outcome { board, start: outcome.start, blank: target as u8 });
                 } else {
-                    self.watch(index);
+                    self.mark_prefixes(index);
                 }
             }
         }
     }
 
-    fn watch(&mut self, mut index: usize) {
-        while !std::mem::replace(&mut self.all[index].watched, true) {
+    fn mark_prefixes(&mut self, mut index: usize) {
+        while !std::mem::replace(&mut self.all[index].is_prefix, true) {
             index = self.all[index].parent as usize;
         }
     }
 
-    /// The Aho-Corasick automaton: its state is the longest watched walk that ends the path.
+    /// The Aho-Corasick automaton of the forbidden walks. Its state is the longest suffix of the
+    /// path so far that is a prefix of one.
     fn machine(&self) -> Machine {
         let mut states: Vec<State> = Vec::with_capacity(self.all.len());
-        let mut watched = Vec::new();
+        let mut prefixes = Vec::new();
         for walk in &self.all {
-            if walk.watched {
-                states.push(State::try_from(watched.len()).expect("the lengths in use fit"));
-                watched.push(walk.longer);
+            if walk.is_prefix {
+                states.push(State::try_from(prefixes.len()).expect("the lengths in use fit"));
+                prefixes.push(walk.longer);
             } else {
                 states.push(states[walk.tail as usize]);
             }
@@ -147,8 +153,8 @@ impl Walks {
         let open =
             |longer: &[u32; 4]| (0..4).map(|way| u8::from(longer[way] != CLOSED) << way).sum();
         Machine {
-            next: watched.iter().map(|longer| longer.map(state)).collect(),
-            allowed: watched.iter().map(open).collect(),
+            next: prefixes.iter().map(|longer| longer.map(state)).collect(),
+            allowed: prefixes.iter().map(open).collect(),
         }
     }
 }

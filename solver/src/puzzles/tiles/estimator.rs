@@ -11,7 +11,7 @@ use super::board::{Board, Goal};
 use super::distribution;
 use super::duplicates::Machine;
 use super::expander::{MAX_PER_SUM, TileExpander};
-use super::formula::Calculator;
+use super::formula::PreparedFormula;
 use super::lookup::{Lookup, Reading, SLOTS, Step};
 use super::shape::members;
 use super::table::{Entries, Layout};
@@ -22,8 +22,9 @@ use crate::heuristic::Plan;
 use crate::puzzles::{Distribution, Searcher, SimpleTree};
 use crate::search::{Aim, Answer, NO_WAY, Request, batched, plain};
 
-/// Longer duplicates prune more but take longer to find, so harder boards get them: each length is
-/// for the estimates from its threshold up. The first keeps every optimal solution.
+/// Pairs of a start's estimate, and the length up to which duplicate walks are pruned from that
+/// estimate on. Longer ones prune more but take longer to find, so only harder boards get them. The
+/// first pair is for listing all solutions, since it keeps every optimal one.
 pub(super) const DUPLICATE_LENGTHS: [(u32, usize); 4] = [(0, 2), (0, 6), (30, 10), (60, 12)];
 
 /// Tables of disjoint tiles, whose values add up.
@@ -38,13 +39,14 @@ pub(super) struct Sum {
 pub(super) struct Estimator {
     puzzle: Arc<Tiles>,
     /// The strongest of the plan's formulas, which is never below the others.
-    pub(super) formula: Option<Calculator>,
+    pub(super) formula: Option<PreparedFormula>,
     pub(super) sums: Vec<Sum>,
     pub(super) lookups: Vec<Lookup>,
     /// Where each step takes the blank, or [`u8::MAX`] if the frame is in the way.
     pub(super) targets: [u8; Step::COUNT],
-    /// Whether some table is of the whole puzzle, or lacks just one tile, which comes to the same.
-    sees_parity: bool,
+    /// Whether some table has all the tiles, or all but one, whose cell the others then determine.
+    /// Such a table has no distance for an unsolvable board.
+    detects_unsolvable: bool,
     machines: [OnceLock<Machine>; DUPLICATE_LENGTHS.len()],
 }
 
@@ -85,8 +87,8 @@ impl Estimator {
         let is_whole = |lookup: &Lookup| lookup.entries.pattern().tiles() + 2 >= goal.shape.cells();
         Ok(Self {
             puzzle: Arc::clone(puzzle),
-            formula: formula.map(|formula| Calculator::new(goal, formula)),
-            sees_parity: lookups.iter().any(is_whole),
+            formula: formula.map(|formula| PreparedFormula::new(goal, formula)),
+            detects_unsolvable: lookups.iter().any(is_whole),
             sums,
             lookups,
             targets,
@@ -98,7 +100,8 @@ impl Estimator {
         &self.puzzle.goal
     }
 
-    /// Looks a board up from nothing, for a node with room for all the look-ups and sums.
+    /// Reads every table for a board that has no parent to update from. Returns each look-up's
+    /// reading and each sum's total, in arrays that must be long enough for the plan.
     pub(super) fn read<const LOOKUPS: usize, const SUMS: usize>(
         &self,
         board: &Board,
@@ -114,7 +117,7 @@ impl Estimator {
     }
 
     pub(super) fn value(&self, board: &Board) -> u32 {
-        if self.sees_parity && !self.goal().is_open_to(board) {
+        if self.detects_unsolvable && !self.goal().is_reachable_from(board) {
             return NO_WAY;
         }
         let value = |lookup: &Lookup| u32::from(lookup.read(board).value());
@@ -132,9 +135,10 @@ impl Estimator {
             .get_or_init(|| Machine::new(self.goal().shape, DUPLICATE_LENGTHS[choice].1))
     }
 
-    /// Batches pay where the search is wide and all that it does is look up tables.
+    /// Whether the batched search is the faster. It gains by overlapping table reads, so the
+    /// heuristic must be tables alone, and the tree wide enough to fill batches.
     fn suits_batches(&self) -> bool {
-        let is_narrow = self.sees_parity || self.goal().shape.cells() <= 9;
+        let is_narrow = self.detects_unsolvable || self.goal().shape.cells() <= 9;
         !is_narrow
             && self.formula.is_none()
             && !self.sums.is_empty()

@@ -1,8 +1,8 @@
 //! Expanding a batch of nodes, so that its table reads overlap.
 //!
 //! The candidates go through the plan's sums in turn, and only the survivors of one are looked up
-//! in the next. A move changes one table of a sum, so the candidates are first dealt into a pile
-//! for each; every loop then serves a single table, and is short and free of unpredictable
+//! in the next. A move changes one table of a sum, so the candidates are first sorted into a bucket
+//! for each table. Every loop then serves a single table, and is short and free of unpredictable
 //! branches. A node is copied only for a child that has survived everything.
 
 use super::board::Board;
@@ -12,7 +12,8 @@ use super::lookup::{Lookup, Reading, SLOTS, Step};
 use super::table::Reader;
 use crate::search::{self, Aim, Children, Expander, Link, Move};
 
-/// The most tables in one sum. The pile after theirs is for the tiles of none.
+/// The most tables in one sum. One more bucket holds the moves of tiles that are in no table, and
+/// the lengths of all eight fit in one word.
 pub(super) const MAX_PER_SUM: usize = 7;
 /// Candidates are numbered by a byte.
 const CANDIDATES: usize = 256;
@@ -28,7 +29,8 @@ pub(super) struct Node<const LOOKUPS: usize, const SUMS: usize> {
     state: State,
 }
 
-/// A move of one parent.
+/// A child that is not made yet: a parent in the batch, and one of its moves. `number` is its index
+/// in the batch's first list, which stays the same while others are dropped.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
 struct Candidate {
@@ -38,18 +40,19 @@ struct Candidate {
     tile: u8,
 }
 
-/// A look-up on its way.
+/// A table read that has been prefetched and not yet made.
 #[derive(Clone, Copy, Default)]
 struct Probe {
     reading: Reading,
-    /// The set's rank and the blank's cell, and then the entry's address.
+    /// After the first loop of [`probe`], the set's rank and the blank's cell packed together.
+    /// After the second, the entry's address.
     place: usize,
 }
 
 pub(super) struct Buffers<const SUMS: usize> {
     /// The candidates that no sum has ruled out, with room to write four at once.
     alive: [Candidate; CANDIDATES + 4],
-    piles: [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
+    buckets: [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
     probes: [Probe; CANDIDATES],
     /// For each sum, each candidate's new reading.
     readings: [[Reading; CANDIDATES]; SUMS],
@@ -59,7 +62,7 @@ impl<const SUMS: usize> Default for Box<Buffers<SUMS>> {
     fn default() -> Self {
         Box::new(Buffers {
             alive: [Candidate::default(); _],
-            piles: [[Candidate::default(); _]; _],
+            buckets: [[Candidate::default(); _]; _],
             probes: [Probe::default(); _],
             readings: [[Reading::default(); _]; _],
         })
@@ -130,7 +133,7 @@ impl<'a, const LOOKUPS: usize, const SUMS: usize> TileExpander<'a, LOOKUPS, SUMS
     }
 
     /// Keeps those of `count` candidates whose total in one sum is at most `most`.
-    fn sift(
+    fn filter_by_sum(
         &self,
         parents: &[Node<LOOKUPS, SUMS>],
         which: usize,
@@ -138,23 +141,24 @@ impl<'a, const LOOKUPS: usize, const SUMS: usize> TileExpander<'a, LOOKUPS, SUMS
         count: usize,
         buffers: &mut Buffers<SUMS>,
     ) -> usize {
-        let Buffers { alive, piles, probes, readings } = buffers;
+        let Buffers { alive, buckets, probes, readings } = buffers;
         let sum = &self.estimator.sums[which];
-        let heights = deal(sum, &alive[..count], piles);
-        let piles = || piles.iter().zip(heights).map(|(pile, height)| &pile[..usize::from(height)]);
+        let lengths = sort_by_table(sum, &alive[..count], buckets);
+        let buckets =
+            || buckets.iter().zip(lengths).map(|(bucket, length)| &bucket[..usize::from(length)]);
 
         let mut start = 0;
-        for (slot, pile) in sum.lookups.clone().zip(piles()) {
+        for (slot, bucket) in sum.lookups.clone().zip(buckets()) {
             let lookup = &self.estimator.lookups[slot];
             probe(
                 lookup,
                 self.readers[slot],
                 slot,
                 parents,
-                pile,
-                &mut probes[start..][..pile.len()],
+                bucket,
+                &mut probes[start..][..bucket.len()],
             );
-            start += pile.len();
+            start += bucket.len();
         }
 
         let mut kept = 0;
@@ -164,20 +168,20 @@ impl<'a, const LOOKUPS: usize, const SUMS: usize> TileExpander<'a, LOOKUPS, SUMS
             kept += usize::from(total + u16::from(gain) - u16::from(loss) <= most);
         };
         let (mut probes, readings) = (&probes[..], &mut readings[which]);
-        for (&reader, pile) in self.readers[sum.lookups.clone()].iter().zip(piles()) {
-            for (&candidate, &Probe { reading, place }) in pile.iter().zip(probes) {
+        for (&reader, bucket) in self.readers[sum.lookups.clone()].iter().zip(buckets()) {
+            for (&candidate, &Probe { reading, place }) in bucket.iter().zip(probes) {
                 let value = reader.value(place, reading.value());
                 readings[usize::from(candidate.number)] = reading.with_value(value);
                 keep(candidate, value, reading.value());
             }
-            probes = &probes[pile.len()..];
+            probes = &probes[bucket.len()..];
         }
-        piles().skip(MAX_PER_SUM).flatten().for_each(|&candidate| keep(candidate, 0, 0));
+        buckets().skip(MAX_PER_SUM).flatten().for_each(|&candidate| keep(candidate, 0, 0));
         kept
     }
 
     /// Makes nodes of the survivors.
-    fn bear(
+    fn make_children(
         &self,
         parents: &[Node<LOOKUPS, SUMS>],
         count: usize,
@@ -209,21 +213,22 @@ impl<'a, const LOOKUPS: usize, const SUMS: usize> TileExpander<'a, LOOKUPS, SUMS
     }
 }
 
-/// Deals candidates into a pile for each table of a sum, and returns the piles' heights.
-fn deal(
+/// Sorts candidates into a bucket for each table of a sum, and returns the buckets' lengths.
+fn sort_by_table(
     sum: &Sum,
     candidates: &[Candidate],
-    piles: &mut [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
+    buckets: &mut [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
 ) -> [u8; 8] {
-    // In an array, each height would wait for the store before it.
-    let mut heights = 0_u64;
+    // The lengths are the bytes of one word, which stays in a register. In an array, each increment
+    // would wait for the store of the one before.
+    let mut lengths = 0_u64;
     for &candidate in candidates {
         let slot = usize::from(sum.lookup_of[usize::from(candidate.tile) % SLOTS]);
-        let pile = (slot - sum.lookups.start).min(MAX_PER_SUM);
-        piles[pile][usize::from((heights >> (8 * pile)) as u8)] = candidate;
-        heights += 1 << (8 * pile);
+        let bucket = (slot - sum.lookups.start).min(MAX_PER_SUM);
+        buckets[bucket][usize::from((lengths >> (8 * bucket)) as u8)] = candidate;
+        lengths += 1 << (8 * bucket);
     }
-    heights.to_le_bytes()
+    lengths.to_le_bytes()
 }
 
 /// Finds and prefetches each candidate's entry in one table. Out of line, it keeps the table's
@@ -234,10 +239,10 @@ fn probe<const LOOKUPS: usize, const SUMS: usize>(
     reader: Reader<'_>,
     slot: usize,
     parents: &[Node<LOOKUPS, SUMS>],
-    pile: &[Candidate],
+    bucket: &[Candidate],
     probes: &mut [Probe],
 ) {
-    for (probe, candidate) in probes.iter_mut().zip(pile) {
+    for (probe, candidate) in probes.iter_mut().zip(bucket) {
         let parent = &parents[usize::from(candidate.parent)];
         let moved = lookup.follow(
             parent.readings[slot],
@@ -261,7 +266,8 @@ impl<const LOOKUPS: usize, const SUMS: usize> Expander for TileExpander<'_, LOOK
 
     const BATCH: usize = PARENTS;
     const BOUND_STEP: u32 = 2;
-    /// A prefix that came near the goal is worth more than one that was merely wide.
+    /// In ordering the prefixes of an iteration, deep nodes weigh more than shallow ones: a subtree
+    /// that came near the goal is more promising than one that was merely wide.
     const DEPTH_WEIGHT: u64 = 2;
 
     fn first_bound(&self) -> u32 {
@@ -280,9 +286,11 @@ impl<const LOOKUPS: usize, const SUMS: usize> Expander for TileExpander<'_, LOOK
         children: &mut Children<Self::Node>,
     ) -> u64 {
         let generated = self.list(parents, &mut buffers.alive);
-        let sift = |count, which| self.sift(parents, which, moves_left as u16 - 1, count, buffers);
-        let survivors = (0..self.estimator.sums.len()).fold(generated, sift);
-        self.bear(parents, survivors, buffers, children);
+        let filter_by_sum = |count, which| {
+            self.filter_by_sum(parents, which, moves_left as u16 - 1, count, buffers)
+        };
+        let survivors = (0..self.estimator.sums.len()).fold(generated, filter_by_sum);
+        self.make_children(parents, survivors, buffers, children);
         generated as u64
     }
 

@@ -43,8 +43,9 @@ impl Line {
     /// Two moves for each of the fewest tiles that must leave so that the rest are in order.
     /// Counting reversed pairs instead would overestimate.
     fn detours(&self, board: &Board) -> u16 {
-        // Patience sorting: `tops` has a bit for the top of each pile, and a tile that covers one
-        // does not lengthen the longest rising run.
+        // The tiles that may stay are a longest increasing subsequence, found by patience sorting.
+        // `tops` has a bit for the top of each pile. A tile that goes on an existing pile does not
+        // lengthen the subsequence, so it adds one to the tiles that must leave.
         let (mut tops, mut leaving) = (0_u16, 0);
         for &cell in &self.cells {
             let place = self.places[board.tile_on(cell)];
@@ -57,7 +58,7 @@ impl Line {
 }
 
 /// A formula, prepared for one goal.
-pub(super) struct Calculator {
+pub(super) struct PreparedFormula {
     /// What each tile adds from each cell.
     costs: [[u8; MAX_CELLS]; MAX_CELLS],
     /// The rows and then the columns, if conflicts count.
@@ -67,7 +68,7 @@ pub(super) struct Calculator {
     goal: Goal,
 }
 
-impl Calculator {
+impl PreparedFormula {
     pub(super) fn new(goal: &Goal, formula: Formula) -> Self {
         let shape = goal.shape;
         let most = if formula == Formula::Misplaced { 1 } else { usize::MAX };
@@ -130,7 +131,7 @@ mod tests {
     fn a_reversed_row_costs_two_detours_and_not_three() {
         let goal = Goal::blank_last(Shape::new(3, 3).unwrap());
         let board = Board::from_permutation([3, 2, 1, 4, 5, 6, 8, 7, 0]);
-        let values = Formula::ALL.map(|formula| Calculator::new(&goal, formula).value(&board));
+        let values = Formula::ALL.map(|formula| PreparedFormula::new(&goal, formula).value(&board));
         assert_eq!(values, [4, 6, 12]);
     }
 }

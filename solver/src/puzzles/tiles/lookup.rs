@@ -1,10 +1,11 @@
-//! One table as the board sees it, and the few steps that keep its index up to date.
+//! Looking a board up in one table, and updating the index after a move without ranking afresh.
 
 use super::board::{Board, Goal, TileSet};
 use super::shape::{CellSet, Direction, MAX_CELLS, Shape, Symmetry, members, set_of};
 use super::table::{Entries, Pattern, Placement, passing};
 
-/// Array lengths that are powers of two turn bounds checks into masks.
+/// The length of arrays that are indexed by cell or by tile. It is a power of two, so that a mask
+/// can replace the bounds check.
 pub(super) const SLOTS: usize = MAX_CELLS.next_power_of_two();
 
 /// The blank's cell and its direction, which together say what a move does.
@@ -39,7 +40,9 @@ impl Step {
     }
 }
 
-/// What a node remembers of one look-up: 25 bits of cells, 31 of order, and the table's value.
+/// What a node keeps of one look-up, so that its children can update it. From the lowest bit: 25
+/// bits for the set of occupied cells, 31 for the rank of the tiles' order, and 8 for the table's
+/// value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Reading(u64);
 
@@ -63,7 +66,7 @@ impl Reading {
     }
 }
 
-/// A step in the table's own orientation.
+/// What a [`Step`] does to a [`Reading`], worked out in the table's own orientation.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
 struct Motion {
@@ -79,7 +82,8 @@ struct Motion {
 
 /// A look-up just after a move.
 pub(super) struct Moved {
-    /// Still has the old value, from which the new one may follow.
+    /// The new set and order, still with the parent's value, which a one-bit table needs to give
+    /// the new one.
     pub(super) reading: Reading,
     pub(super) set: CellSet,
     pub(super) blank: u8,
@@ -88,7 +92,7 @@ pub(super) struct Moved {
 /// A table, and which tiles of the board it is asked about.
 pub(super) struct Lookup {
     pub(super) entries: Entries,
-    turn: Symmetry,
+    symmetry: Symmetry,
     /// The board's tiles, in the order of the pattern's.
     tiles: Vec<usize>,
     motions: [Motion; Step::COUNT],
@@ -99,10 +103,10 @@ pub(super) struct Lookup {
 impl Lookup {
     /// `entries` must be for [`Pattern::of`] the tiles' goal cells.
     pub(super) fn new(goal: &Goal, tiles: TileSet, entries: Entries) -> Self {
-        let (pattern, turn) = Pattern::of(goal, goal.homes_of(tiles));
+        let (pattern, symmetry) = Pattern::of(goal, goal.homes_of(tiles));
         debug_assert_eq!(pattern, entries.pattern());
         let mut tiles: Vec<usize> = members(tiles).collect();
-        tiles.sort_by_key(|&tile| turn.cell(goal.home(tile)));
+        tiles.sort_by_key(|&tile| symmetry.cell(goal.home(tile)));
 
         let mut changes = [[0; SLOTS]; SLOTS];
         for (number, &tile) in tiles.iter().enumerate() {
@@ -113,8 +117,8 @@ impl Lookup {
 
         let mut motions = [Motion::default(); Step::COUNT];
         for (step, blank, target) in Step::all(goal.shape) {
-            let (from, to) = (turn.cell(target), turn.cell(blank));
-            let mut between = members(turn.preimage(set_of(from.min(to) + 1..from.max(to))));
+            let (from, to) = (symmetry.cell(target), symmetry.cell(blank));
+            let mut between = members(symmetry.preimage(set_of(from.min(to) + 1..from.max(to))));
             motions[step.index()] = Motion {
                 cells: set_of([from, to]),
                 passed: std::array::from_fn(|_| between.next().unwrap_or(blank) as u8),
@@ -122,19 +126,20 @@ impl Lookup {
                 blank: from as u8,
             };
         }
-        Self { entries, turn, tiles, motions, passing: changes }
+        Self { entries, symmetry, tiles, motions, passing: changes }
     }
 
-    /// Looks a board up from nothing.
+    /// The reading for a board that has no parent to update from.
     pub(super) fn read(&self, board: &Board) -> Reading {
         let on_board = board.cells_of_tiles();
-        let cells = self.tiles.iter().map(|&tile| self.turn.cell(on_board[tile]));
-        let placement = Placement::new(cells, self.turn.cell(board.blank()));
+        let cells = self.tiles.iter().map(|&tile| self.symmetry.cell(on_board[tile]));
+        let placement = Placement::new(cells, self.symmetry.cell(board.blank()));
         let order = (placement.order() as u64) << Reading::ORDER;
         Reading(order | u64::from(placement.set())).with_value(self.entries.value(placement))
     }
 
-    /// Follows a step from `board` that moves `tile`, which is one of ours.
+    /// Updates the set and the order for a step from `board` that moves `tile`, which must be in
+    /// this table's pattern.
     #[inline(always)]
     pub(super) fn follow(&self, reading: Reading, board: &Board, step: Step, tile: usize) -> Moved {
         let motion = &self.motions[step.index()];

@@ -189,11 +189,12 @@ impl Puzzle for Tiles {
         if let Err(reason) = self.check_shape(board) {
             return Some(reason);
         }
-        if self.goal.is_open_to(board) {
+        if self.goal.is_reachable_from(board) {
             return None;
         }
-        let other =
-            standard_goals(self.goal.shape).into_iter().find(|(_, goal)| goal.is_open_to(board));
+        let other = standard_goals(self.goal.shape)
+            .into_iter()
+            .find(|(_, goal)| goal.is_reachable_from(board));
         let hint =
             other.map(|(name, _)| format!(", or use --goal {name}, for which it is solvable"));
         Some(format!(
@@ -228,7 +229,7 @@ impl Engine for Tiles {
         let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
         random.shuffle(&mut tiles);
         let board = Board::from_permutation(tiles);
-        Ok(if self.goal.is_open_to(&board) { board } else { board.with_a_swap() })
+        Ok(if self.goal.is_reachable_from(&board) { board } else { board.with_a_swap() })
     }
 
     fn compile(
@@ -249,7 +250,7 @@ impl Engine for Tiles {
 
     /// Where both goals take the same boards, nothing else would show that the wrong one is in use.
     fn notice(&self) -> Option<String> {
-        let is_ambiguous = Goal::blank_first(self.goal.shape).is_open_to(&self.goal.board);
+        let is_ambiguous = Goal::blank_first(self.goal.shape).is_reachable_from(&self.goal.board);
         (self.is_goal_assumed && is_ambiguous).then(|| {
             let last = self.goal.shape.cells() - 1;
             format!(

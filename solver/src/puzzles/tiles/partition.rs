@@ -21,9 +21,12 @@ pub(super) const PRESETS: [Preset; 4] = [
     Preset { name: "6-6-6-6", picture: ".abbb aabbb aaacc dddcc dddcc" },
 ];
 
-/// The default family on the two classic boards, strongest first. On the 4x4 it ends at 7-8: nine
-/// tiles and six take eight times the memory and save hardly a node. The 8-8-8 of the 5x5 is
+/// The default family on the two classic boards, strongest first on each. The 8-8-8 of the 5x5 is
 /// the one in Clausecker's solver.
+///
+/// Sizes that do not repay their memory are left out. On the 4x4, a 6-9 partition takes eight times
+/// the memory of 7-8 for about a tenth fewer nodes. On the 5x5, a 7-7-7-3 partition of 1.4 GiB
+/// generates more nodes than 6-6-6-6 on three boards of five.
 const FAMILY: [&str; 7] = [
     PRESETS[2].picture,
     ".aaa aaaa cbbb bbbb",
@@ -34,7 +37,8 @@ const FAMILY: [&str; 7] = [
     PRESETS[3].picture,
 ];
 
-/// Smaller patterns know less than the formula of linear conflicts, which needs no table.
+/// The fewest tiles in the patterns of a default partition. Smaller ones are weaker than
+/// `linear-conflict`, which needs no table.
 const FEWEST_TILES: usize = 3;
 
 impl Preset {
@@ -66,15 +70,17 @@ fn groups_of(picture: &str) -> Vec<CellSet> {
 /// loses a cell to it gets cell 0.
 fn turn_to_suit(goal: &Goal, groups: &[CellSet]) -> Vec<TileSet> {
     let misfit = |blank: usize| (blank != 0, groups[0] >> blank & 1 == 0, blank);
-    let turn = goal.shape.symmetries().min_by_key(|turn| misfit(turn.cell(goal.board.blank())));
-    let turn = turn.expect("a shape has symmetries");
-    let blank = 1 << turn.cell(goal.board.blank());
+    let symmetry =
+        goal.shape.symmetries().min_by_key(|symmetry| misfit(symmetry.cell(goal.board.blank())));
+    let symmetry = symmetry.expect("a shape has symmetries");
+    let blank = 1 << symmetry.cell(goal.board.blank());
     let mend = |group: CellSet| if group & blank == 0 { group } else { group ^ blank | 1 };
-    groups.iter().map(|&group| goal.tiles_of(turn.preimage(mend(group)))).collect()
+    groups.iter().map(|&group| goal.tiles_of(symmetry.preimage(mend(group)))).collect()
 }
 
-/// The cells but the first, in an order whose stretches are compact: to and fro in bands two rows
-/// deep, or three for the last.
+/// All cells but cell 0, in an order in which consecutive cells lie close together, so that any run
+/// of them makes a compact pattern. It winds to and fro in bands two rows deep, or three for the
+/// last band.
 fn winding_order(shape: Shape) -> Vec<usize> {
     let mut cells: Vec<usize> = (1..shape.cells()).collect();
     cells.sort_by_key(|&cell| {
@@ -85,8 +91,8 @@ fn winding_order(shape: Shape) -> Vec<usize> {
     cells
 }
 
-/// Cuts the winding order into groups of at most `largest` cells: evenly if that takes as large a
-/// group, and else as many of the largest as there can be.
+/// Cuts the winding order into groups, of which the largest has `largest` cells. The groups are as
+/// even as possible if that gives one of this size. Otherwise all but the last have this size.
 fn cut(shape: Shape, largest: usize) -> Option<Vec<CellSet>> {
     let cells = winding_order(shape);
     let count = cells.len().div_ceil(largest);

@@ -154,7 +154,8 @@ impl Shape {
         Self::sized(self.width.min(self.height), self.width.max(self.height))
     }
 
-    /// The ways to lay this shape on its upright form, the least surprising first.
+    /// The rotations and reflections that map this shape onto its upright form. The identity comes
+    /// first if the shape is upright already.
     pub(crate) fn symmetries(self) -> impl Iterator<Item = Symmetry> {
         let flips = [(false, false), (true, true), (false, true), (true, false)];
         let straight = (self.width <= self.height).then_some(false);

@@ -64,7 +64,7 @@ fn formula_plan(formula: Formula) -> Plan<Term> {
 
 impl Tiles {
     /// The spec of a partition in its strongest use: zero-aware, and reflected if the goal allows.
-    fn at_its_strongest(&self, patterns: &[TileSet]) -> String {
+    fn strongest_spec(&self, patterns: &[TileSet]) -> String {
         let mut presets = PRESETS.iter().filter(|preset| preset.shape() == self.goal.shape);
         let tables: Vec<String> =
             patterns.iter().map(|&tiles| format!("pdb({})", list(tiles))).collect();
@@ -130,7 +130,7 @@ impl Tiles {
     }
 
     /// The tiles whose moves a term counts.
-    fn charged(&self, term: &Term) -> TileSet {
+    fn counted_tiles(&self, term: &Term) -> TileSet {
         match term {
             Term::Formula(_) => self.goal.tiles(),
             Term::Table(table) => table.tiles,
@@ -184,11 +184,12 @@ impl Vocabulary for Tiles {
     }
 
     fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
-        // A bit for each placement is a floor, which spares counting the regions of huge patterns.
+        // A table takes at least a bit for each placement. Testing that first avoids counting the
+        // regions of patterns that are far too large.
         let cells = self.goal.shape.cells() as u32;
         let may_fit = |tiles: &TileSet| arrangements(cells, tiles.count_ones()) / 8 <= memory.0;
         for patterns in family(&self.goal).filter(|patterns| patterns.iter().all(may_fit)) {
-            let plan = Plan::resolve(&self.at_its_strongest(&patterns), self, memory);
+            let plan = Plan::resolve(&self.strongest_spec(&patterns), self, memory);
             let plan = plan.map_err(|error| error.to_string())?;
             if plan.bytes(self) <= memory {
                 return Ok(plan);
@@ -229,7 +230,7 @@ impl Vocabulary for Tiles {
 
     fn check_sum(&self, terms: &[Term]) -> Result<(), String> {
         let mut counted = 0;
-        for tiles in terms.iter().map(|term| self.charged(term)) {
+        for tiles in terms.iter().map(|term| self.counted_tiles(term)) {
             let twice = counted & tiles;
             if twice != 0 {
                 let noun = if members(twice).count() == 1 { "tile" } else { "tiles" };

@@ -11,6 +11,7 @@ use super::transform::{Position, WILD};
 pub(super) struct Set {
     pub(super) name: String,
     pub(super) slots: Range<usize>,
+    /// The number of orientations that a piece has.
     pub(super) modulus: u8,
     /// The goal's different labels in rising order, as written but counted from 0.
     pub(super) labels: Vec<u8>,
@@ -22,6 +23,7 @@ impl Set {
         self.slots.start + usize::from(label)
     }
 
+    /// The set's labels as positions hold them: each as its index in `labels`.
     pub(super) fn ranks(&self) -> Range<u8> {
         0..self.labels.len() as u8
     }

@@ -12,7 +12,7 @@ use super::transform::Position;
 
 #[derive(Debug)]
 pub(super) struct Model {
-    /// For people, in the headers of tables.
+    /// The puzzle's name, which tables' headers show to people.
     pub(super) name: String,
     pub(super) definition: Definition,
     pub(super) moves: MoveSet,
@@ -43,7 +43,7 @@ impl Model {
         self.pruning.get_or_init(|| Pruning::new(&self.definition, &self.moves))
     }
 
-    /// At least the number of states, as the target sees them. May be infinite.
+    /// An upper bound on the number of states that the target tells apart. It may be infinite.
     pub(super) fn states_at_most(&self) -> f64 {
         match self.invariants().state_factors() {
             Some(factors) => factors.map(|factor| factor as f64).product(),

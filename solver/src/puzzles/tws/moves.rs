@@ -129,8 +129,9 @@ impl MoveSet {
         }
     }
 
-    /// Moves called x, y or z that are not searched, though they do not act as rotations do: those
-    /// turn each move into another.
+    /// The moves called x, y or z that are left out of the search because their names mean
+    /// rotations, but that do not act like one: a rotation conjugates every move into a move or its
+    /// inverse.
     pub(super) fn lost_moves<'a>(&self, definition: &'a Definition) -> Vec<&'a str> {
         let (bases, moduli) = (definition.notation.bases(), &definition.moduli);
         let moves =

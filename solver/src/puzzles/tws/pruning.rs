@@ -24,14 +24,15 @@ pub(super) struct Edge {
 #[derive(Debug)]
 pub(super) struct Pruning {
     edges: Vec<Vec<Edge>>,
-    /// By two moves, whether the second is worth trying after the first, from any start.
+    /// For each pair of moves, whether the second is worth trying after the first, from any start.
     pairs: Vec<Vec<bool>>,
 }
 
-/// What matters of the moves so far.
+/// A state of the automaton: all that it remembers of the moves so far.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct History {
-    /// Families that could be swapped back to an earlier place in the sequence.
+    /// The families that may not come next: the last move's own, and those that commute back to a
+    /// place where the normal form would have put them earlier.
     barred: Vec<usize>,
     /// The last move, if it may be repeated, and how many times in a row it has been made.
     run: Option<(usize, usize)>,
@@ -41,8 +42,8 @@ impl Pruning {
     /// The state before any move. It allows them all.
     pub(super) const START: u16 = 0;
 
-    /// Where `Illegal` rules guard slots, only those rewritings of a sequence count that keep
-    /// every position along it legal, given that the first is.
+    /// A slot that an `Illegal` rule names is *guarded*. A sequence is pruned in favour of another
+    /// only if the other is sure to be legal whenever it is, given a legal start.
     pub(super) fn new(definition: &Definition, set: &MoveSet) -> Self {
         let mut guarded: Vec<usize> = definition.bans.iter().map(|ban| ban.slot).collect();
         guarded.dedup();
@@ -63,7 +64,8 @@ impl Pruning {
         let longest_runs: Vec<usize> = (set.moves.iter())
             .map(|turn| match families[turn.family].order {
                 order if set.metric == Metric::Half || order <= 3 => 1,
-                // The short way round may be blocked.
+                // On a guarded slot the shorter way round may be illegal, so a run of any length
+                // must be allowed.
                 _ if !guards[turn.family].is_empty() => usize::MAX,
                 order if turn.exponent == 1 => order / 2,
                 order => (order - 1) / 2,
@@ -133,7 +135,8 @@ impl Pruning {
         Some(edges)
     }
 
-    /// Prunes just what [`may_follow`](Self::may_follow) does, which is what `--all` can put back.
+    /// A weaker automaton that prunes only what [`may_follow`](Self::may_follow) does. `--all`
+    /// needs it, since it can restore only the solutions that pairs of moves rule out.
     pub(super) fn pairwise(&self) -> Self {
         let edges = |allowed: &[bool]| {
             let turns = (0..).zip(allowed).filter(|(_, is_allowed)| **is_allowed);

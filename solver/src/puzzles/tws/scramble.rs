@@ -5,7 +5,7 @@ use std::sync::Arc;
 use patdb_generator::Store;
 
 use super::Tws;
-use super::group::Shaker;
+use super::group::ProductReplacement;
 use super::model::Model;
 use super::pattern::split::Split;
 use super::pattern::table::{Lookup, PatternTable, Storage};
@@ -40,8 +40,9 @@ pub(super) fn uniform(model: &Model, random: &mut Random) -> Position {
     }
     if definition.bans.is_empty() {
         let generators: Vec<_> = model.moves.generators().cloned().collect();
-        let mut shaker = Shaker::new(&generators, &definition.moduli, |bound| random.below(bound));
-        return shaker.draw().apply(&definition.goal, &definition.moduli);
+        let mut sampler =
+            ProductReplacement::new(&generators, &definition.moduli, |bound| random.below(bound));
+        return sampler.draw().apply(&definition.goal, &definition.moduli);
     }
     // Staying put on an illegal move, and now and then for no reason, makes the limit uniform.
     let moves = model.moves.moves.len();
@@ -88,7 +89,7 @@ impl Atlas {
     /// Undoes the way from an entry down to the goal.
     fn position(&self, entry: u32) -> Position {
         let (reader, definition) = (self.lookup.reader(), &self.model.definition);
-        let way: Vec<usize> = reader.descent(reader.layout.spot(entry as usize)).collect();
+        let way: Vec<usize> = reader.descent(reader.layout.state(entry as usize)).collect();
         way.into_iter().rev().fold(definition.goal.clone(), |position, turn| {
             let undo = self.model.moves.moves[turn].transform.inverse(&definition.moduli);
             undo.apply(&position, &definition.moduli)

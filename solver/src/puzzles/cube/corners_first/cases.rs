@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::super::geometry::Face;
 use super::super::state::Cube;
+use super::pattern::{Pattern, View};
 use super::stages::{Finish, Task};
-use super::watch::{View, Watch};
 
-/// A task's cases, each with the top and bottom layers turned in all ways, and numbered.
+/// The cases of a task, numbered so that they can index a table of distances. A case counts once
+/// for each way that its top and bottom layers can be turned.
 #[derive(Debug)]
 pub(super) struct Cases {
     pub(super) task: Task,
@@ -22,7 +23,7 @@ impl Cases {
     pub(super) fn of(task: Task) -> Self {
         let mut cases = Self { task, cubes: Vec::new(), numbers: FxHashMap::default() };
         cases.add(Cube::SOLVED);
-        let changes = task.kept.unnoticed_changes();
+        let changes = task.kept.stabiliser_generators();
         let mut unturned = 0;
         while let Some(&cube) = cases.cubes.get(unturned) {
             for change in &changes {
@@ -55,9 +56,10 @@ impl Cases {
     }
 }
 
-/// Whether a cube looks solved to `watch`, but for turns of the top and bottom layers.
-pub(super) fn looks_solved(watch: &Watch, cube: &Cube) -> bool {
-    layer_turns(Finish::Loose).any(|solved| watch.view(&solved) == watch.view(cube))
+/// Whether the pieces that `pattern` tracks are solved, apart from turns of the top and bottom
+/// layers.
+pub(super) fn looks_solved(pattern: &Pattern, cube: &Cube) -> bool {
+    layer_turns(Finish::Loose).any(|solved| pattern.view(&solved) == pattern.view(cube))
 }
 
 /// The solved cube with its top and bottom layers turned in each way that `finish` allows.

@@ -8,7 +8,8 @@ use crate::input::{printable, quote};
 pub(super) const BUILT_IN: &str = include_str!("sequences.txt");
 
 const MAX_SEQUENCES: usize = 500;
-/// Counting rotations. A route of several sequences must still fit a table's byte.
+/// The most moves in a sequence, rotations included. The length of a route, which may take several
+/// sequences, must fit in one byte of a table of distances.
 const MAX_TURNS: usize = 60;
 const MAX_NAME: usize = 60;
 
@@ -25,7 +26,7 @@ pub(super) struct Sequence {
 /// Why a knowledge base is refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Refusal {
-    /// The line at fault. A gap has none.
+    /// The line at fault, or `None` if the fault is that no sequence solves some case.
     pub(super) line: Option<u64>,
     pub(super) reason: String,
 }

@@ -7,13 +7,13 @@
 
 mod cases;
 mod knowledge;
+mod pattern;
 mod proof;
 mod routes;
 mod stages;
 #[cfg(test)]
 mod tests;
 mod walk;
-mod watch;
 
 use std::path::Path;
 

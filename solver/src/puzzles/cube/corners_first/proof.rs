@@ -8,7 +8,7 @@ use super::knowledge::{Knowledge, Refusal};
 use super::routes::{Action, ActionKind, Routes};
 use super::stages::{Stage, Task};
 
-/// A stage for which no case is missing.
+/// A stage whose every case has a route to its goal.
 #[derive(Debug)]
 pub(super) struct ProvedStage {
     pub(super) stage: Stage,

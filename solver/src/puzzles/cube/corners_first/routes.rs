@@ -49,7 +49,8 @@ impl Action {
     }
 }
 
-/// An action, by its place among the stage's, and the case at its other end.
+/// An edge of the graph of cases: an action, as its index among the stage's actions, and the case
+/// at the edge's other end.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
     pub(super) action: u16,

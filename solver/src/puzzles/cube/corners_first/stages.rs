@@ -10,9 +10,10 @@ use super::super::geometry::Face;
 use super::super::held::HeldCube;
 use super::super::moves::{Layers, Turn};
 use super::super::state::{Cube, orientation_of, piece_of};
-use super::watch::{Attention, Watch};
+use super::pattern::{Pattern, Tracking};
 
-/// The edge that a top or bottom step places. The cube is turned until the chosen edge is this one.
+/// The edges that a step on the top or the bottom places. The whole cube is rotated until the edge
+/// to be placed is this one, so the other three sides need no tasks of their own.
 const TOP_FRONT: usize = 1;
 const BOTTOM_FRONT: usize = 5;
 
@@ -31,7 +32,7 @@ pub(super) enum Stage {
 /// How the top and bottom layers must stand when a step ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finish {
-    /// Anyhow: the next step's set-up turns them again.
+    /// In any position, since the next step's set-up turns them again.
     Loose,
     /// Matching each other.
     Together,
@@ -43,9 +44,9 @@ pub(super) enum Finish {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task {
     /// What is right before the task, but for turns of the top and bottom layers.
-    pub(super) kept: Watch,
+    pub(super) kept: Pattern,
     /// What is right after it.
-    pub(super) wanted: Watch,
+    pub(super) wanted: Pattern,
     /// In a stage that chooses an edge, the edges that are kept, as [`matched_edges`] gives them.
     pub(super) edges_done: u8,
     pub(super) finish: Finish,
@@ -119,16 +120,16 @@ impl Stage {
 
     /// The stage's steps in order, each as the tasks among which the solver may choose.
     pub(super) fn steps(self) -> Vec<Vec<Task>> {
-        let top_x = Watch::NOTHING.with_corners(0..4, Attention::LayerAndTwist);
-        let both_xs = Watch::NOTHING.with_corners(0..8, Attention::LayerAndTwist);
-        let two_layers = Watch::CORNERS.with_edges(0..8, Attention::Full);
-        let placed = two_layers.with_edges(8..12, Attention::Place);
+        let top_x = Pattern::NOTHING.with_corners(0..4, Tracking::LayerAndTwist);
+        let both_xs = Pattern::NOTHING.with_corners(0..8, Tracking::LayerAndTwist);
+        let two_layers = Pattern::CORNERS.with_edges(0..8, Tracking::Full);
+        let placed = two_layers.with_edges(8..12, Tracking::Place);
         let single =
             |kept, wanted, finish| vec![vec![Task { kept, wanted, edges_done: 0, finish }]];
         match self {
-            Self::TopX => single(Watch::NOTHING, top_x, Finish::Loose),
+            Self::TopX => single(Pattern::NOTHING, top_x, Finish::Loose),
             Self::BottomX => single(top_x, both_xs, Finish::Loose),
-            Self::Corners => single(both_xs, Watch::CORNERS, Finish::Together),
+            Self::Corners => single(both_xs, Pattern::CORNERS, Finish::Together),
             Self::TopEdges => {
                 (0..3).map(|done| edge_tasks(TOP_FRONT, done, 0, done == 2)).collect()
             }
@@ -138,7 +139,7 @@ impl Stage {
             Self::LastTopEdge => vec![edge_tasks(TOP_FRONT, 3, 4, true)],
             Self::MiddlePlaces => single(two_layers, placed, Finish::Centred),
             Self::MiddleFlips => {
-                single(placed, placed.with_edges(8..12, Attention::Full), Finish::Centred)
+                single(placed, placed.with_edges(8..12, Tracking::Full), Finish::Centred)
             }
         }
     }
@@ -148,7 +149,8 @@ impl Stage {
         matches!(self, Self::TopEdges | Self::BottomEdges | Self::LastTopEdge)
     }
 
-    /// Appends what a person notices before a step, with the cube held as its task wants it.
+    /// Appends the words by which a person recognises the case, such as `2 matched pairs`. The cube
+    /// must be held as its task expects.
     pub(super) fn recognise(self, held: &HeldCube, text: &mut String) {
         let Cube { corners, edges } = &held.cube;
         let upright = |cubies: &[u8], pieces: Range<usize>| {
@@ -187,14 +189,9 @@ fn edge_tasks(edge: usize, top_done: u32, bottom_done: u32, ends_stage: bool) ->
         })
         .filter(|done| done & (1 << edge) == 0)
         .map(|done| {
-            let kept = Watch::CORNERS
-                .with_edges((0..8).filter(|edge| done & (1 << edge) != 0), Attention::Full);
-            Task {
-                kept,
-                wanted: kept.with_edges([edge], Attention::Full),
-                edges_done: done,
-                finish,
-            }
+            let kept = Pattern::CORNERS
+                .with_edges((0..8).filter(|edge| done & (1 << edge) != 0), Tracking::Full);
+            Task { kept, wanted: kept.with_edges([edge], Tracking::Full), edges_done: done, finish }
         })
         .collect()
 }

@@ -70,7 +70,7 @@ struct Walk<'a, 'b> {
     top: char,
     legs: Vec<Leg<'a>>,
     set_ups: Vec<Turn>,
-    /// The case of the next leg.
+    /// The cube as it was when the current step began, until the step's first leg takes it.
     case: Option<HeldCube>,
 }
 
@@ -125,7 +125,8 @@ impl<'a> Walk<'a, '_> {
                 let rotation =
                     held::rotation_between(self.cube.centres, held::centres_after(frame, hold));
                 *self.cube = self.cube.after(rotation).after(&sequence.turns);
-                // People turn the cube first, and then look for the set-up.
+                // People rotate the cube first and only then look for the set-up, so the rotation
+                // goes in front of this leg's set-up turns, which are renamed to match.
                 let start = self.leg_start();
                 for turn in &mut self.set_ups[start..] {
                     *turn = renamed(*turn, rotation);
@@ -137,13 +138,15 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    /// Ends the stage with its last turns, and with the top on top again.
+    /// Ends the stage: rotates the cube until the colour that was on top is there again, and makes
+    /// a last leg of any turns that no sequence follows.
     fn finish(&mut self) {
         let rotation = self.uprighting();
         *self.cube = self.cube.after(rotation);
         self.set_ups.extend(rotation);
         if self.leg_start() < self.set_ups.len() {
-            // Turns that only match the layers place no edge.
+            // In a stage that places edges, the closing turns only line the layers up, so they are
+            // not reported as the case of an edge.
             self.case = self.case.filter(|_| !self.proved.stage.chooses_an_edge());
             self.end_leg(None);
         }
@@ -158,6 +161,7 @@ impl<'a> Walk<'a, '_> {
         self.legs.push(Leg { case: self.case.take(), set_up, sequence });
     }
 
+    /// The rotation that brings the colour `top` back to the top.
     fn uprighting(&self) -> &'static [Turn] {
         let mut sides = Face::ALL.into_iter();
         let side =
@@ -166,6 +170,7 @@ impl<'a> Walk<'a, '_> {
     }
 }
 
+/// The name that the same physical turn has after the cube is turned by `rotation`.
 fn renamed(turn: Turn, rotation: &[Turn]) -> Turn {
     rotation.iter().fold(turn, |turn, &part| turn.after(part))
 }

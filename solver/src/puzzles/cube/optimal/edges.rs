@@ -1,7 +1,8 @@
 //! The table of the edges' slices and all their flips, reduced by symmetry.
 //!
-//! It is small and exact. It rescues the cubes whose trouble lies in flips that H48 leaves out,
-//! and answers short scrambles before a large table is built.
+//! It is small and exact. An H48 table tells only some of the flips apart, so this one gives the
+//! better bound for a cube that is hard because of the others. It also solves short scrambles
+//! before a large table is built.
 
 use std::array;
 use std::collections::VecDeque;
@@ -21,7 +22,7 @@ use crate::puzzles::cube::state::{Cube, FACE_TURNS, cubie, piece_of};
 /// The arrangements of slices fall into this many classes under the 48 symmetries.
 const CLASS_COUNT: usize = 782;
 
-/// The settings of the flips.
+/// The number of ways to flip the edges.
 const FLIPS: usize = 1 << FREE_FLIPS;
 
 struct SliceClasses {
@@ -66,8 +67,9 @@ fn with_flips(cube: &Cube, flips: usize) -> Cube {
     Cube { edges: recount_flips(array::from_fn(edge)), ..*cube }
 }
 
-/// The abstraction, and both forms of its space. An index is a class and the flips of a cube that
-/// has the class's representative slices.
+/// The table's abstraction. It is both a [`Space`], which the proof uses, and a [`BlockSpace`],
+/// which builds it. An index is a class of slice arrangements, and the flips of the cube after the
+/// symmetry that takes it to that class's representative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Slices;
 
@@ -91,7 +93,8 @@ impl Space for Slices {
         visit(0);
     }
 
-    /// Where a class is its own image, several indexes stand for one cube, and all are visited.
+    /// If some symmetries fix a class's representative, one cube has several indexes in that class.
+    /// All of them are visited, so that all get its distance.
     fn successors(&self, index: u64, mut visit: impl FnMut(u64, u8)) {
         let (classes, index) = (&*SLICE_CLASSES, index as usize);
         let cube = with_flips(&classes.representatives[index / FLIPS].0, index % FLIPS);
@@ -143,7 +146,9 @@ impl BlockSpace for Slices {
             let reduction = classes.reduce(EdgeBits::of(neighbour.edges));
             let Some(theirs) = frontier.block(reduction.class()) else { continue };
             any = true;
-            // Flips only change slots on the way back, so each of theirs toggles one of ours.
+            // The symmetry and the turn only permute flips among slots, and add a constant. So each
+            // bit of the neighbour's index toggles fixed bits of this block's, and two small tables
+            // map a whole index.
             let symmetry = &SYMMETRIES[reduction.symmetry()];
             let unflipped = EdgeBits::of(symmetry.apply_to_edges(neighbour.edges)).flips as usize;
             let ours = |slot: usize| 1 << piece_of(turn.edges[symmetry.edge_source(slot)]);

@@ -1,13 +1,13 @@
 //! Shortest solutions in the half-turn metric: the cube's tables, and the searches that read them.
 //!
-//! - `spec` turns a heuristic's words into terms, and `guide` opens their tables.
+//! - `spec` turns a heuristic's words into terms, and `estimator` opens their tables.
 //! - The tables are `h48`, the default; `edges`, its small companion; and `pieces`.
 //! - `symmetry`, `tetrads` and `slices` are the coordinates of the first two.
 //! - `expander` is the fast search, on the kernels in `vector`. `one_ended` is the textbook one.
 
 mod edges;
+mod estimator;
 mod expander;
-mod guide;
 mod h48;
 mod nibbles;
 mod one_ended;
@@ -23,7 +23,7 @@ mod tetrads;
 mod turns;
 mod vector;
 
-use guide::Guide;
+use estimator::Estimator;
 use h48::H48;
 use patdb_generator::Store;
 use spec::Term;
@@ -41,8 +41,8 @@ use crate::search::{Answer, Request};
 pub(super) fn compile(plan: &Plan<Term>, store: &Store) -> Result<Box<dyn Searcher<RubiksCube>>> {
     let is_forced = crate::puzzles::wants_portable_code();
     Ok(match Native::detect().filter(|_| !is_forced) {
-        Some(kernel) => Box::new(Guide::open(kernel, plan, store)?),
-        None => Box::new(Guide::open(Portable, plan, store)?),
+        Some(kernel) => Box::new(Estimator::open(kernel, plan, store)?),
+        None => Box::new(Estimator::open(Portable, plan, store)?),
     })
 }
 
@@ -62,7 +62,7 @@ pub(super) fn ladder() -> Ladder {
     Ladder { specs: specs.map(str::to_owned).into(), count: 10, depth: Some(10) }
 }
 
-impl<K: Kernel> Searcher<RubiksCube> for Guide<K> {
+impl<K: Kernel> Searcher<RubiksCube> for Estimator<K> {
     fn estimate(&self, state: &HeldCube) -> Result<u32> {
         Ok(self.estimate(&state.cube).into())
     }

@@ -1,4 +1,4 @@
-//! From a level's bitset to a table of four bits an entry.
+//! Writes a level of a breadth-first search, which is a bitset, into a table of four bits an entry.
 
 use std::iter;
 

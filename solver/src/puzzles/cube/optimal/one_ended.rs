@@ -1,9 +1,10 @@
-//! The textbook tree, which only ever adds a turn at the end: a node at a time for any plan, and in
-//! batches for tables of pieces.
+//! The textbook search tree, which adds turns only at the end of a solution. As a [`Tree`] it
+//! serves the plain search with any plan, and as an [`Expander`] the batched search with tables of
+//! pieces.
 
 use std::sync::LazyLock;
 
-use super::guide::Guide;
+use super::estimator::Estimator;
 use super::turns::{ALL_FACES, faces_after, inverse_turn, turns_of};
 use super::vector::{Kernel, Lanes};
 use crate::puzzles::cube::state::{Cube, FACE_TURN_COUNT, FACE_TURNS};
@@ -13,7 +14,7 @@ static TURNS: LazyLock<[Lanes; FACE_TURN_COUNT]> =
     LazyLock::new(|| FACE_TURNS.each_ref().map(Lanes::new));
 
 pub(super) struct OneEnded<'a, K> {
-    pub guide: &'a Guide<K>,
+    pub estimator: &'a Estimator<K>,
     pub start: Cube,
 }
 
@@ -32,7 +33,7 @@ impl<K: Kernel> Tree for OneEnded<'_, K> {
 
     #[inline]
     fn child(&self, ([cube, inverse], _): &Self::Node, next: Move) -> Option<Self::Node> {
-        let (kernel, turns, turn) = (self.guide.kernel(), &*TURNS, usize::from(next));
+        let (kernel, turns, turn) = (self.estimator.kernel(), &*TURNS, usize::from(next));
         let sides = kernel.run(
             #[inline(always)]
             || {
@@ -47,7 +48,7 @@ impl<K: Kernel> Tree for OneEnded<'_, K> {
 
     #[inline]
     fn estimate(&self, (sides, _): &Self::Node) -> u32 {
-        self.guide.estimate_sides(sides).into()
+        self.estimator.estimate_sides(sides).into()
     }
 
     #[inline]
@@ -73,7 +74,7 @@ impl<K: Kernel> Expander for OneEnded<'_, K> {
     const BATCH: usize = 32;
 
     fn first_bound(&self) -> u32 {
-        self.guide.estimate(&self.start).into()
+        self.estimator.estimate(&self.start).into()
     }
 
     fn root(&self, _bound: u32) -> (Cube, u8) {
@@ -95,7 +96,7 @@ impl<K: Kernel> Expander for OneEnded<'_, K> {
             });
         }
         let generated = candidates.len() as u64;
-        for table in self.guide.piece_tables() {
+        for table in self.estimator.piece_tables() {
             for candidate in &mut *candidates {
                 candidate.entry = table.entry(&candidate.inverse);
             }
@@ -105,7 +106,7 @@ impl<K: Kernel> Expander for OneEnded<'_, K> {
             candidates.retain(|candidate| u32::from(table.read(candidate.entry)) < moves_left);
         }
         for &Candidate { inverse, parent, turn, .. } in &*candidates {
-            if self.guide.slices_allow(&inverse, moves_left - 1) {
+            if self.estimator.slices_allow(&inverse, moves_left - 1) {
                 let faces = faces_after(usize::from(turn) / 3);
                 children.push((inverse, faces), parent.into(), turn.into());
             }

@@ -73,7 +73,7 @@ const HALF_PATTERNS: usize = 1 << 12;
 pub(super) struct SliceRanks {
     /// A half's place among the halves with as many edges of each slice.
     places: [u16; HALF_PATTERNS],
-    /// The number of arrangements whose second half comes before this one.
+    /// For each second half, the rank of the first arrangement that has it.
     starts: [u16; HALF_PATTERNS],
 }
 
@@ -82,7 +82,7 @@ pub(super) static SLICE_RANKS: SliceRanks = SliceRanks::new();
 impl SliceRanks {
     const fn new() -> Self {
         /// How many edges of slices 0 and 1 a half holds, if it is part of an arrangement.
-        const fn census(half: usize) -> Option<(usize, usize)> {
+        const fn edge_counts(half: usize) -> Option<(usize, usize)> {
             let (first, second) = (half % 64, half / 64);
             let counts = (first.count_ones() as usize, second.count_ones() as usize);
             let fits = counts.0 <= 4 && counts.1 <= 4 && counts.0 + counts.1 >= 2;
@@ -93,7 +93,7 @@ impl SliceRanks {
         let mut halves = [[0; 5]; 5];
         let mut half = 0;
         while half < HALF_PATTERNS {
-            if let Some((first, second)) = census(half) {
+            if let Some((first, second)) = edge_counts(half) {
                 ranks.places[half] = halves[first][second];
                 halves[first][second] += 1;
             }
@@ -102,7 +102,7 @@ impl SliceRanks {
         let mut start = 0;
         half = 0;
         while half < HALF_PATTERNS {
-            if let Some((first, second)) = census(half) {
+            if let Some((first, second)) = edge_counts(half) {
                 ranks.starts[half] = start;
                 start += halves[4 - first][4 - second];
             }

@@ -130,7 +130,8 @@ impl Vocabulary for RubiksCube {
         }
     }
 
-    /// A turn can change the bound of a cube's inverse by more than 1.
+    /// Only exact tables of pieces are consistent. The others are compressed, or are also read for
+    /// the cube's inverse, whose bound one turn can change by more than 1.
     fn is_consistent(&self, term: &Term) -> bool {
         matches!(term, Term::Pieces { factor: 1, .. })
     }

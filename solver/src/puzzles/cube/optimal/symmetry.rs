@@ -39,7 +39,8 @@ impl Symmetry {
         }
     }
 
-    /// The cube that the images of `cube`'s moves make.
+    /// The conjugate of `cube`: the cube that results when each move that made it is replaced by
+    /// its image under this symmetry.
     pub(super) fn apply(&self, cube: &Cube) -> Cube {
         Cube {
             corners: self.apply_to_corners(cube.corners),
@@ -95,7 +96,8 @@ pub(super) struct Reduction {
 impl Reduction {
     pub(super) const NONE: Self = Self { class: u16::MAX, symmetry: 0 };
 
-    /// A class with each symmetry, the identity last: where several would do, the last one stays.
+    /// The class paired with each symmetry. The identity comes last, so that when callers write
+    /// these into a table in order, a representative is left with the identity.
     pub(super) fn all(class: usize) -> impl Iterator<Item = Self> {
         (0..SYMMETRY_COUNT as u16).rev().map(move |symmetry| Self { class: class as u16, symmetry })
     }

@@ -17,22 +17,22 @@ use crate::search::{Aim, Limits, Move};
 
 const FOURTEEN_TURNS: &str = "R U2 F' L D B2 R' F U' L2 D' B R2 U";
 
-fn guide<K: Kernel>(kernel: K, terms: &[Term]) -> Guide<K> {
-    Guide::open(kernel, &Plan::max("test", terms.to_vec()), &STORE).unwrap()
+fn estimator<K: Kernel>(kernel: K, terms: &[Term]) -> Estimator<K> {
+    Estimator::open(kernel, &Plan::max("test", terms.to_vec()), &STORE).unwrap()
 }
 
-fn h48() -> Guide<Portable> {
-    guide(Portable, &[Term::H48(H48::SMALLEST)])
+fn h48() -> Estimator<Portable> {
+    estimator(Portable, &[Term::H48(H48::SMALLEST)])
 }
 
 fn pieces(names: &str, factor: u64) -> Term {
     Term::Pieces { pieces: Pieces::parse(names).unwrap(), factor }
 }
 
-fn search(guide: &Guide<impl Kernel>, cube: &Cube, aim: Aim, plain: bool) -> Answer {
+fn search(estimator: &Estimator<impl Kernel>, cube: &Cube, aim: Aim, plain: bool) -> Answer {
     let monitor = Monitor::default();
     let request = Request { aim, plain, ..Request::new(Limits::default(), &monitor) };
-    let answer = guide.search(cube, &request).unwrap();
+    let answer = estimator.search(cube, &request).unwrap();
     assert_eq!(after(cube, answer.solution().unwrap()), Cube::SOLVED);
     answer
 }
@@ -41,13 +41,13 @@ fn after(cube: &Cube, turns: &[Move]) -> Cube {
     turns.iter().fold(*cube, |cube, &turn| cube.then(&FACE_TURNS[usize::from(turn)]))
 }
 
-fn length(guide: &Guide<impl Kernel>, cube: &Cube) -> usize {
-    search(guide, cube, Aim::First, false).solution().unwrap().len()
+fn length(estimator: &Estimator<impl Kernel>, cube: &Cube) -> usize {
+    search(estimator, cube, Aim::First, false).solution().unwrap().len()
 }
 
 #[test]
 fn no_estimate_is_above_the_distance_by_breadth_first_search() {
-    let guide = h48();
+    let estimator = h48();
     let mut distances = HashMap::from([(Cube::SOLVED, 0)]);
     let (mut frontier, mut counts) = (vec![Cube::SOLVED], vec![1]);
     for distance in 1..=5 {
@@ -63,8 +63,10 @@ fn no_estimate_is_above_the_distance_by_breadth_first_search() {
         frontier = next;
     }
     assert_eq!(counts, [1, 18, 243, 3240, 43_239, 574_908]);
-    assert!(distances.iter().all(|(cube, &distance)| guide.estimate(cube) <= distance));
-    assert!(frontier.iter().filter(|cube| guide.estimate(cube) == 5).count() > frontier.len() / 2);
+    assert!(distances.iter().all(|(cube, &distance)| estimator.estimate(cube) <= distance));
+    assert!(
+        frontier.iter().filter(|cube| estimator.estimate(cube) == 5).count() > frontier.len() / 2
+    );
 }
 
 #[test]
@@ -105,22 +107,23 @@ fn every_kernel_has_the_same_node_count_signature() {
     let portable = search(&h48(), &cube, Aim::First, false);
     assert_eq!((portable.nodes.generated, portable.nodes.expanded), (228_707, 23_146));
     if let Some(kernel) = Native::detect() {
-        let native = search(&guide(kernel, &[Term::H48(H48::SMALLEST)]), &cube, Aim::First, false);
+        let native =
+            search(&estimator(kernel, &[Term::H48(H48::SMALLEST)]), &cube, Aim::First, false);
         assert_eq!((native.status, native.nodes), (portable.status, portable.nodes));
     }
 }
 
 #[test]
 fn all_symmetries_and_inversion_keep_the_length() {
-    let (guide, cube) = (h48(), scrambled("F R' D2 B L U' R2 F' D L' B2"));
+    let (estimator, cube) = (h48(), scrambled("F R' D2 B L U' R2 F' D L' B2"));
     for image in SYMMETRIES.iter().map(|symmetry| symmetry.apply(&cube)) {
-        assert_eq!([length(&guide, &image), length(&guide, &image.inverse())], [11, 11]);
+        assert_eq!([length(&estimator, &image), length(&estimator, &image.inverse())], [11, 11]);
     }
 }
 
 #[test]
 fn dropping_symmetric_turns_loses_no_length() {
-    let guide = h48();
+    let estimator = h48();
     for (turns, shortest) in [
         ("U D", 2),
         ("U2 D2 F2 B2 L2 R2", 6),
@@ -129,7 +132,7 @@ fn dropping_symmetric_turns_loses_no_length() {
         ("R L F B R L F B R L F B", 12),
     ] {
         let cube = scrambled(turns);
-        let [first, all] = [Aim::First, Aim::All].map(|aim| search(&guide, &cube, aim, false));
+        let [first, all] = [Aim::First, Aim::All].map(|aim| search(&estimator, &cube, aim, false));
         assert_eq!(first.solution().unwrap().len(), shortest, "{turns}");
         assert_eq!(all.solution().unwrap().len(), shortest, "{turns}");
         assert!(first.nodes.generated < all.nodes.generated, "{turns}");
@@ -150,18 +153,18 @@ proptest! {
         let cube = after(&Cube::SOLVED, &turns);
         let some_pieces = [pieces("URF,DBL,UF,BL", 1), pieces("URF,DLF,DBL,ULB", 3)];
         let mixed = [&some_pieces[..], &[Term::H48(H48::SMALLEST)]].concat();
-        let mut guides = vec![h48(), guide(Portable, &mixed)];
+        let mut estimators = vec![h48(), estimator(Portable, &mixed)];
         if turns.len() <= 7 {
-            guides.push(guide(Portable, &some_pieces));
-            guides.push(guide(Portable, &[some_pieces[0], Term::Slices]));
+            estimators.push(estimator(Portable, &some_pieces));
+            estimators.push(estimator(Portable, &[some_pieces[0], Term::Slices]));
         }
-        let expected = search(&guides[1], &cube, Aim::All, true).solutions;
+        let expected = search(&estimators[1], &cube, Aim::All, true).solutions;
         let distinct: BTreeSet<_> = expected.iter().collect();
-        for guide in &guides {
-            let found = search(guide, &cube, Aim::All, false).solutions;
+        for estimator in &estimators {
+            let found = search(estimator, &cube, Aim::All, false).solutions;
             prop_assert_eq!(found.len(), expected.len());
             prop_assert_eq!(&found.iter().collect::<BTreeSet<_>>(), &distinct);
-            prop_assert_eq!(length(guide, &cube), expected[0].len());
+            prop_assert_eq!(length(estimator, &cube), expected[0].len());
         }
     }
 }

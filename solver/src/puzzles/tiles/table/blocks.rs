@@ -1,4 +1,5 @@
-//! The block form of a pattern's space, which moves every order of the tiles at once.
+//! The [`BlockSpace`] that builds a pattern's table. It applies a move to every order of the tiles
+//! at once.
 //!
 //! A block is a set of occupied cells, with one run of `k!` bits for each of its regions. A move
 //! takes a run to a run of one other block: unchanged if the tile goes sideways, else by a
@@ -18,7 +19,8 @@ pub(crate) struct Blocks {
     pattern: Pattern,
     form: Form,
     layout: Layout,
-    /// Present if runs are whole bytes that can be read in place. Else they go bit by bit.
+    /// Present if the runs are whole bytes that can be read in place. Otherwise states are moved
+    /// one bit at a time.
     slider: Option<Slider>,
 }
 
@@ -45,7 +47,8 @@ impl Blocks {
         bits.map(move |bit| (bit / orders, bit % orders))
     }
 
-    /// Writes one run's share of a level.
+    /// Writes `distance` for the states of one run that the search has just reached, which are the
+    /// bits of `fresh`.
     fn record_run(&self, distance: u32, fresh: &[u8], bytes: &mut [u8]) {
         if self.form == Form::ZeroAware {
             for (byte, fresh) in bytes.iter_mut().zip(fresh) {
@@ -66,7 +69,7 @@ impl Blocks {
     }
 }
 
-/// For each byte, a word that is 0xff where the byte has no bit.
+/// For each value of a byte, a word whose byte `n` is 0xff if bit `n` is clear, and 0 if it is set.
 static ABSENT: [u64; 256] = {
     let mut words = [0; 256];
     let mut index = 0;

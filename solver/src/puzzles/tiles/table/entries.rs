@@ -47,7 +47,7 @@ impl Entries {
         }
     }
 
-    /// The table's value for a placement, from nothing.
+    /// The table's value for a placement, when no neighbour's value is known.
     ///
     /// One bit gives a distance only modulo 4, but that shows which neighbours are nearer, so the
     /// distance is the length of the walk downhill.
@@ -71,8 +71,9 @@ impl Entries {
     }
 }
 
-/// What a hot loop takes from [`Entries`] once. A look-up is three steps, so that a batch can wait
-/// for each step's memory together.
+/// The parts of [`Entries`] that a search's inner loop needs, copied out once. A look-up is three
+/// calls (`rank`, `address`, `value`), each of which reads what the one before prefetched, so that
+/// a batch can overlap the cache misses of each.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     payload: &'a [u8],

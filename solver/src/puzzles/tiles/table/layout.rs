@@ -22,7 +22,8 @@ fn sets(shape: Shape, tiles: usize) -> impl Iterator<Item = CellSet> {
     std::iter::successors(Some((1 << tiles) - 1), next).take_while(move |&set| set <= shape.all())
 }
 
-/// The number of zones. Every size of a table depends on it, so it is counted only once.
+/// The number of zones. Counting them visits every set, and each question about a table's size
+/// needs the answer, so it is cached.
 pub(crate) fn count_zones(shape: Shape, tiles: usize) -> u64 {
     static COUNTED: Mutex<BTreeMap<[usize; 3], u64>> = Mutex::new(BTreeMap::new());
     let count = || sets(shape, tiles).map(|set| shape.regions(set).count() as u64).sum();

@@ -118,9 +118,9 @@ impl Database {
 
     /// The pattern in words, on the puzzle's own shape.
     fn describe(&self) -> String {
-        let turn = self.shape.symmetries().next().expect("a shape has symmetries");
+        let symmetry = self.shape.symmetries().next().expect("a shape has symmetries");
         let (cells, blank) =
-            (turn.preimage(self.pattern.cells), turn.preimage(1 << self.pattern.blank));
+            (symmetry.preimage(self.pattern.cells), symmetry.preimage(1 << self.pattern.blank));
         let kind = if self.form == Form::Classic { "classic" } else { "zero-aware" };
         format!("{kind}, cells {}, blank {}", list(cells), list(blank))
     }

@@ -165,7 +165,7 @@ impl Slider {
     }
 }
 
-/// The bits of a [`Five`] as one number.
+/// The 120 bits of a [`Five`] as one number, read as two words that overlap by a byte.
 #[inline]
 pub(crate) fn widen(five: &Five) -> u128 {
     let word = |start: usize| u64::from_le_bytes(array::from_fn(|byte| five[start + byte]));

@@ -11,7 +11,8 @@ use crate::puzzles::tiles::shape::{CellSet, Shape, Symmetry, members};
 /// three of the 24-puzzle's four patterns, and both standard goals, from one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Pattern {
-    /// Upright, so that a tile passes at most four others in a move.
+    /// The board, turned so that its rows are the short side. A tile that moves up or down then
+    /// passes at most four others in reading order.
     pub(crate) shape: Shape,
     /// Where the tiles belong. They are numbered from 0 in the order of these cells.
     pub(crate) cells: CellSet,
@@ -20,7 +21,8 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    /// The pattern of these goal cells, and the turn that takes a board to it.
+    /// The pattern of these goal cells, and the symmetry that takes a board to the pattern's
+    /// orientation.
     pub(crate) fn of(goal: &Goal, cells: CellSet) -> (Self, Symmetry) {
         let region = goal.shape.region(cells, goal.board.blank());
         let turned = goal.shape.symmetries().map(|symmetry| {

@@ -1,4 +1,4 @@
-//! Holding a table to the simple move code.
+//! Proves a table, or checks a part of it, by the simple move code, which the build does not use.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -11,12 +11,13 @@ use super::space::{Placement, Placements};
 use super::{Database, Entries, Form, Layout};
 use crate::puzzles::Random;
 
-/// How much is checked of a table that is too large to prove.
+/// Of a table that is too large to prove, all states within this many moves are checked, and a
+/// random sample of `SAMPLE` more.
 const CHECKED_DEPTH: u8 = 8;
 const SAMPLE: usize = 20_000;
 
-/// Proves the pattern's whole distances and holds `table` to them, or checks a part of it if they
-/// do not fit in memory.
+/// Proves the pattern's table in [`Form::Whole`], and checks every entry of `table` against that.
+/// If it does not fit in memory, only a part of `table` is checked.
 pub(super) fn prove(database: &Database, table: &Table, store: &Store) -> Result<Assurance, Error> {
     let pattern = database.pattern;
     let layout = Arc::new(Layout::new(pattern.shape, pattern.tiles()));
@@ -78,13 +79,14 @@ fn check_part(
         let placement = space.placement(index);
         let distance = distances.value(placement);
         let is_one_away = |next| distances.value(next).abs_diff(distance) == 1;
-        // Where all but one or two tiles are in the pattern, half the states have no way home.
-        let may_be_stranded = known.is_none() && pattern.tiles() + 2 >= pattern.shape.cells();
+        // If the pattern leaves out at most one tile, half of its states cannot reach the goal, so
+        // a sampled state may have no distance to check.
+        let may_be_unsolvable = known.is_none() && pattern.tiles() + 2 >= pattern.shape.cells();
         let is_right = known.is_none_or(|known| known == distance)
             && placement.neighbours(pattern.shape).all(is_one_away)
             && (database.form != Form::Classic
                 || entries.value(placement) == least(&distances, placement));
-        if is_right || may_be_stranded {
+        if is_right || may_be_unsolvable {
             return Ok(());
         }
         Err(Error::Disproved(format!("state {index} does not have its distance")))

@@ -1,24 +1,27 @@
 //! A stabiliser chain, by the randomised Schreier-Sims method (Seress, *Permutation Group
 //! Algorithms*, section 4.3).
 //!
-//! The base is just the facts that the caller can know about an element, so the chain answers
-//! "does some element have these values?", and counts the combinations of values that occur.
+//! The base is only those values of a transform that the caller can know, such as where the
+//! distinguishable pieces are. So the chain answers "does some element of the group have these
+//! values?", and counts the combinations of values that occur.
 
-use super::super::hash::scatter;
+use super::super::hash::splitmix64;
 use super::super::transform::{Transform, add_twists};
-use super::Shaker;
+use super::ProductReplacement;
 
-/// While the chain is incomplete, a uniform element shows it with probability at least 1/2.
-const QUIET_DRAWS: u32 = 64;
+/// The chain is taken to be complete once this many random elements in a row have added nothing to
+/// it. While it is incomplete, a uniform element extends it with probability at least 1/2.
+const REDUNDANT_DRAWS: u32 = 64;
 
-/// One value of a transform. A slot's `Twist` must follow its `Source`.
+/// A point of the base: one value of a transform, which is either where a slot's piece comes from
+/// or how it is twisted. In a base, a slot's `Twist` must follow its `Source`.
 #[derive(Clone, Copy, Debug)]
-pub(in super::super) enum Fact {
+pub(in super::super) enum BasePoint {
     Source(usize),
     Twist(usize),
 }
 
-impl Fact {
+impl BasePoint {
     fn of(self, element: &Transform) -> usize {
         match self {
             Self::Source(slot) => element.source(slot),
@@ -29,14 +32,16 @@ impl Fact {
 
 #[derive(Debug)]
 struct Level {
-    fact: Fact,
-    /// The values that the fact takes in the subgroup that leaves the earlier facts alone.
-    values: Vec<usize>,
-    /// By value, the inverse of an element of that subgroup with the value.
+    point: BasePoint,
+    /// The basic orbit: the values that the point takes in the subgroup that fixes the earlier
+    /// points. The identity's value is first.
+    orbit: Vec<usize>,
+    /// The transversal, inverted: for each value in the orbit, the inverse of an element of that
+    /// subgroup that has the value.
     undo: Vec<Option<Transform>>,
 }
 
-/// A strong generator, which leaves the facts before `level` alone.
+/// A strong generator, which fixes the base points before `level`.
 struct Generator {
     level: usize,
     forward: Transform,
@@ -50,43 +55,48 @@ pub(in super::super) struct Chain {
 }
 
 impl Chain {
-    pub(in super::super) fn new(generators: &[Transform], moduli: &[u8], base: &[Fact]) -> Self {
+    pub(in super::super) fn new(
+        generators: &[Transform],
+        moduli: &[u8],
+        base: &[BasePoint],
+    ) -> Self {
         let identity = Transform::identity(moduli.len());
-        let level = |&fact: &Fact| {
-            let count = match fact {
-                Fact::Source(_) => moduli.len(),
-                Fact::Twist(slot) => usize::from(moduli[slot]),
+        let level = |&point: &BasePoint| {
+            let count = match point {
+                BasePoint::Source(_) => moduli.len(),
+                BasePoint::Twist(slot) => usize::from(moduli[slot]),
             };
-            let (value, mut undo) = (fact.of(&identity), vec![None; count]);
+            let (value, mut undo) = (point.of(&identity), vec![None; count]);
             undo[value] = Some(identity.clone());
-            Level { fact, values: vec![value], undo }
+            Level { point, orbit: vec![value], undo }
         };
         let mut chain = Self { levels: base.iter().map(level).collect(), moduli: moduli.to_vec() };
         let mut counter = 0;
-        let mut shaker = Shaker::new(generators, moduli, |bound| {
+        let mut sampler = ProductReplacement::new(generators, moduli, |bound| {
             counter += 1;
-            scatter(counter) as usize % bound
+            splitmix64(counter) as usize % bound
         });
         let mut strong = Vec::new();
         for generator in generators {
-            chain.absorb(generator.clone(), &mut strong);
+            chain.extend(generator.clone(), &mut strong);
         }
-        let mut quiet = 0;
-        while quiet < QUIET_DRAWS {
-            quiet = if chain.absorb(shaker.draw().clone(), &mut strong) { 0 } else { quiet + 1 };
+        let mut redundant = 0;
+        while redundant < REDUNDANT_DRAWS {
+            redundant =
+                if chain.extend(sampler.draw().clone(), &mut strong) { 0 } else { redundant + 1 };
         }
         chain
     }
 
-    /// Whether some element of the group agrees with `element` on every fact of the base. Its
+    /// Whether some element of the group agrees with `element` on every point of the base. Its
     /// other values need only be in range.
     pub(in super::super) fn admits(&self, mut element: Transform) -> bool {
         self.sift(&mut element).is_none()
     }
 
-    /// The factors of the number of combinations of values.
+    /// The sizes of the basic orbits. Their product is the number of combinations of values.
     pub(in super::super) fn factors(&self) -> impl Iterator<Item = usize> {
-        self.levels.iter().map(|level| level.values.len())
+        self.levels.iter().map(|level| level.orbit.len())
     }
 
     /// The inverse of an element whose values for the base are uniformly random.
@@ -94,19 +104,20 @@ impl Chain {
         &self,
         mut below: impl FnMut(usize) -> usize,
     ) -> Transform {
-        let levels = self.levels.iter().rev().filter(|level| level.values.len() > 1);
+        let levels = self.levels.iter().rev().filter(|level| level.orbit.len() > 1);
         let factors =
-            levels.filter_map(|level| level.undo[level.values[below(level.values.len())]].as_ref());
+            levels.filter_map(|level| level.undo[level.orbit[below(level.orbit.len())]].as_ref());
         factors.fold(Transform::identity(self.moduli.len()), |so_far, undo| {
             so_far.then(undo, &self.moduli)
         })
     }
 
-    /// Undoes one fact after another, and returns the level at which that fails.
+    /// Divides `element` by the transversal of each level in turn, so that it fixes one base point
+    /// after another. Returns the first level whose orbit lacks its value, if there is one.
     fn sift(&self, element: &mut Transform) -> Option<usize> {
         for (index, level) in self.levels.iter().enumerate() {
-            let value = level.fact.of(element);
-            if value == level.values[0] {
+            let value = level.point.of(element);
+            if value == level.orbit[0] {
                 continue;
             }
             let Some(undo) = &level.undo[value] else { return Some(index) };
@@ -120,7 +131,7 @@ impl Chain {
     }
 
     /// Extends the chain by an element of the group, and says whether it had to.
-    fn absorb(&mut self, mut element: Transform, strong: &mut Vec<Generator>) -> bool {
+    fn extend(&mut self, mut element: Transform, strong: &mut Vec<Generator>) -> bool {
         let Some(level) = self.sift(&mut element) else { return false };
         strong.push(Generator { level, backward: element.inverse(&self.moduli), forward: element });
         for index in 0..=level {
@@ -132,19 +143,19 @@ impl Chain {
     /// Closes a level's values under the strong generators, of which only the last is new.
     fn close(&mut self, index: usize, strong: &[Generator]) {
         let (level, moduli) = (&mut self.levels[index], &self.moduli);
-        let (old, mut next) = (level.values.len(), 0);
-        while let Some(&value) = level.values.get(next) {
+        let (old, mut next) = (level.orbit.len(), 0);
+        while let Some(&value) = level.orbit.get(next) {
             let untried = if next < old { &strong[strong.len() - 1..] } else { strong };
             for generator in untried.iter().filter(|generator| generator.level >= index) {
-                let image = match level.fact {
-                    Fact::Source(_) => generator.forward.source(value),
-                    Fact::Twist(slot) => {
+                let image = match level.point {
+                    BasePoint::Source(_) => generator.forward.source(value),
+                    BasePoint::Twist(slot) => {
                         add_twists(generator.forward.twists[slot], value as u8, moduli[slot]).into()
                     }
                 };
                 if let (None, Some(undo)) = (&level.undo[image], &level.undo[value]) {
                     level.undo[image] = Some(undo.then(&generator.backward, moduli));
-                    level.values.push(image);
+                    level.orbit.push(image);
                 }
             }
             next += 1;

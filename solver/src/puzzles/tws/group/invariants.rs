@@ -1,14 +1,17 @@
 //! Which positions can be solved, and how many there are.
 //!
-//! One stabiliser chain holds all that is known: the place and twist of each piece that has no twin
-//! in its orbit, and, as the twist of an extra slot, each sum that twins cannot disturb.
+//! Pieces of one orbit that look alike are *twins*. A position does not say which twin is which, so
+//! the stabiliser chain is built only on what it does say: the place and twist of each piece that
+//! has no twin. Where that is not everything, an orbit's twist sum or parity is added, as the twist
+//! of an extra slot.
 
 use super::super::model::Model;
 use super::super::pattern::Look;
 use super::super::transform::{Position, Transform};
-use super::{Chain, Fact, Orbit};
+use super::{BasePoint, Chain, Orbit};
 
-/// Orbits that would take the chain past this many slots give it only their sums.
+/// The most of the puzzle's slots that the chain takes, which bounds the cost of building it. An
+/// orbit that does not fit contributes only its twist sum and its parity.
 const MAX_SLOTS: usize = 400;
 
 /// Where one of the chain's slots gets its values.
@@ -56,8 +59,8 @@ impl Invariants {
                 for (&slot, &look) in orbit.slots.iter().zip(&looks) {
                     numbers[slot] = origins.len() as u16;
                     if !has_twin(&looks, look) {
-                        base.push(Fact::Source(origins.len()));
-                        base.extend(look.twist.map(|_| Fact::Twist(origins.len())));
+                        base.push(BasePoint::Source(origins.len()));
+                        base.extend(look.twist.map(|_| BasePoint::Twist(origins.len())));
                     }
                     origins.push(Origin::Slot(slot));
                 }
@@ -67,7 +70,7 @@ impl Invariants {
             let sums = [(has_sum, Origin::TwistSum(index)), (has_parity, Origin::Parity(index))];
             for (_, origin) in sums.into_iter().filter(|&(exists, _)| exists) {
                 if origins.len() < 2 * MAX_SLOTS {
-                    base.push(Fact::Twist(origins.len()));
+                    base.push(BasePoint::Twist(origins.len()));
                     origins.push(origin);
                 }
             }
@@ -113,14 +116,15 @@ impl Invariants {
     /// The reason why `position` cannot be solved, if one is known.
     pub(in super::super) fn check(&self, model: &Model, position: &Position) -> Result<(), String> {
         model.orbits.iter().try_for_each(|orbit| check_pieces(model, orbit, position))?;
-        let solver = solver(model, position);
-        if self.chain.admits(reduce(model, &self.origins, &self.numbers, &solver)) {
+        let solution = solution(model, position);
+        if self.chain.admits(reduce(model, &self.origins, &self.numbers, &solution)) {
             return Ok(());
         }
-        Err(explain(model, &solver))
+        Err(explain(model, &solution))
     }
 }
 
+/// A transform of the puzzle as a transform of the chain's slots.
 fn reduce(model: &Model, origins: &[Origin], numbers: &[u16], turn: &Transform) -> Transform {
     let value = |(number, origin): (usize, &Origin)| match *origin {
         Origin::Slot(slot) => (numbers[turn.source(slot)], turn.twists[slot]),
@@ -135,11 +139,15 @@ fn reduce(model: &Model, origins: &[Origin], numbers: &[u16], turn: &Transform) 
 fn check_pieces(model: &Model, orbit: &Orbit, position: &Position) -> Result<(), String> {
     let definition = &model.definition;
     let kinds = |position| {
-        let kind = |(look, phase): (Look, &u8)| Look {
-            twist: look.twist.map(|twist| (twist + orbit.modulus - phase) % orbit.twist_step),
+        let kind = |(look, offset): (Look, &u8)| Look {
+            twist: look.twist.map(|twist| (twist + orbit.modulus - offset) % orbit.twist_step),
             ..look
         };
-        looks(model, orbit, position).into_iter().zip(&orbit.phases).map(kind).collect::<Vec<_>>()
+        looks(model, orbit, position)
+            .into_iter()
+            .zip(&orbit.twist_offsets)
+            .map(kind)
+            .collect::<Vec<_>>()
     };
     let (found, mut wanted) = (kinds(position), kinds(&definition.goal));
     for (kind, &slot) in found.into_iter().zip(&orbit.slots) {
@@ -157,8 +165,8 @@ fn check_pieces(model: &Model, orbit: &Orbit, position: &Position) -> Result<(),
 }
 
 /// A transform that keeps the orbits and solves `position`, which has passed [`check_pieces`].
-fn solver(model: &Model, position: &Position) -> Transform {
-    let mut solver = Transform::identity(position.labels.len());
+fn solution(model: &Model, position: &Position) -> Transform {
+    let mut solution = Transform::identity(position.labels.len());
     for orbit in &model.orbits {
         let mut unused: Vec<_> =
             looks(model, orbit, position).into_iter().zip(&orbit.slots).collect();
@@ -166,21 +174,21 @@ fn solver(model: &Model, position: &Position) -> Transform {
         for (want, &home) in wanted.into_iter().zip(&orbit.slots) {
             let at = unused.iter().position(|(look, _)| look.class == want.class);
             let (look, &slot) = unused.swap_remove(at.expect("the orbit has the goal's pieces"));
-            solver.from[home] = slot as u16;
-            solver.twists[home] =
+            solution.from[home] = slot as u16;
+            solution.twists[home] =
                 (want.twist.unwrap_or(0) + orbit.modulus - look.twist.unwrap_or(0)) % orbit.modulus;
         }
     }
-    solver
+    solution
 }
 
-/// The simplest reason why the moves do not generate `solver`.
-fn explain(model: &Model, solver: &Transform) -> String {
+/// The simplest reason why the moves do not generate `solution`.
+fn explain(model: &Model, solution: &Transform) -> String {
     let mut distinct = Vec::new();
     for orbit in &model.orbits {
         let looks = looks(model, orbit, &model.definition.goal);
         let name = &model.definition.sets[orbit.set].name;
-        let excess = (orbit.modulus - orbit.twist_sum(&solver.twists)) % orbit.modulus;
+        let excess = (orbit.modulus - orbit.twist_sum(&solution.twists)) % orbit.modulus;
         if orbit.keeps_twist_sum && excess != 0 && looks.iter().all(|look| look.twist.is_some()) {
             return format!(
                 "the orientations of {name} are off by {excess} in sum (modulo {}), and no move \
@@ -189,7 +197,7 @@ fn explain(model: &Model, solver: &Transform) -> String {
             );
         }
         if !looks.iter().any(|&look| has_twin(&looks, look)) {
-            if orbit.is_even && solver.is_odd_on(&orbit.slots) {
+            if orbit.is_even && solution.is_odd_on(&orbit.slots) {
                 return format!("{name} has odd permutation parity, and no move changes it");
             }
             distinct.push((name, &orbit.slots));
@@ -198,7 +206,7 @@ fn explain(model: &Model, solver: &Transform) -> String {
     let parities = |turn: &Transform| -> Vec<bool> {
         distinct.iter().map(|(_, slots)| turn.is_odd_on(slots)).collect()
     };
-    let (found, moves) = (parities(solver), model.moves.generators().map(parities));
+    let (found, moves) = (parities(solution), model.moves.generators().map(parities));
     let moves: Vec<_> = moves.collect();
     for a in (0..found.len()).filter(|&a| found[a]) {
         let is_tied = |&b: &usize| !found[b] && moves.iter().all(|odd| odd[a] == odd[b]);

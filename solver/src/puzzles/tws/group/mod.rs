@@ -3,9 +3,9 @@
 mod chain;
 mod invariants;
 mod orbit;
-mod shaker;
+mod product_replacement;
 
-pub(super) use chain::{Chain, Fact};
+pub(super) use chain::{BasePoint, Chain};
 pub(super) use invariants::Invariants;
 pub(super) use orbit::{Orbit, orbits};
-pub(super) use shaker::Shaker;
+pub(super) use product_replacement::ProductReplacement;

@@ -10,8 +10,9 @@ pub(in super::super) struct Orbit {
     /// In rising order.
     pub(in super::super) slots: Vec<usize>,
     pub(in super::super) modulus: u8,
-    /// For each slot, the twist that a piece gains on one way there from the first.
-    pub(in super::super) phases: Vec<u8>,
+    /// For each slot, the twist that a piece gains along one path to it from the orbit's first
+    /// slot. Other paths differ from that by a multiple of `twist_step`.
+    pub(in super::super) twist_offsets: Vec<u8>,
     /// A piece that comes back to a slot has been twisted by a multiple of this.
     pub(in super::super) twist_step: u8,
     /// Whether any move twists a piece here.
@@ -38,12 +39,12 @@ impl Orbit {
 }
 
 pub(in super::super) fn orbits(definition: &Definition, moves: &MoveSet) -> Vec<Orbit> {
-    let mut phases = vec![None; definition.moduli.len()];
+    let mut twist_offsets = vec![None; definition.moduli.len()];
     let mut orbits = Vec::new();
     for (index, set) in definition.sets.iter().enumerate() {
         for first in set.slots.clone() {
-            if phases[first].is_none() {
-                orbits.push(trace(moves, index, set.modulus, first, &mut phases));
+            if twist_offsets[first].is_none() {
+                orbits.push(trace(moves, index, set.modulus, first, &mut twist_offsets));
             }
         }
     }
@@ -55,27 +56,27 @@ fn trace(
     set: usize,
     modulus: u8,
     first: usize,
-    phases: &mut [Option<u8>],
+    twist_offsets: &mut [Option<u8>],
 ) -> Orbit {
     let mut found = vec![(first, 0)];
     let mut twist_step = usize::from(modulus);
-    phases[first] = Some(0);
+    twist_offsets[first] = Some(0);
     let mut next = 0;
-    while let Some(&(slot, phase)) = found.get(next) {
+    while let Some(&(slot, offset)) = found.get(next) {
         next += 1;
         for turn in moves.generators() {
             let source = turn.source(slot);
-            let expected = (phase + modulus - turn.twists[slot]) % modulus;
-            if let Some(known) = phases[source] {
+            let expected = (offset + modulus - turn.twists[slot]) % modulus;
+            if let Some(known) = twist_offsets[source] {
                 twist_step = gcd(twist_step, usize::from(known.abs_diff(expected)));
             } else {
-                phases[source] = Some(expected);
+                twist_offsets[source] = Some(expected);
                 found.push((source, expected));
             }
         }
     }
     found.sort_unstable();
-    let (slots, phases): (Vec<usize>, _) = found.into_iter().unzip();
+    let (slots, twist_offsets): (Vec<usize>, _) = found.into_iter().unzip();
     let total =
         |turn: &Transform| slots.iter().map(|&s| usize::from(turn.twists[s])).sum::<usize>();
     Orbit {
@@ -86,6 +87,6 @@ fn trace(
         set,
         slots,
         modulus,
-        phases,
+        twist_offsets,
     }
 }

@@ -9,10 +9,12 @@ use crate::input::quote;
 
 const MAX_SLOTS: usize = 16_384;
 const MAX_MOVES: usize = 1_024;
-/// Slots times moves. It keeps a definition small enough for a table's header.
+/// The limit on the number of slots times the number of moves. It keeps a definition small enough
+/// for a table's header.
 const MAX_AREA: usize = 1 << 20;
 const MAX_NAME: usize = 64;
-/// Moves in all sequences together, and likewise labels in all `Illegal` rules.
+/// The most moves that all sequences may list together, and likewise the most labels in all
+/// `Illegal` rules.
 const MAX_LISTED: usize = 16_384;
 
 /// A `MoveAlias` or `MoveSequence`, which may refer to moves further down.
@@ -259,7 +261,8 @@ fn unknown(keyword: &str) -> String {
     format!("`{keyword}` belongs to ksolve+ and is not part of this format; {remedy}")
 }
 
-/// twsearch cuts a name at its first byte outside ASCII, so such a file has two readings.
+/// Refuses a name that is too long or is not ASCII. twsearch cuts a name at its first byte outside
+/// ASCII, so it would read such a file differently.
 fn check_name(name: &str) -> Result<(), String> {
     if name.is_ascii() && name.len() <= MAX_NAME {
         return Ok(());

@@ -1,4 +1,5 @@
-//! The block form of a pattern: a level is a bit matrix, and a block is 64 of its rows.
+//! The [`BlockSpace`] that builds a pattern's table. A level of the breadth-first search is a bit
+//! matrix for each frame, and a block is 64 of its rows.
 //!
 //! A move permutes the rows, which is only a choice of where to read, and the columns. Transposed,
 //! a block's column is one word, so any permutation of columns costs a few cycles for 64 states.
@@ -6,11 +7,12 @@
 use patdb_generator::{BlockSpace, Frontier};
 
 use super::super::vector::vectorised;
-use super::layout::{Layout, Spot, Step};
+use super::layout::{Layout, PatternState, Step};
 use super::table::Storage;
 use super::transpose::{LANES, Tile, transpose};
 
-/// With fewer bits than one to this many words, moving each bit is faster than transposing.
+/// A bitset counts as sparse if it has less than one state for this many words. Handling its states
+/// one at a time is then faster than transposing it.
 const SPARSE_WORDS: u64 = 4;
 
 pub(in super::super) struct Blocks<'a> {
@@ -19,7 +21,8 @@ pub(in super::super) struct Blocks<'a> {
     /// The number of blocks in a frame.
     strips: usize,
     row_words: usize,
-    /// By action, and by the column that it leads to, the column that it leads from.
+    /// The inverse of the columns' move table: for each action and column, the column that the
+    /// action takes there.
     origins: Vec<u32>,
 }
 
@@ -64,17 +67,18 @@ impl<'a> Blocks<'a> {
         states
     }
 
-    /// Lets each state that is not yet seen look for a neighbour in the frontier.
-    fn gather_stragglers(
+    /// Lets each state that is not yet seen look for a neighbour in the frontier. This is the
+    /// faster way once a block has few such states left.
+    fn gather_bottom_up(
         &self,
         block: usize,
         frontier: &Frontier<'_>,
         seen: &[u64],
         reached: &mut [u64],
     ) {
-        let is_in_frontier = |spot: Spot| {
-            let (row, column) = (spot.row as usize, spot.column as usize);
-            let words = frontier.block(spot.frame as usize * self.strips + row / 64);
+        let is_in_frontier = |state: PatternState| {
+            let (row, column) = (state.row as usize, state.column as usize);
+            let words = frontier.block(state.frame as usize * self.strips + row / 64);
             words.is_some_and(|words| {
                 words[row % 64 * self.row_words + column / 64] >> (column % 64) & 1 == 1
             })
@@ -87,7 +91,7 @@ impl<'a> Blocks<'a> {
                 .enumerate()
                 .flat_map(|(at, &word)| ones(!word).map(move |bit| 64 * at + bit));
             for column in unseen.take_while(|&column| column < self.layout.columns.len()) {
-                let around = self.layout.around(Spot { frame, row, column: column as u32 });
+                let around = self.layout.around(PatternState { frame, row, column: column as u32 });
                 let is_reached =
                     (0..self.layout.moves).any(|turn| is_in_frontier(around.after(turn)));
                 reached[column / 64] |= u64::from(is_reached) << (column % 64);
@@ -211,7 +215,7 @@ impl BlockSpace for Blocks<'_> {
     ) -> bool {
         let seen_states: u64 = seen.iter().map(|word| u64::from(word.count_ones())).sum();
         if (self.states(block) - seen_states) * SPARSE_WORDS < seen.len() as u64 {
-            self.gather_stragglers(block, frontier, seen, reached);
+            self.gather_bottom_up(block, frontier, seen, reached);
             return true;
         }
         vectorised(
@@ -228,7 +232,7 @@ impl BlockSpace for Blocks<'_> {
         self.storage.max_distance()
     }
 
-    /// The payload starts as all ones.
+    /// The payload starts as all ones, so a residue is written by clearing the bits that it lacks.
     fn record(&self, block: usize, distance: u32, fresh: &[u64], bytes: &mut [u8]) {
         let rows = bytes.chunks_exact_mut(bytes.len() / self.height(block));
         for (row, fresh) in rows.zip(fresh.chunks_exact(self.row_words)) {

@@ -10,7 +10,7 @@ use super::split::{Member, Split, by_orbit, members, size_bound};
 use super::{Pattern, Track};
 
 const MAX_TABLES: usize = 8;
-/// The orbits that one table's candidates start from.
+/// The most orbits from which candidates for one table are grown.
 const STARTS: usize = 3;
 /// Move tables are made again on every run, so a chosen pattern keeps them this small.
 const MOST_MOVE_ENTRIES: f64 = 4e6;
@@ -45,7 +45,8 @@ pub(in super::super) fn choose(model: &Model, entries: f64) -> Vec<Choice> {
     let mut chooser = Chooser::new(model);
     let (mut chosen, mut left) = (Vec::<Choice>::new(), entries);
     for remaining in (1..=count).rev() {
-        // Sizes come in large steps, so most tables fall well short of a generous share.
+        // A table may take up to about twice an even share of what is left. Patterns' sizes come in
+        // large steps, so most fall well short of their allowance.
         let mut candidates = chooser.candidates(left * 2.0 / (remaining + 1) as f64);
         candidates.retain(|(new, _)| !chosen.iter().any(|old| new.and(&old.pattern) == *new));
         let count = candidates.len();
@@ -76,7 +77,7 @@ impl<'a> Chooser<'a> {
         Self { model, units: members(model, &model.target), covered }
     }
 
-    /// Just `track` of one unit, within what the target allows.
+    /// The pattern that tracks only one unit, and of it only what both `track` and the target do.
     fn part(&self, unit: &Member, track: Track) -> Pattern {
         let (set, target) = (self.model.set(unit.orbit), &self.model.target);
         let is_merged = |label| target.track(set, label) == Track::Twist;
@@ -94,7 +95,8 @@ impl<'a> Chooser<'a> {
         self.covered.track(set, label) == self.model.target.track(set, label)
     }
 
-    /// The families that move a unit out of its goal slots, folded into a word.
+    /// The set of families that move a unit from its goal slots, a bit for each. Beyond 128 they
+    /// share bits, which only blurs the choice of patterns.
     fn movers(&self, unit: &Member) -> u128 {
         let goal = &self.model.definition.goal;
         let slots = &self.model.orbits[unit.orbit].slots;
@@ -175,8 +177,9 @@ impl<'a> Chooser<'a> {
     }
 }
 
-/// Counts the first levels with about `sample` moves, and lets their growth tail off as it began
-/// to, until half the states are reached.
+/// Estimates the mean of a pattern's table without building it. A breadth-first search of about
+/// `sample` moves counts the first levels. Their growth, and the rate at which it slows, are then
+/// extrapolated to the depth at which half the states are reached.
 fn estimate_mean(model: &Model, pattern: &Pattern, sample: usize) -> f64 {
     let members = members(model, pattern);
     let half = size_bound(model, &members).min(model.states_at_most()) / 2.0;
@@ -194,7 +197,8 @@ fn estimate_mean(model: &Model, pattern: &Pattern, sample: usize) -> f64 {
     let (growth, decay) = if ratios.is_sorted_by(|a, b| a >= b) || levels.len() < 7 {
         (ratios[2], (ratios[2] / ratios[1]).clamp(0.8, 1.0))
     } else {
-        // Where two unlike families must alternate, so does the growth.
+        // The ratios are not falling steadily, as when two unlike families must alternate. So the
+        // growth is averaged over the last two levels.
         ((level / older).sqrt(), 0.95)
     };
     let mut growth = growth.max(1.1);

@@ -7,30 +7,33 @@ use std::collections::HashMap;
 
 use patdb_generator::internal::{Buffer, HUGE_PAGE};
 
-use super::super::hash::{KeyMap, scatter};
+use super::super::hash::{KeyMap, splitmix64};
 use super::super::model::Model;
 use super::super::transform::{Position, Transform};
 use super::split::Member;
 
-/// Where each slot stands in a frame: a permutation of the slots.
-pub(super) type Seating = [u16];
+/// A permutation of the slots, which gives each slot's number relative to a frame.
+pub(super) type SlotMap = [u16];
 
-/// Some members, and the *points* (a slot and a twist) that their pieces can be on.
+/// What a coordinate ranges over: some members, and the *points* (a slot and a twist) that their
+/// pieces can be on.
 #[derive(Debug)]
-pub(super) struct Board {
+pub(super) struct Domain {
     members: Vec<Member>,
     /// For each of the puzzle's slots, its first point and how many it has.
     points: Vec<(u32, u8)>,
     /// The slots that have points.
     slots: Vec<usize>,
     point_count: usize,
-    /// By member and point. An arrangement is known by the sum of its pieces' weights; among a
-    /// million arrangements, two share a sum with probability 2^-89.
+    /// A random weight for each member and point, as in Zobrist hashing. An arrangement is
+    /// identified by the sum of its pieces' weights; among a million arrangements, two share a sum
+    /// with probability 2^-89.
     weights: Vec<u128>,
 }
 
-impl Board {
-    /// The pieces of `marked` are seated in their orbit's first slots, and the others after them.
+impl Domain {
+    /// Relative to a frame, the pieces of `marked` are in their orbit's first slots and the others
+    /// in the rest, so each member needs points in only one of those parts.
     pub(super) fn new(model: &Model, members: &[Member], marked: Option<&Member>) -> Self {
         let mut points = vec![(0, 0); model.definition.moduli.len()];
         for member in members {
@@ -57,7 +60,7 @@ impl Board {
                 let first = weights.len() as u64;
                 weights.extend((0..points[slot].1).map(|twist| {
                     let seed = 2 * (first + u64::from(if member.is_twisted { twist } else { 0 }));
-                    u128::from(scatter(seed)) << 64 | u128::from(scatter(seed + 1))
+                    u128::from(splitmix64(seed)) << 64 | u128::from(splitmix64(seed + 1))
                 }));
             }
         }
@@ -75,13 +78,13 @@ impl Board {
     }
 
     /// For each tracked piece of `position`, where its member's weights start, and its point.
-    fn pieces(&self, model: &Model, position: &Position, seating: &Seating) -> Vec<(usize, u32)> {
+    fn pieces(&self, model: &Model, position: &Position, slot_map: &SlotMap) -> Vec<(usize, u32)> {
         let mut pieces = Vec::new();
         for (index, member) in self.members.iter().enumerate() {
             for &slot in &model.orbits[member.orbit].slots {
                 if member.labels.contains(&position.labels[slot]) {
                     let twist = if member.is_twisted { position.twists[slot] } else { 0 };
-                    pieces.push((index * self.point_count, self.point(seating[slot], twist)));
+                    pieces.push((index * self.point_count, self.point(slot_map[slot], twist)));
                 }
             }
         }
@@ -93,37 +96,40 @@ impl Board {
     }
 }
 
-/// The different things that moves do to a board's points.
+/// The distinct permutations that moves make of a domain's points. One move may act differently in
+/// each frame, and several moves may act alike, so a move table is indexed by action.
 #[derive(Debug, Default)]
 pub(super) struct Actions {
-    /// Keyed by the image of each slot's first point.
+    /// Each action's number, keyed by the image of each slot's first point.
     numbers: HashMap<Vec<u32>, u32>,
     images: Vec<Vec<u32>>,
-    /// For the last actions, which are products: an earlier action, then one that is no product.
+    /// The actions that are products are numbered last. For each, its two factors: an earlier
+    /// action, and then one that is not a product.
     factors: Vec<[u32; 2]>,
 }
 
 impl Actions {
-    /// The number of the action of `turn`, seen from the seating `before` to the seating `after`.
+    /// The number of the action of `turn`, when slots are numbered by `before` ahead of the move
+    /// and by `after` once it is made.
     pub(super) fn number(
         &mut self,
-        board: &Board,
+        domain: &Domain,
         turn: &Transform,
-        before: &Seating,
-        after: &Seating,
+        before: &SlotMap,
+        after: &SlotMap,
     ) -> u32 {
-        let mut firsts = vec![0; board.point_count];
-        for (slot, &seat) in after.iter().enumerate() {
-            if board.points[usize::from(seat)].1 > 0 {
-                let source = board.point(before[turn.source(slot)], 0);
-                firsts[source as usize] = board.point(seat, turn.twists[slot]);
+        let mut firsts = vec![0; domain.point_count];
+        for (slot, &mapped) in after.iter().enumerate() {
+            if domain.points[usize::from(mapped)].1 > 0 {
+                let source = domain.point(before[turn.source(slot)], 0);
+                firsts[source as usize] = domain.point(mapped, turn.twists[slot]);
             }
         }
         *self.numbers.entry(firsts).or_insert_with_key(|firsts| {
-            let mut images = Vec::with_capacity(board.point_count);
-            for (first, twists) in board.slots.iter().map(|&slot| board.points[slot]) {
+            let mut images = Vec::with_capacity(domain.point_count);
+            for (first, twists) in domain.slots.iter().map(|&slot| domain.points[slot]) {
                 let image = firsts[first as usize];
-                let (start, twists) = (board.points[board.slot(image)].0, u32::from(twists));
+                let (start, twists) = (domain.points[domain.slot(image)].0, u32::from(twists));
                 images.extend((0..twists).map(|twist| start + (image - start + twist) % twists));
             }
             self.images.push(images);
@@ -146,15 +152,16 @@ impl Actions {
     }
 }
 
+/// The numbering of a domain's arrangements, which a breadth-first search extends level by level.
 #[derive(Debug)]
 pub(super) struct Coordinate {
-    pub(super) board: Board,
+    pub(super) domain: Domain,
     /// Where each piece's weights start.
     starts: Vec<usize>,
     /// The pieces' points in each arrangement, one arrangement after another.
     points: Vec<u32>,
     numbers: KeyMap<u128, u32>,
-    /// By arrangement and searched action, the arrangement that results.
+    /// For each arrangement and each action that is not a product, the arrangement that results.
     found: Vec<u32>,
 }
 
@@ -173,7 +180,8 @@ impl MoveTable {
         self.coordinate.len()
     }
 
-    /// The line of one arrangement, and all that follows it.
+    /// The entries from one arrangement's on. Indexing them by an action gives the arrangement that
+    /// results.
     #[inline(always)]
     pub(super) fn starting_at(&self, arrangement: usize) -> &[u32] {
         &bytemuck::cast_slice(&self.entries)[arrangement * self.width..]
@@ -181,12 +189,12 @@ impl MoveTable {
 }
 
 impl Coordinate {
-    /// Holds only the goal so far.
-    pub(super) fn start(model: &Model, board: Board, seating: &Seating) -> Self {
-        let pieces = board.pieces(model, &model.definition.goal, seating);
-        let numbers = KeyMap::from_iter([(board.key(pieces.iter().copied()), 0)]);
+    /// A coordinate that has numbered only the goal's arrangement.
+    pub(super) fn start(model: &Model, domain: Domain, slot_map: &SlotMap) -> Self {
+        let pieces = domain.pieces(model, &model.definition.goal, slot_map);
+        let numbers = KeyMap::from_iter([(domain.key(pieces.iter().copied()), 0)]);
         let (starts, points) = pieces.into_iter().unzip();
-        Self { board, starts, points, numbers, found: Vec::new() }
+        Self { domain, starts, points, numbers, found: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -212,7 +220,7 @@ impl Coordinate {
             points.extend_from_slice(self.points(arrangement));
             for images in searched {
                 let moved = points.iter().map(|&point| images[point as usize]);
-                let key = self.board.key(self.starts.iter().copied().zip(moved.clone()));
+                let key = self.domain.key(self.starts.iter().copied().zip(moved.clone()));
                 let fresh = self.numbers.len() as u32;
                 let number = *self.numbers.entry(key).or_insert(fresh);
                 if number == fresh {
@@ -246,19 +254,20 @@ impl Coordinate {
         &self,
         model: &Model,
         position: &Position,
-        seating: &Seating,
+        slot_map: &SlotMap,
     ) -> Option<u32> {
-        let pieces = self.board.pieces(model, position, seating);
-        self.numbers.get(&self.board.key(pieces.into_iter())).copied()
+        let pieces = self.domain.pieces(model, position, slot_map);
+        self.numbers.get(&self.domain.key(pieces.into_iter())).copied()
     }
 }
 
 /// The goal's arrangement of `members` with no frame, the actions, and the action of each move.
 pub(super) fn unframed(model: &Model, members: &[Member]) -> (Coordinate, Actions, Vec<u32>) {
-    let board = Board::new(model, members, None);
-    let seating = Transform::identity(model.definition.moduli.len()).from;
+    let domain = Domain::new(model, members, None);
+    let slot_map = Transform::identity(model.definition.moduli.len()).from;
     let mut actions = Actions::default();
     let moves = model.moves.moves.iter();
-    let numbers = moves.map(|m| actions.number(&board, &m.transform, &seating, &seating)).collect();
-    (Coordinate::start(model, board, &seating), actions, numbers)
+    let numbers =
+        moves.map(|m| actions.number(&domain, &m.transform, &slot_map, &slot_map)).collect();
+    (Coordinate::start(model, domain, &slot_map), actions, numbers)
 }

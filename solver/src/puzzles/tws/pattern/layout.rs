@@ -4,7 +4,7 @@ use patdb_generator::internal::prefetch;
 
 use super::super::model::Model;
 use super::super::transform::Position;
-use super::coordinate::{Actions, Board, Coordinate, MoveTable, unframed};
+use super::coordinate::{Actions, Coordinate, Domain, MoveTable, unframed};
 use super::split::{Member, Split};
 
 /// The most entries in one move table.
@@ -12,7 +12,7 @@ pub(in super::super) const MAX_MOVE_ENTRIES: usize = 1 << 25;
 
 /// A state of a pattern. The default is its goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in super::super) struct Spot {
+pub(in super::super) struct PatternState {
     pub(in super::super) frame: u32,
     pub(in super::super) row: u32,
     pub(in super::super) column: u32,
@@ -22,7 +22,7 @@ pub(in super::super) struct Spot {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Step {
     pub(super) frame: u32,
-    /// On the rows, and on the columns.
+    /// The move's action on the rows, and its action on the columns.
     pub(super) actions: [u32; 2],
 }
 
@@ -32,7 +32,7 @@ pub(in super::super) struct Layout {
     pub(super) frames: MoveTable,
     pub(super) rows: MoveTable,
     pub(super) columns: MoveTable,
-    /// By frame and move.
+    /// The step for each frame and each move, frame by frame.
     steps: Vec<Step>,
     pub(super) moves: usize,
     /// The number of rows in a frame.
@@ -41,45 +41,47 @@ pub(in super::super) struct Layout {
     pub(super) stride: usize,
 }
 
-/// Seats the marked pieces in their orbit's first slots, and the others after them, all in order.
-fn seating(model: &Model, marked: Option<&Member>, is_marked: impl Fn(usize) -> bool) -> Vec<u16> {
-    let mut seating: Vec<u16> = (0..model.definition.moduli.len() as u16).collect();
+/// Numbers the slots relative to a frame: those that hold marked pieces become their orbit's first
+/// slots, and the others follow, each kind in its own order.
+fn slot_map(model: &Model, marked: Option<&Member>, is_marked: impl Fn(usize) -> bool) -> Vec<u16> {
+    let mut slot_map: Vec<u16> = (0..model.definition.moduli.len() as u16).collect();
     if let Some(marked) = marked {
         let slots = &model.orbits[marked.orbit].slots;
-        let mut seated = slots.clone();
-        seated.sort_by_key(|&slot| !is_marked(slot));
-        for (slot, &seat) in seated.into_iter().zip(slots) {
-            seating[slot] = seat as u16;
+        let mut marked_first = slots.clone();
+        marked_first.sort_by_key(|&slot| !is_marked(slot));
+        for (slot, &mapped) in marked_first.into_iter().zip(slots) {
+            slot_map[slot] = mapped as u16;
         }
     }
-    seating
+    slot_map
 }
 
-/// What each move does from each frame, and the actions on the two boards that this takes.
+/// What each move does from each frame, and the actions on the two domains that this takes.
 fn steps(
     model: &Model,
-    boards: &[Board; 2],
-    seatings: &[Vec<u16>],
+    domains: &[Domain; 2],
+    slot_maps: &[Vec<u16>],
     frame_after: impl Fn(usize, usize) -> u32,
 ) -> (Vec<Step>, [Actions; 2]) {
     let moves = &model.moves.moves;
-    // Such a power is the move before it, and then its family's generator.
+    // A move whose exponent is one more than the previous move's is the product of that move and
+    // its family's generator, so its entries need no search.
     let is_product = |turn: usize| turn > 0 && moves[turn].exponent == moves[turn - 1].exponent + 1;
     let mut order: Vec<usize> = (0..moves.len()).collect();
     order.sort_by_key(|&turn| is_product(turn));
     let mut actions = [Actions::default(), Actions::default()];
-    let mut steps = vec![Step::default(); seatings.len() * moves.len()];
+    let mut steps = vec![Step::default(); slot_maps.len() * moves.len()];
     for turn in order {
-        for (from, before) in seatings.iter().enumerate() {
+        for (from, before) in slot_maps.iter().enumerate() {
             let frame = frame_after(from, turn);
             let factors = is_product(turn).then(|| {
                 let first = steps[from * moves.len() + turn - 1];
                 [first, steps[first.frame as usize * moves.len() + turn + 1 - moves[turn].exponent]]
             });
             let number = |side: usize| {
-                let (actions, after) = (&mut actions[side], &seatings[frame as usize]);
+                let (actions, after) = (&mut actions[side], &slot_maps[frame as usize]);
                 let known = actions.len();
-                let number = actions.number(&boards[side], &moves[turn].transform, before, after);
+                let number = actions.number(&domains[side], &moves[turn].transform, before, after);
                 if let Some(factors) = factors {
                     actions.factorise(known, factors.map(|step| step.actions[side]));
                 }
@@ -100,19 +102,19 @@ impl Layout {
         let marked = split.marked.as_ref();
         let (frames, frame_actions, numbers) = unframed(model, split.marked.as_slice());
         let frames = frames.complete(&frame_actions, MAX_MOVE_ENTRIES)?;
-        let seat = |frame| {
-            let Coordinate { board, .. } = &frames.coordinate;
+        let slot_map_of = |frame| {
+            let Coordinate { domain, .. } = &frames.coordinate;
             let slots: Vec<_> =
-                frames.coordinate.points(frame).iter().map(|&p| board.slot(p)).collect();
-            seating(model, marked, |slot| slots.contains(&slot))
+                frames.coordinate.points(frame).iter().map(|&p| domain.slot(p)).collect();
+            slot_map(model, marked, |slot| slots.contains(&slot))
         };
-        let seatings: Vec<_> = (0..frames.len()).map(seat).collect();
-        let boards = split.halves.each_ref().map(|half| Board::new(model, half, marked));
-        let (steps, actions) = steps(model, &boards, &seatings, |frame, turn| {
+        let slot_maps: Vec<_> = (0..frames.len()).map(slot_map_of).collect();
+        let domains = split.halves.each_ref().map(|half| Domain::new(model, half, marked));
+        let (steps, actions) = steps(model, &domains, &slot_maps, |frame, turn| {
             frames.starting_at(frame)[numbers[turn] as usize]
         });
-        let mut halves = boards.into_iter().zip(&actions).map(|(board, actions)| {
-            Coordinate::start(model, board, &seatings[0]).complete(actions, MAX_MOVE_ENTRIES)
+        let mut halves = domains.into_iter().zip(&actions).map(|(domain, actions)| {
+            Coordinate::start(model, domain, &slot_maps[0]).complete(actions, MAX_MOVE_ENTRIES)
         });
         let (rows, columns) = (halves.next()??, halves.next()??);
         Some(Self {
@@ -132,14 +134,15 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub(in super::super) fn index(&self, spot: Spot) -> usize {
-        (spot.frame as usize * self.height + spot.row as usize) * self.stride + spot.column as usize
+    pub(in super::super) fn index(&self, state: PatternState) -> usize {
+        (state.frame as usize * self.height + state.row as usize) * self.stride
+            + state.column as usize
     }
 
-    pub(in super::super) fn spot(&self, index: usize) -> Spot {
+    pub(in super::super) fn state(&self, index: usize) -> PatternState {
         let line = index / self.stride;
         let [frame, row, column] = [line / self.height, line % self.height, index % self.stride];
-        Spot { frame: frame as u32, row: row as u32, column: column as u32 }
+        PatternState { frame: frame as u32, row: row as u32, column: column as u32 }
     }
 
     /// What each move does from `frame`.
@@ -148,33 +151,37 @@ impl Layout {
         &self.steps[frame * self.moves..][..self.moves]
     }
 
-    /// The states next to `spot`.
+    /// The states next to `state`.
     #[inline(always)]
-    pub(in super::super) fn around(&self, spot: Spot) -> Neighbours<'_> {
+    pub(in super::super) fn around(&self, state: PatternState) -> Neighbours<'_> {
         Neighbours {
-            steps: self.steps(spot.frame as usize),
-            rows: self.rows.starting_at(spot.row as usize),
-            columns: self.columns.starting_at(spot.column as usize),
+            steps: self.steps(state.frame as usize),
+            rows: self.rows.starting_at(state.row as usize),
+            columns: self.columns.starting_at(state.column as usize),
         }
     }
 
     /// How `position` looks through the pattern, unless the moves cannot reach that.
-    pub(in super::super) fn locate(&self, model: &Model, position: &Position) -> Option<Spot> {
+    pub(in super::super) fn locate(
+        &self,
+        model: &Model,
+        position: &Position,
+    ) -> Option<PatternState> {
         let marked = self.marked.as_ref();
         let frame =
-            self.frames.coordinate.locate(model, position, &seating(model, None, |_| false))?;
+            self.frames.coordinate.locate(model, position, &slot_map(model, None, |_| false))?;
         let is_marked = |slot| marked.is_some_and(|m| m.labels.contains(&position.labels[slot]));
-        let seating = seating(model, marked, is_marked);
-        let row = self.rows.coordinate.locate(model, position, &seating)?;
-        Some(Spot {
+        let slot_map = slot_map(model, marked, is_marked);
+        let row = self.rows.coordinate.locate(model, position, &slot_map)?;
+        Some(PatternState {
             frame,
             row,
-            column: self.columns.coordinate.locate(model, position, &seating)?,
+            column: self.columns.coordinate.locate(model, position, &slot_map)?,
         })
     }
 }
 
-/// One state's lines of the three move tables.
+/// The parts of the three move tables that give one state's neighbours.
 #[derive(Clone, Copy, Debug)]
 pub(in super::super) struct Neighbours<'a> {
     steps: &'a [Step],
@@ -183,7 +190,8 @@ pub(in super::super) struct Neighbours<'a> {
 }
 
 impl Neighbours<'_> {
-    /// Starts to fetch the lines, or as much of them as a table without frames usually has.
+    /// Prefetches the state's entries in the move tables of the rows and the columns. It assumes
+    /// one action for each move, as is usual in a table without frames.
     #[inline(always)]
     pub(in super::super) fn prefetch(self) {
         for line in [self.rows, self.columns] {
@@ -193,9 +201,9 @@ impl Neighbours<'_> {
     }
 
     #[inline(always)]
-    pub(in super::super) fn after(self, turn: usize) -> Spot {
+    pub(in super::super) fn after(self, turn: usize) -> PatternState {
         let step = self.steps[turn];
-        Spot {
+        PatternState {
             frame: step.frame,
             row: self.rows[step.actions[0] as usize],
             column: self.columns[step.actions[1] as usize],

@@ -58,7 +58,7 @@ pub(super) enum Class {
     Label(u8),
 }
 
-/// How a piece looks through a pattern.
+/// All that a pattern sees of one piece: its class, and its twist if that is tracked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Look {
     pub(super) class: Class,
@@ -77,7 +77,8 @@ impl Look {
     }
 }
 
-/// A [`Track`] for each label, indexed by [`Set::piece`]. It has no twists that do not exist.
+/// An abstraction of the puzzle: a [`Track`] for each label, indexed by [`Set::piece`]. It never
+/// tracks the twist of a piece that has no orientation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pattern(pub(super) Vec<Track>);
 

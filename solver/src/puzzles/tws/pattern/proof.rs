@@ -1,14 +1,15 @@
-//! Holds a table to the simple move code, one state and one move at a time.
+//! Proves a table by the simple move code, one state and one move at a time.
 //!
-//! Residues cannot be checked locally, since a ring of wrong ones is consistent. So the proof first
-//! checks the move tables against whole positions, then searches from the goal again with them.
+//! Distances modulo 3 cannot be proved by comparing neighbours, since a cycle of wrong ones can
+//! look right at every step. So the proof first checks the move tables against whole positions,
+//! then searches from the goal again with them.
 
 use patdb_generator::internal::Buffer;
 use patdb_generator::{Error, Monitor};
 
 use super::super::model::Model;
 use super::blocks::ones;
-use super::layout::{Layout, Spot};
+use super::layout::{Layout, PatternState};
 use super::table::Storage;
 
 /// Every move of every row and of every column, in every frame, must match a real position's.
@@ -18,17 +19,18 @@ pub(super) fn check_move_tables(
     monitor: &Monitor,
 ) -> Result<(), Error> {
     let definition = &model.definition;
-    let halves: [fn(Spot) -> (u32, u32); 2] = [|s| (s.frame, s.row), |s| (s.frame, s.column)];
+    let halves: [fn(PatternState) -> (u32, u32); 2] =
+        [|s| (s.frame, s.row), |s| (s.frame, s.column)];
     for half in halves {
         let mut seen = std::collections::HashSet::from([(0, 0)]);
-        let mut pending = vec![(Spot::default(), definition.goal.clone())];
-        while let Some((spot, position)) = pending.pop() {
+        let mut pending = vec![(PatternState::default(), definition.goal.clone())];
+        while let Some((state, position)) = pending.pop() {
             monitor.check()?;
             for (index, turn) in model.moves.moves.iter().enumerate() {
-                let next = layout.around(spot).after(index);
+                let next = layout.around(state).after(index);
                 let moved = turn.transform.apply(&position, &definition.moduli);
                 if layout.locate(model, &moved) != Some(next) {
-                    let (name, entry) = (&turn.name, layout.index(spot));
+                    let (name, entry) = (&turn.name, layout.index(state));
                     return Err(Error::Disproved(format!(
                         "{name} from entry {entry} is misplaced"
                     )));
@@ -74,7 +76,7 @@ pub(in super::super) fn check_entries(
             for index in ones(fresh).map(|bit| 64 * at + bit) {
                 check(index, Some(distance))?;
                 done += 1;
-                let around = layout.around(layout.spot(index));
+                let around = layout.around(layout.state(index));
                 for next in (0..layout.moves).map(|turn| layout.index(around.after(turn))) {
                     reached[next / 64] |= 1 << (next % 64);
                 }

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt;
 
-use super::super::group::{Chain, Fact};
+use super::super::group::{BasePoint, Chain};
 use super::super::model::Model;
 use super::super::transform::Transform;
 use super::{Class, Pattern};
@@ -303,8 +303,8 @@ impl Planner<'_> {
         let mut base = Vec::new();
         for &(orbit, is_twisted) in solid {
             for &slot in &self.model.orbits[orbit].slots {
-                base.push(Fact::Source(slot));
-                base.extend(is_twisted.then_some(Fact::Twist(slot)));
+                base.push(BasePoint::Source(slot));
+                base.extend(is_twisted.then_some(BasePoint::Twist(slot)));
             }
         }
         if base.is_empty() {

@@ -9,7 +9,7 @@ use patdb_generator::{
 use super::super::model::Model;
 use super::super::recipe;
 use super::super::transform::Position;
-use super::layout::{Layout, Spot};
+use super::layout::{Layout, PatternState};
 use super::split::Split;
 use super::{Blocks, Pattern, proof};
 
@@ -96,7 +96,8 @@ impl PatternTable {
         Self::new(&self.model, self.pattern.clone(), self.split.clone(), storage)
     }
 
-    /// The split's bound. Any entries beyond the layout's are marked unreachable.
+    /// The number of entries, which is the split's upper bound, since that is known without making
+    /// the move tables. Any entries beyond the layout's are marked unreachable.
     fn entries(&self) -> u64 {
         self.split.entries as u64
     }
@@ -152,7 +153,7 @@ pub(in super::super) struct Lookup {
     factor: usize,
 }
 
-/// A [`Lookup`] taken apart for a hot loop.
+/// The parts of a [`Lookup`] that a search's inner loop needs, copied out once.
 #[derive(Clone, Copy, Debug)]
 pub(in super::super) struct Reader<'a> {
     pub(in super::super) layout: &'a Layout,
@@ -190,17 +191,17 @@ impl Lookup {
     }
 
     /// Where `position` is in the table and its value, unless it cannot be solved.
-    pub(in super::super) fn evaluate(&self, position: &Position) -> Option<(Spot, u32)> {
+    pub(in super::super) fn evaluate(&self, position: &Position) -> Option<(PatternState, u32)> {
         let reader = self.reader();
-        let spot = reader.layout.locate(&self.source.model, position)?;
-        Some((spot, reader.value(spot)?))
+        let state = reader.layout.locate(&self.source.model, position)?;
+        Some((state, reader.value(state)?))
     }
 }
 
 impl Reader<'_> {
     #[inline(always)]
-    pub(in super::super) fn entry(&self, spot: Spot) -> usize {
-        let index = self.layout.index(spot);
+    pub(in super::super) fn entry(&self, state: PatternState) -> usize {
+        let index = self.layout.index(state);
         if self.factor == 1 { index } else { index / self.factor }
     }
 
@@ -213,7 +214,8 @@ impl Reader<'_> {
     /// The value of an entry that is one move from an entry of value `parent`.
     #[inline(always)]
     pub(in super::super) fn value_beside(&self, parent: u32, entry: usize) -> u32 {
-        // By `raw + 2 - parent % 3`, two bits each: the change in distance, plus 1.
+        // Five fields of two bits, indexed by `raw + 2 - parent % 3`. Each holds the change in
+        // distance from the parent, plus 1.
         const CHANGES: u32 = 0b00_10_01_00_10;
         let raw = u32::from(self.storage.read(self.payload, entry));
         if self.storage == Storage::Bytes {
@@ -222,14 +224,16 @@ impl Reader<'_> {
         (parent + (CHANGES >> (2 * (raw + 2 - parent % 3)) & 3)).saturating_sub(1)
     }
 
-    /// Sums up, for [`passes`](Self::passes), which entries beside one of value `parent` have a
-    /// value of at most `most`: a set of residues, or just `most`.
+    /// Prepares the test of [`passes`](Self::passes), which keeps the neighbours of an entry of
+    /// value `parent` whose values are at most `most`. For residues this is the set of those that
+    /// pass, a bit each; for bytes it is `most` itself.
     #[inline(always)]
     pub(in super::super) fn passing(&self, parent: u32, most: u32) -> u32 {
         if self.storage == Storage::Bytes {
             return most;
         }
-        // The lowest few of `parent - 1`, `parent` and `parent + 1`, rotated to their residues.
+        // A neighbour's value is `parent - 1`, `parent` or `parent + 1`. `lowest` has a bit for
+        // each of these that passes, and the three bits are then rotated to their residues.
         let lowest = (1 << (most + 2).saturating_sub(parent).min(3)) - 1;
         (lowest * 0b1001) << ((parent + 2) % 3) >> 3 & 0b111
     }
@@ -241,24 +245,24 @@ impl Reader<'_> {
     }
 
     /// Residues are turned into a distance by walking down to the goal.
-    fn value(&self, spot: Spot) -> Option<u32> {
-        match self.storage.read(self.payload, self.entry(spot)) {
+    fn value(&self, state: PatternState) -> Option<u32> {
+        match self.storage.read(self.payload, self.entry(state)) {
             raw if raw == self.storage.encode(None) => None,
             raw if self.storage == Storage::Bytes => Some(raw.into()),
-            _ => Some(self.descent(spot).count() as u32),
+            _ => Some(self.descent(state).count() as u32),
         }
     }
 
-    /// The moves of a shortest way from `spot` to the goal, in a table that is not compressed.
-    pub(in super::super) fn descent(&self, mut spot: Spot) -> impl Iterator<Item = usize> {
-        let read = |spot| self.storage.read(self.payload, self.entry(spot));
+    /// The moves of a shortest way from `state` to the goal, in a table that is not compressed.
+    pub(in super::super) fn descent(&self, mut state: PatternState) -> impl Iterator<Item = usize> {
+        let read = |state| self.storage.read(self.payload, self.entry(state));
         let step = move || {
-            let raw = Some(read(spot)).filter(|_| spot != Spot::default())?;
+            let raw = Some(read(state)).filter(|_| state != PatternState::default())?;
             let lower =
                 if self.storage == Storage::Bytes { raw.checked_sub(1)? } else { (raw + 2) % 3 };
-            let around = self.layout.around(spot);
+            let around = self.layout.around(state);
             let turn = (0..self.layout.moves).find(|&turn| read(around.after(turn)) == lower)?;
-            spot = around.after(turn);
+            state = around.after(turn);
             Some(turn)
         };
         std::iter::from_fn(step).take(self.storage.max_distance() as usize)

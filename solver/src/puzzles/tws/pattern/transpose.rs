@@ -42,13 +42,14 @@ fn exchange(rows: &mut [[u64; LANES]; 8], pairs: [(usize, usize); 4], shift: usi
 
 #[cfg(test)]
 mod tests {
-    use super::super::super::hash::scatter;
+    use super::super::super::hash::splitmix64;
     use super::*;
 
     #[test]
     fn every_bit_crosses_the_diagonal() {
-        let before: Tile =
-            std::array::from_fn(|row| std::array::from_fn(|m| scatter((row * LANES + m) as u64)));
+        let before: Tile = std::array::from_fn(|row| {
+            std::array::from_fn(|m| splitmix64((row * LANES + m) as u64))
+        });
         let mut after = before;
         transpose(&mut after);
         for (row, column, m) in (0..64 * 64 * LANES).map(|i| (i % 64, i / 64 % 64, i / 4096)) {

@@ -1,13 +1,13 @@
 //! Whole positions as the searches hold them: a word for each slot that the moves can change.
 //!
-//! A *cell* numbers a piece's label and twist so that twisting is an addition and one look-up. A
-//! position's *key* is a sum over its slots, so a move changes only the terms that it touches, and
-//! a child's key needs no child.
+//! A *cell* is a piece's label and twist as one number, chosen so that twisting is an addition and
+//! one look-up. A position's *key* is its hash: a weighted sum over its slots. A move changes only
+//! the terms of the slots that it touches, so a child's key can be found without making the child.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::super::hash::scatter;
+use super::super::hash::splitmix64;
 use super::super::model::Model;
 use super::super::transform::Position;
 
@@ -34,7 +34,7 @@ struct Shift {
     twist: u32,
 }
 
-/// One product in a key, or in the change that a move makes to it.
+/// One product in the change that a move makes to a key: the index of a term, and its weight.
 #[derive(Clone, Copy, Debug)]
 struct Summand {
     term: usize,
@@ -49,19 +49,23 @@ struct Guard {
     count: u32,
 }
 
+/// The tables by which moves act on positions of cells, and on their keys.
 #[derive(Debug)]
 pub(in super::super) struct Cells {
     slots: Vec<Slot>,
     weights: Vec<u64>,
-    /// A position's *terms* are the codes of its cells, then of these places' cells so twisted.
+    /// A position's *terms* are the codes of its cells, followed by one for each of these pairs:
+    /// the code of the cell at that place, after that twist.
     twisted_terms: Vec<(usize, u32)>,
     /// For each move, what it adds to the key.
     differences: Vec<Vec<Summand>>,
     shifts: Vec<Vec<Shift>>,
     guards: Vec<Vec<Guard>>,
-    /// Each label has twice its modulus of cells. This takes the upper half to the lower.
+    /// Each label has twice as many cells as orientations, so that adding a twist stays within the
+    /// label. This maps each cell to the one with its twist reduced.
     wrap: Vec<u32>,
-    /// By cell: equal within a set just when the target cannot tell the pieces apart.
+    /// A random code for each cell. Two cells of a set have the same code just when the target
+    /// cannot tell them apart.
     codes: Vec<u64>,
     pub(super) goal: Vec<u32>,
 }
@@ -102,7 +106,8 @@ impl Cells {
                 let start = wrap.len() as u32;
                 for twist in (0..2 * modulus).map(|twist| twist % modulus) {
                     wrap.push(start + twist);
-                    codes.push(scatter(model.target.look(set, label, twist as u8).code().into()));
+                    codes
+                        .push(splitmix64(model.target.look(set, label, twist as u8).code().into()));
                 }
             }
             for slot in set.slots.clone() {
@@ -112,7 +117,7 @@ impl Cells {
                 }
             }
         }
-        let weights: Vec<u64> = (0..slots.len()).map(|at| scatter(!(at as u64)) | 1).collect();
+        let weights: Vec<u64> = (0..slots.len()).map(|at| splitmix64(!(at as u64)) | 1).collect();
         let (mut shifts, mut guards) = (Vec::<Vec<Shift>>::new(), Vec::new());
         for turn in model.moves.moves.iter().map(|turn| &turn.transform) {
             let shift = |slot: usize| Shift {
@@ -213,7 +218,7 @@ pub(super) struct Keys<'a> {
     terms: &'a [u64],
 }
 
-/// A sum's low bits depend on few of its terms' bits; this spreads the high ones over them.
+/// Mixes a sum's high bits into its low ones, which otherwise depend only on the terms' low bits.
 #[inline(always)]
 fn finish(sum: u64) -> u64 {
     sum ^ sum >> 32

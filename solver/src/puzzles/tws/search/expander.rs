@@ -42,7 +42,8 @@ struct Batch<'a, W>(Instance<'a>, PhantomData<fn() -> W>);
 struct Node<W> {
     words: W,
     history: u16,
-    /// The pruning takes the position before its first move to be legal.
+    /// Whether the position breaks no `Illegal` rule, as only the start can. The pruning assumes a
+    /// legal start, so it begins afresh at the children of an illegal one.
     is_legal: bool,
 }
 
@@ -106,22 +107,23 @@ impl<W: Words> Batch<'_, W> {
     #[inline(always)]
     fn test_table(&self, index: usize, parents: &[Node<W>], most: u32, scratch: &mut Scratch) {
         let table = self.0.nodes.tables[index];
-        let mut arounds = [(table.layout.around(<_>::default()), 0); BATCH];
-        for (around, parent) in arounds.iter_mut().zip(parents) {
-            let (spot, value) = self.0.nodes.in_table(parent.words.as_ref(), index);
-            *around = (table.layout.around(spot), table.passing(value, most));
+        let mut neighbourhoods = [(table.layout.around(<_>::default()), 0); BATCH];
+        for (around, parent) in neighbourhoods.iter_mut().zip(parents) {
+            let (state, value) = self.0.nodes.in_table(parent.words.as_ref(), index);
+            *around = (table.layout.around(state), table.passing(value, most));
             around.0.prefetch();
         }
         scratch.probes.resize(scratch.candidates.len(), 0);
         for (probe, child) in scratch.probes.iter_mut().zip(&scratch.candidates) {
-            let spot = arounds[child.parent as usize % BATCH].0.after(child.edge.turn.into());
-            *probe = table.entry(spot) as u64;
+            let state =
+                neighbourhoods[child.parent as usize % BATCH].0.after(child.edge.turn.into());
+            *probe = table.entry(state) as u64;
         }
         for &entry in &scratch.probes {
             prefetch(table.payload, table.byte(entry as usize));
         }
         scratch.keep(|child, entry| {
-            table.passes(entry as usize, arounds[child.parent as usize % BATCH].1)
+            table.passes(entry as usize, neighbourhoods[child.parent as usize % BATCH].1)
         });
     }
 

@@ -24,9 +24,10 @@ struct Field {
 struct Packer {
     fields: Vec<Field>,
     words: usize,
-    /// By cell, the number of its look within its set.
+    /// For each cell, the number of its look (what the target sees of it) within its set. This is
+    /// what is packed.
     looks: Vec<u16>,
-    /// By set and look, a cell that has it.
+    /// For each set and look, one cell that has that look, which is what unpacking gives.
     examples: Vec<u32>,
 }
 
@@ -56,7 +57,7 @@ impl Packer {
         Self { fields, words: word + 1, looks, examples }
     }
 
-    /// Puts cells in their places.
+    /// Writes each of `changes`, a place and its new cell, into a packed position.
     #[inline(always)]
     fn make(&self, packed: &mut [u64], changes: impl Iterator<Item = (usize, u32)>) {
         for (place, cell) in changes {
@@ -74,15 +75,17 @@ impl Packer {
     }
 }
 
-/// Every state up to some depth. States are met in the dictionary order of their first shortest
-/// sequences, which the pruning accepts, so it may prune here too.
+/// Every state up to some depth. The search meets each state by the first of its shortest sequences
+/// in dictionary order. The move pruning always accepts that sequence, so using it here loses no
+/// state.
 #[derive(Debug)]
 pub(in super::super) struct Levels {
     packer: Packer,
     states: Vec<u64>,
     /// For each state, the pruning's state after its sequence.
     histories: Vec<u16>,
-    /// Open addressing: 0, or the high half of a key above the state's number plus 1.
+    /// A hash table with linear probing. A slot is 0 if it is empty. Otherwise its high half is
+    /// that of a state's key, and its low half is the state's number plus 1.
     slots: Vec<u64>,
     last: Range<usize>,
     pub(in super::super) depth: usize,
@@ -92,6 +95,7 @@ const HIGH_HALF: u64 = !0 << 32;
 /// Children are looked up in batches of about this many, so that their cache misses overlap.
 const BATCH: usize = 256;
 
+/// The slot at which the probe for a key starts.
 fn home(slots: &[u64], key: u64) -> usize {
     (key >> (64 - slots.len().ilog2())) as usize
 }

@@ -1,11 +1,11 @@
 //! A node of either search: its cells, then its place and value in each table.
 
-use super::super::pattern::layout::Spot;
+use super::super::pattern::layout::PatternState;
 use super::super::pattern::table::{Lookup, Reader};
 use super::super::transform::Position;
 use super::cells::Cells;
 
-/// Words for each table.
+/// The words that a node has for each table: the frame, the row, the column and the value.
 const TABLE_WORDS: usize = 4;
 
 /// A node's words: an array where that is large enough, so that copying one allocates nothing.
@@ -25,7 +25,8 @@ impl Words for Vec<u32> {
     }
 }
 
-/// What gives a node's words their meaning.
+/// The layout of one search's nodes: the cells and tables that their words refer to, and the root's
+/// words.
 #[derive(Debug)]
 pub(super) struct Nodes<'a> {
     pub(super) cells: &'a Cells,
@@ -38,7 +39,7 @@ impl<'a> Nodes<'a> {
     pub(super) fn new(cells: &'a Cells, tables: &'a [Lookup], start: &Position) -> Option<Self> {
         let mut root: Vec<u32> = cells.of(start).collect();
         for table in tables {
-            let (Spot { frame, row, column }, value) = table.evaluate(start)?;
+            let (PatternState { frame, row, column }, value) = table.evaluate(start)?;
             root.extend([frame, row, column, value]);
         }
         Some(Self { cells, tables: tables.iter().map(Lookup::reader).collect(), root })
@@ -46,9 +47,9 @@ impl<'a> Nodes<'a> {
 
     /// A node's place and value in one table.
     #[inline(always)]
-    pub(super) fn in_table(&self, words: &[u32], table: usize) -> (Spot, u32) {
+    pub(super) fn in_table(&self, words: &[u32], table: usize) -> (PatternState, u32) {
         let own = &words[self.cells.len() + TABLE_WORDS * table..][..TABLE_WORDS];
-        (Spot { frame: own[0], row: own[1], column: own[2] }, own[3])
+        (PatternState { frame: own[0], row: own[1], column: own[2] }, own[3])
     }
 
     pub(super) fn estimate(&self, words: &[u32]) -> u32 {
@@ -61,10 +62,14 @@ impl<'a> Nodes<'a> {
         self.cells.make(parent, turn, child);
         let places = child[self.cells.len()..].as_chunks_mut::<TABLE_WORDS>().0;
         for (index, (table, own)) in self.tables.iter().zip(places).enumerate() {
-            let (spot, value) = self.in_table(parent, index);
-            let spot = table.layout.around(spot).after(turn);
-            *own =
-                [spot.frame, spot.row, spot.column, table.value_beside(value, table.entry(spot))];
+            let (state, value) = self.in_table(parent, index);
+            let state = table.layout.around(state).after(turn);
+            *own = [
+                state.frame,
+                state.row,
+                state.column,
+                table.value_beside(value, table.entry(state)),
+            ];
         }
     }
 }

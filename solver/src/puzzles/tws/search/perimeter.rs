@@ -18,13 +18,14 @@ use super::levels::Levels;
 /// Bytes for each position when there is room, and the fewest that are still of use. They give
 /// false alarms about 0.5% and 3% of the time.
 const FILTER_BYTES: (f64, f64) = (2.0, 1.0);
-/// Keeping a position exactly costs as much as marking this many.
+/// Adding a position to the core takes about as long as marking this many in a filter.
 const EXACT_COST: f64 = 8.0;
-/// Where levels hardly grow, memory alone would allow millions.
+/// A limit on the number of filters. In a puzzle whose levels hardly grow, the limit on memory
+/// alone would allow millions.
 const MAX_FILTERS: usize = 256;
 const BATCH: usize = 512;
 
-/// Each key sets four bits of one word, so a test is one cache miss.
+/// A blocked Bloom filter: each key sets four bits of one word, so a test is one cache miss.
 #[derive(Debug)]
 pub(super) struct Filter(Buffer);
 
@@ -43,7 +44,8 @@ pub(super) fn may_hold(words: &[u64], key: u64) -> bool {
     bits_of(key) & !words[word_of(words, key)] == 0
 }
 
-/// Prefetches overlap their walks of the page table only if little stands between them.
+/// Prefetches the word of every key. This is a loop of its own because the processor overlaps the
+/// prefetches' page-table walks only if few instructions lie between them.
 #[inline(always)]
 pub(super) fn prefetch_all(words: &[u64], keys: &[u64]) {
     for &key in keys {
@@ -63,7 +65,8 @@ pub(super) struct Perimeter {
     /// The nearest positions, without duplicates. Farther ones are reached from its last level.
     core: Levels,
     filters: Vec<Arc<Filter>>,
-    /// For each filter and the next, at least the number of positions that it marks.
+    /// For each filter that is built, and for the next one, an upper bound on the number of
+    /// positions that it marks.
     sizes: Vec<f64>,
     /// The memory that further filters may take.
     room: f64,
@@ -136,6 +139,7 @@ impl Perimeter {
     }
 }
 
+/// Fills a filter, by depth-first search from the core's last level.
 struct Marker<'a> {
     cells: &'a Cells,
     pruning: &'a Pruning,

@@ -1,4 +1,5 @@
-//! The tree for the plain search: the simple tree's nodes, with each table updated by the move.
+//! The tree for the plain search. It has the same nodes as the generic tree over positions, but
+//! updates each table's index by the move instead of finding it afresh.
 
 use super::super::pruning::Pruning;
 use super::node::Nodes;

@@ -1,17 +1,23 @@
 //! The batched expander for H48.
 //!
-//! A turn `m` takes one side `X` to `X m`, and the other side `Y` to `m' Y`. The table does not see
-//! a half turn in front of a cube, so both quarter turns of a face give the other side one bound,
-//! and the half turn leaves it the parent's. So the first read is one for each *face*, on the other
-//! side. It settles most faces, and only the turns that pass it are read on the turned side.
+//! A node has two *sides*, a cube and its inverse (see [`node`]), and the table's bound for either
+//! holds for the node. A turn `m` takes the turned side `X` to `X m`, and the other side `Y` to
+//! `m' Y`.
+//!
+//! Half turns are in the H48 group, so one in front of a cube does not change its entry. Both
+//! quarter turns of a face therefore give the other side the same bound, and the half turn leaves
+//! it the parent's. So the expander first makes one read for each *face*, on the other side. That
+//! rules out most faces, and only the turns that pass it are read on the turned side.
+//!
+//! Throughout, `limit` is the number of moves that a child has left: the highest bound that passes.
 
-mod jobs;
+mod candidates;
 mod node;
 
-use jobs::{BATCH, JOBS, Job, Jobs};
+use candidates::{BATCH, CAPACITY, Candidate, Candidates};
 use node::{ASYMMETRIC, Node, OTHER, TURNED, TURNS, Turns, narrower_side, solution_of};
 
-use super::guide::Guide;
+use super::estimator::Estimator;
 use super::h48::{Pipeline, Reader};
 use super::symmetry::symmetries_where;
 use super::turns::ALL_FACES;
@@ -19,37 +25,41 @@ use super::vector::{Kernel, Lanes};
 use crate::puzzles::cube::state::Cube;
 use crate::search::{Aim, Children, Expander, Link, Move, Step};
 
-/// D and L. No turn forbids both.
+/// The faces that are read first when a single read can rule out the whole parent, which saves the
+/// reads of its other faces. They are D and L: these lie on different axes, and a turn forbids only
+/// faces of its own axis next, so it leaves at least one of them to read.
 const FIRST_FACES: u8 = 0b01_1000;
 
 pub(super) struct Scratch {
     pipeline: Box<Pipeline>,
-    /// The jobs to read, their bounds, and those that passed.
-    jobs: Jobs,
-    bounds: Box<[u8; JOBS]>,
-    passed: Jobs,
+    /// The candidates of the current round of reads, the bound read for each, and those that
+    /// passed.
+    candidates: Candidates,
+    bounds: Box<[u8; CAPACITY]>,
+    passed: Candidates,
     /// For each parent, the faces that are not ruled out.
     faces: [u8; BATCH],
-    /// For each parent, the highest bound on a face's other side that leaves a turn to try.
-    ceilings: [u8; BATCH],
+    /// For each parent, the highest bound on the other side at which a face still has a turn to
+    /// try. It is `limit`, or one more if half turns may be tried.
+    face_limits: [u8; BATCH],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
         Self {
             pipeline: Box::default(),
-            jobs: Jobs::default(),
-            bounds: Box::new([0; JOBS]),
-            passed: Jobs::default(),
+            candidates: Candidates::default(),
+            bounds: Box::new([0; CAPACITY]),
+            passed: Candidates::default(),
             faces: [0; BATCH],
-            ceilings: [0; BATCH],
+            face_limits: [0; BATCH],
         }
     }
 }
 
-/// One cube's search under a guide that has an H48 table.
+/// The search of one cube with an H48 table, which extends a solution at both of its ends.
 pub(super) struct TwoEnded<'a, K> {
-    guide: &'a Guide<K>,
+    estimator: &'a Estimator<K>,
     table: Reader<'a>,
     turns: &'static Turns,
     start: Node,
@@ -57,47 +67,62 @@ pub(super) struct TwoEnded<'a, K> {
 }
 
 impl<'a, K: Kernel> TwoEnded<'a, K> {
-    pub(super) fn new(guide: &'a Guide<K>, table: Reader<'a>, cube: &Cube, aim: Aim) -> Self {
+    pub(super) fn new(
+        estimator: &'a Estimator<K>,
+        table: Reader<'a>,
+        cube: &Cube,
+        aim: Aim,
+    ) -> Self {
         let sides = [Lanes::new(cube), Lanes::new(&cube.inverse())];
-        // The earliest of a solution's images has no turn that could be made earlier by a symmetry
-        // that keeps the start and the turns before it. One solution needs only that image.
+        // A symmetry that fixes the start maps solutions to solutions. When one solution is enough,
+        // only the first of these images in move order is needed, so a turn is skipped if a
+        // symmetry that fixes the start and the turns so far maps it to an earlier one.
         let symmetries = match aim {
             Aim::First => symmetries_where(|symmetry| symmetry.apply(cube) == *cube),
             _ => ASYMMETRIC,
         };
-        let bounds = sides.map(|side| table.read(guide.kernel(), &side));
+        let bounds = sides.map(|side| table.read(estimator.kernel(), &side));
         let start = Node { sides, symmetries, bounds, faces: [ALL_FACES; 2], is_inverse: false };
-        Self { guide, table, turns: &TURNS, start, first_bound: guide.estimate(cube).into() }
+        Self {
+            estimator,
+            table,
+            turns: &TURNS,
+            start,
+            first_bound: estimator.estimate(cube).into(),
+        }
     }
 
-    /// Notes each parent's faces and ceiling, and counts its children.
+    /// Records the faces that each parent may turn and its limit for them. Returns the number of
+    /// children, which all count as generated.
     #[inline(always)]
-    fn open(parents: &[Node], limit: u8, scratch: &mut Scratch) -> u64 {
+    fn select_faces(parents: &[Node], limit: u8, scratch: &mut Scratch) -> u64 {
         let mut children = 0;
-        for ((parent, faces), ceiling) in
-            parents.iter().zip(&mut scratch.faces).zip(&mut scratch.ceilings)
+        for ((parent, faces), face_limit) in
+            parents.iter().zip(&mut scratch.faces).zip(&mut scratch.face_limits)
         {
-            // The last turn lies between the two ends, and must suit both.
+            // The last turn to be chosen joins the two ends of the solution, so the move pruning of
+            // both ends must allow it.
             *faces =
                 parent.faces[TURNED] & if limit == 0 { parent.faces[OTHER] } else { ALL_FACES };
             let half_turns = u8::from(parent.allows_half_turns(limit + 1));
-            *ceiling = limit + half_turns;
+            *face_limit = limit + half_turns;
             children += u64::from(faces.count_ones() * u32::from(2 + half_turns));
         }
         children
     }
 
-    /// Reads the other side for these of the parents' faces, and appends those that pass.
+    /// Reads the other side's bound for each parent's faces that are in `wanted`, and appends the
+    /// faces that pass to `scratch.passed`.
     #[inline(always)]
     fn read_faces(&self, parents: &[Node], wanted: u8, scratch: &mut Scratch) {
-        let Scratch { pipeline, jobs, bounds, passed, faces, ceilings } = scratch;
-        let (kernel, turns) = (self.guide.kernel(), self.turns);
-        jobs.clear().append(
+        let Scratch { pipeline, candidates, bounds, passed, faces, face_limits } = scratch;
+        let (kernel, turns) = (self.estimator.kernel(), self.turns);
+        candidates.clear().append(
             #[inline(always)]
-            |jobs| {
+            |candidates| {
                 for (parent, faces) in faces[..parents.len()].iter().enumerate() {
                     let faces = faces & wanted & ALL_FACES;
-                    jobs.push_turns(
+                    candidates.push_turns(
                         parent,
                         turns.clockwise[usize::from(faces)],
                         faces.count_ones(),
@@ -108,63 +133,70 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
         self.table.read_all(
             kernel,
             pipeline,
-            jobs.as_slice(),
+            candidates.as_slice(),
             #[inline(always)]
-            |job| kernel.compose(&turns.each[job.turn()].cube, &parents[job.parent()].sides[OTHER]),
+            |child| {
+                kernel
+                    .compose(&turns.each[child.turn()].cube, &parents[child.parent()].sides[OTHER])
+            },
             &mut bounds[..],
         );
         passed.append(|passed| {
-            for (job, &bound) in jobs.as_slice().iter().zip(&**bounds) {
-                passed.push_if(bound <= ceilings[job.parent()], job.with_bound(OTHER, bound));
+            for (child, &bound) in candidates.as_slice().iter().zip(&**bounds) {
+                passed
+                    .push_if(bound <= face_limits[child.parent()], child.with_bound(OTHER, bound));
             }
         });
     }
 
-    /// Turns the faces that passed into their turns, reads the turned side, and keeps what passes.
+    /// Replaces each face in `scratch.passed` by those of its turns that pass on the turned side
+    /// too.
     #[inline(always)]
     fn read_turns(&self, parents: &[Node], limit: u8, scratch: &mut Scratch) {
-        let Scratch { pipeline, jobs, bounds, passed, faces, ceilings } = scratch;
-        let (kernel, turns) = (self.guide.kernel(), self.turns);
-        jobs.clear().append(|jobs| {
-            for &job in passed.as_slice() {
-                let is_open = faces[job.parent()] & job.face() != 0;
-                let quarters = is_open & (job.bound(OTHER) <= limit);
-                let allows_half = ceilings[job.parent()] > limit;
-                let half = job.without_bounds().turned_further(1);
-                let half = half.with_bound(OTHER, parents[job.parent()].bounds[OTHER]);
-                jobs.push_if(quarters, job);
-                jobs.push_if(is_open & allows_half, half);
-                jobs.push_if(quarters, job.turned_further(2));
+        let Scratch { pipeline, candidates, bounds, passed, faces, face_limits } = scratch;
+        let (kernel, turns) = (self.estimator.kernel(), self.turns);
+        candidates.clear().append(|candidates| {
+            for &child in passed.as_slice() {
+                let is_open = faces[child.parent()] & child.face() != 0;
+                let quarters = is_open & (child.bound(OTHER) <= limit);
+                let allows_half = face_limits[child.parent()] > limit;
+                let half = child.without_bounds().turned_further(1);
+                let half = half.with_bound(OTHER, parents[child.parent()].bounds[OTHER]);
+                candidates.push_if(quarters, child);
+                candidates.push_if(is_open & allows_half, half);
+                candidates.push_if(quarters, child.turned_further(2));
             }
         });
         self.table.read_all(
             kernel,
             pipeline,
-            jobs.as_slice(),
+            candidates.as_slice(),
             #[inline(always)]
-            |job| {
-                kernel.compose(&parents[job.parent()].sides[TURNED], &turns.each[job.turn()].cube)
+            |child| {
+                kernel
+                    .compose(&parents[child.parent()].sides[TURNED], &turns.each[child.turn()].cube)
             },
             &mut bounds[..],
         );
         passed.clear().append(|passed| {
-            for (job, &bound) in jobs.as_slice().iter().zip(&**bounds) {
-                passed.push_if(bound <= limit, job.with_bound(TURNED, bound));
+            for (child, &bound) in candidates.as_slice().iter().zip(&**bounds) {
+                passed.push_if(bound <= limit, child.with_bound(TURNED, bound));
             }
         });
         self.rule_out(limit, scratch);
     }
 
-    /// Draws conclusions from the last reads. A child is one turn from the others of its face and
-    /// two from the rest, so being too far by 2 rules out its face, and by 3 its parent.
+    /// Uses the bounds just read to prune siblings. A child is one turn from the others of its
+    /// face, and two from the rest. So a bound that exceeds `limit` by 2 rules out its whole face,
+    /// and one that exceeds it by 3 rules out all of its parent's children.
     #[inline(always)]
     fn rule_out(&self, limit: u8, scratch: &mut Scratch) {
         if limit >= self.table.encoding().farthest() {
             return;
         }
-        for (job, &bound) in scratch.jobs.as_slice().iter().zip(&*scratch.bounds) {
-            let face = job.face() * u8::from(bound > limit + 1);
-            scratch.faces[job.parent()] &= !(face | (ALL_FACES * u8::from(bound > limit + 2)));
+        for (child, &bound) in scratch.candidates.as_slice().iter().zip(&*scratch.bounds) {
+            let face = child.face() * u8::from(bound > limit + 1);
+            scratch.faces[child.parent()] &= !(face | (ALL_FACES * u8::from(bound > limit + 2)));
         }
     }
 
@@ -176,22 +208,24 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
         scratch: &mut Scratch,
         children: &mut Children<Node>,
     ) {
-        let Scratch { jobs, passed, faces, .. } = scratch;
-        jobs.clear().append(|jobs| {
-            for &job in passed.as_slice() {
-                jobs.push_if(faces[job.parent()] & job.face() != 0, job);
+        let Scratch { candidates, passed, faces, .. } = scratch;
+        candidates.clear().append(|candidates| {
+            for &candidate in passed.as_slice() {
+                candidates.push_if(faces[candidate.parent()] & candidate.face() != 0, candidate);
             }
         });
-        // Children are written in place: one that was built first would be copied in pieces.
-        let (first, room) = (children.nodes.len(), jobs.as_slice().len());
+        // The lists are grown first so that each child is written in place. Building a node and
+        // then pushing it would copy it field by field.
+        let (first, room) = (children.nodes.len(), candidates.as_slice().len());
         children.nodes.resize(first + room, self.start);
         children.links.resize(first + room, Link::default());
         let (nodes, links) = (&mut children.nodes[first..], &mut children.links[first..]);
         let mut count = 0;
-        for &job in jobs.as_slice() {
-            let parent = &parents[job.parent()];
-            links[count] = Link { parent: job.parent() as u32, step: parent.step(job.turn()) };
-            if self.make_child(parent, job, limit, &mut nodes[count]) {
+        for &candidate in candidates.as_slice() {
+            let parent = &parents[candidate.parent()];
+            links[count] =
+                Link { parent: candidate.parent() as u32, step: parent.step(candidate.turn()) };
+            if self.make_child(parent, candidate, limit, &mut nodes[count]) {
                 count += 1;
             }
         }
@@ -199,26 +233,30 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
         children.links.truncate(first + count);
     }
 
-    /// Writes the child for a job that passed, and says whether it passes the rarer tests too.
+    /// Writes the child for a candidate that passed both H48 reads, and says whether it also passes
+    /// the table of slices, the symmetry pruning and any other tables.
     #[inline(always)]
-    fn make_child(&self, parent: &Node, job: Job, limit: u8, child: &mut Node) -> bool {
-        let (kernel, turn) = (self.guide.kernel(), &self.turns.each[job.turn()]);
+    fn make_child(&self, parent: &Node, candidate: Candidate, limit: u8, child: &mut Node) -> bool {
+        let (kernel, turn) = (self.estimator.kernel(), &self.turns.each[candidate.turn()]);
         let turned = kernel.compose(&parent.sides[TURNED], &turn.cube);
         let other = kernel.compose(&turn.inverse, &parent.sides[OTHER]);
-        // The table is not consistent, but the distances that it bounds are.
+        // The table is not consistent, but true distances change by at most 1 in a move. So the
+        // parent's bound less 1 holds for the child, and may beat its own (pathmax).
         let inherited = parent.bounds[TURNED].saturating_sub(1);
-        let mut bounds = [job.bound(TURNED).max(inherited), job.bound(OTHER)];
-        // Few cubes look this near from both sides, unless H48 is blind to their trouble.
+        let mut bounds = [candidate.bound(TURNED).max(inherited), candidate.bound(OTHER)];
+        // Low bounds on both sides are rare, unless the cube is hard because of flips that this
+        // table does not tell apart. Only then is the table of slices worth reading.
         if bounds[TURNED].max(bounds[OTHER]) <= self.table.encoding().base() {
-            bounds[TURNED] = bounds[TURNED].max(self.guide.slices(&turned));
-            bounds[OTHER] = bounds[OTHER].max(self.guide.slices(&other));
+            bounds[TURNED] = bounds[TURNED].max(self.estimator.slices(&turned));
+            bounds[OTHER] = bounds[OTHER].max(self.estimator.slices(&other));
             if bounds[TURNED].max(bounds[OTHER]) > limit {
                 return false;
             }
         }
         let faces = [turn.next_faces[usize::from(parent.is_inverse)], parent.faces[OTHER]];
         child.symmetries = parent.symmetries & turn.kept_by;
-        // Symmetric turns are dropped only at the start of a solution, so that end goes first.
+        // Symmetry pruning is valid only for turns at the start of the solution, so the sides are
+        // not swapped while any symmetry is left.
         let swap =
             narrower_side(faces, bounds, limit) & usize::from(child.symmetries == ASYMMETRIC);
         (child.sides[swap], child.sides[1 - swap]) = (turned, other);
@@ -226,7 +264,8 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
         (child.faces[swap], child.faces[1 - swap]) = (faces[TURNED], faces[OTHER]);
         child.is_inverse = parent.is_inverse ^ (swap == 1);
         parent.symmetries & turn.lowered_by == 0
-            && !(self.guide.has_extras() && self.guide.extras(&child.sides) > limit)
+            && !(self.estimator.has_other_tables()
+                && self.estimator.other_tables_bound(&child.sides) > limit)
     }
 }
 
@@ -253,14 +292,15 @@ impl<K: Kernel> Expander for TwoEnded<'_, K> {
         scratch: &mut Scratch,
         children: &mut Children<Node>,
     ) -> u64 {
-        // No bound is above 15, so all larger limits are alike.
+        // No bound is above 15, so capping the limit to fit a byte changes no test.
         let limit = (moves_left - 1).min(100) as u8;
-        self.guide.kernel().run(
+        self.estimator.kernel().run(
             #[inline(always)]
             || {
-                let generated = Self::open(parents, limit, scratch);
+                let generated = Self::select_faces(parents, limit, scratch);
                 scratch.passed.clear();
-                // Where a read can rule out its parent, a few faces go first.
+                // Near the goal a bound can exceed the limit by 3 and so rule out its parent.
+                // There, two faces are read first, in the hope of saving the other reads.
                 let is_near = limit <= self.table.encoding().base();
                 let rounds = if is_near { &[FIRST_FACES, !FIRST_FACES][..] } else { &[ALL_FACES] };
                 for &faces in rounds {

@@ -12,7 +12,7 @@ use crate::puzzles::cube::optimal::vector::Lanes;
 use crate::puzzles::cube::state::{FACE_TURN_COUNT, FACE_TURNS};
 use crate::search::{Move, Step};
 
-/// The place, in each of a node's pairs, of the side that its children turn.
+/// Indexes into a node's pairs: the side that its children turn, and the other side.
 pub(super) const TURNED: usize = 0;
 pub(super) const OTHER: usize = 1;
 
@@ -65,7 +65,8 @@ pub(super) fn solution_of(steps: &[Step]) -> Vec<Move> {
     first.chain(last.map(|turn| inverse_turn(turn.into()) as Move)).collect()
 }
 
-/// All that is needed to make one turn.
+/// What the expander needs to know about one face turn, aligned so that it shares no cache line
+/// with another.
 #[derive(Debug)]
 #[repr(C, align(128))]
 pub(super) struct Turn {
@@ -80,7 +81,7 @@ pub(super) struct Turn {
 
 #[derive(Debug)]
 pub(super) struct Turns {
-    /// The length is a power of two, so that a mask can bound an index.
+    /// The 18 turns, repeated up to a power of two so that a mask can replace the bounds check.
     pub each: [Turn; 32],
     /// For each set of faces, their clockwise turns, and then padding.
     pub clockwise: [[u32; 8]; 64],

@@ -1,4 +1,5 @@
-//! Holds an H48 table to the simple move code. The space behind it is too large to prove.
+//! Checks an H48 table against cubes that the simple move code makes. There are too many cosets to
+//! prove it entry by entry.
 
 use patdb_generator::{Error, Monitor};
 

@@ -18,7 +18,8 @@ use space::Cosets;
 use super::slices::{ARRANGEMENTS, EdgeBits, FREE_FLIPS, SLICE_RANKS};
 use super::tetrads::CLASS_COUNT;
 
-/// The slices and flips of the edges, for one corner class.
+/// The number of *keys* in one corner class. A key is an arrangement of the edges' slices together
+/// with their flips.
 const EDGE_KEYS: u64 = (ARRANGEMENTS as u64) << FREE_FLIPS;
 
 /// The part of a table's round size that is left for the table of slices.
@@ -29,9 +30,10 @@ const SPARE_BYTES: u64 = 1 << 20;
 pub(crate) struct H48 {
     /// How many times the smallest table was doubled, and so about how many flips this one sees.
     doublings: u8,
-    /// The lines for one corner class.
+    /// The number of cache lines that each corner class has.
     lines: u64,
-    /// The lines for each key, in units of 2^-32.
+    /// The share of a line that each key has, in units of 2^-32. A key times this is its place
+    /// within its class.
     scale: u64,
 }
 
@@ -58,8 +60,9 @@ impl H48 {
         }
     }
 
-    /// The base is the highest whose marks leave a good part of the first layer clear. Each step
-    /// makes the build 13 times longer.
+    /// The encoding marks the cosets within `base + 2` moves, and a clear bit is what prunes. So
+    /// the base is the highest that leaves a good part of the first layer's bits clear at this
+    /// size. Each step up makes the build 13 times longer.
     pub(super) fn encoding(self) -> Cascade {
         let base = match self.doublings {
             0..=1 => 7,
@@ -70,12 +73,14 @@ impl H48 {
         Cascade::new(base).expect("a base is below 16")
     }
 
-    /// The cosets within 8 moves take some 25 MB, and those within 9 some 300 MB.
+    /// The distance up to which a build keeps lists of the cosets. It stops at 9 for memory's sake:
+    /// those within 8 moves take some 25 MB, and those within 9 some 300 MB.
     fn kept_distance(self) -> u8 {
         self.encoding().base().min(9)
     }
 
-    /// The place of a cube that has its class's representative corners.
+    /// Where a cube's bits are in the table. `edges` must be as seen through the symmetry that
+    /// takes the cube's corners to the representative of `class`.
     #[inline]
     fn place(self, class: usize, edges: EdgeBits) -> CascadePlace {
         let flips = u64::from(edges.flips) % (1 << FREE_FLIPS);

@@ -8,13 +8,14 @@ use crate::puzzles::cube::optimal::symmetry::Reduction;
 use crate::puzzles::cube::optimal::tetrads::{CORNER_CLASSES, CornerClasses};
 use crate::puzzles::cube::optimal::vector::{EDGE_VIEWS, EdgeView, Kernel, Lanes};
 
-/// The most reads under way at once. Their cache lines and the [`Pipeline`] fit in the first cache.
+/// The most reads under way at once. It is small enough that their cache lines and the [`Pipeline`]
+/// fit in the L1 cache together.
 const CHUNK: usize = 256;
 
 /// Above this many bytes, translating an address tends to miss the cache too.
 const LARGE_TABLE: usize = 512 << 20;
 
-/// What one pass over a chunk of cubes leaves for the next.
+/// The buffers in which each loop of [`Reader::read_all`] leaves its results for the next.
 #[derive(Debug)]
 #[repr(C, align(64))]
 pub(in crate::puzzles::cube::optimal) struct Pipeline {
@@ -64,28 +65,29 @@ impl<'a> Reader<'a> {
         self.encoding.read(self.payload, place)
     }
 
-    /// Sets each of `bounds` to the lower bound for the cube that `cube_of` makes of its job.
+    /// Sets each of `bounds` to the lower bound for the cube that `cube_of` makes of the matching
+    /// item.
     ///
     /// The work is cut into short loops. A read that misses the cache holds its place in the
     /// processor's window until its address is translated, so the fewer instructions lie between
     /// two reads, the more of them overlap.
     #[inline(always)]
-    pub fn read_all<Job: Copy>(
+    pub fn read_all<Item: Copy>(
         self,
         kernel: impl Kernel,
         pipeline: &mut Pipeline,
-        jobs: &[Job],
-        cube_of: impl Fn(Job) -> Lanes,
+        items: &[Item],
+        cube_of: impl Fn(Item) -> Lanes,
         bounds: &mut [u8],
     ) {
         let Pipeline { edges, corners, coordinates, reductions, places } = pipeline;
         let classes = &self.classes.reductions[..];
         let is_large = self.payload.len() > LARGE_TABLE;
-        let even_share = jobs.len().div_ceil(jobs.len().div_ceil(CHUNK).max(1)).max(1);
-        for (jobs, bounds) in jobs.chunks(even_share).zip(bounds.chunks_mut(even_share)) {
-            let count = jobs.len().min(CHUNK);
+        let even_share = items.len().div_ceil(items.len().div_ceil(CHUNK).max(1)).max(1);
+        for (items, bounds) in items.chunks(even_share).zip(bounds.chunks_mut(even_share)) {
+            let count = items.len().min(CHUNK);
             for index in 0..count {
-                let cube = cube_of(jobs[index]);
+                let cube = cube_of(items[index]);
                 (corners[index], edges[index]) = (cube.corners(), cube.edges());
             }
             let eights = corners.as_chunks().0.iter().zip(coordinates.as_chunks_mut().0);

@@ -1,8 +1,9 @@
-//! The cosets of the H48 group, as a space for the marking driver.
+//! The cosets of the H48 group, as a [`MarkedSpace`] from which the generator builds a table.
 //!
 //! A block is a corner class, and a key is the edges of a cube that has the class's representative
-//! corners. A class that is its own image needs no special care: its block gathers from all
-//! neighbours, and so comes to hold every image of each of its keys.
+//! corners. If some symmetries fix that representative, one coset has several keys in the block.
+//! That needs no special care: the block gathers from all its neighbours, and so comes to hold them
+//! all.
 
 use std::array;
 
@@ -17,7 +18,8 @@ use crate::puzzles::cube::optimal::tetrads::{CLASS_COUNT, CORNER_CLASSES};
 use crate::puzzles::cube::optimal::turns::{ALL_FACES, after_sequences};
 use crate::puzzles::cube::state::{Cube, orientation_of, piece_of};
 
-/// A slot holds a digit: twice its edge's slice, plus its flip. A byte of a key holds three digits.
+/// A key has a digit in this base for each edge slot: twice the slice of the edge there, plus its
+/// flip. Each byte of the key holds three digits.
 const DIGITS: usize = 6;
 
 /// What a digit in a slot adds to a key.
@@ -28,7 +30,8 @@ fn key_part(slot: usize, slice: usize, flip: usize) -> u64 {
 /// The cosets, projected onto one table of the family.
 pub(super) struct Cosets(pub(super) H48);
 
-/// A symmetry, and then the moves that undo `undone`.
+/// How the edges change on the way from one block to another: `symmetry` is applied, and then the
+/// moves that undo the arrangement `undone`.
 #[derive(Debug)]
 pub(super) struct Walk {
     symmetry: &'static Symmetry,

@@ -1,7 +1,7 @@
-//! The block form of a pattern of pieces.
+//! The [`BlockSpace`] of a pattern of pieces, which builds its table 64 states at a time.
 //!
-//! For a given seating, a turn adds a constant to each piece's orientation. On the bitset of that
-//! seating's orientations this is two masked shifts for each piece that the turn twists or flips.
+//! For a given placement, a turn adds a constant to each piece's orientation. On the bitset of that
+//! placement's orientations this is two masked shifts for each piece that the turn twists or flips.
 
 use std::mem;
 
@@ -11,10 +11,11 @@ use super::Pieces;
 use crate::puzzles::cube::optimal::nibbles::{members, record_nibbles};
 use crate::puzzles::cube::state::{Cube, FACE_TURNS};
 
-/// A block is this many seatings, so that it fills whole bytes. It divides both 8 and 12.
-const BLOCK_SEATINGS: usize = 4;
+/// A block is this many placements, so that its entries fill whole bytes. The number of placements
+/// is a multiple of 8 or of 12, and so always divides into blocks.
+const BLOCK_PLACEMENTS: usize = 4;
 
-/// One piece's place in the rank of the orientations.
+/// One piece's digit in the mixed-radix number that ranks the orientations.
 struct Digit {
     weight: usize,
     sides: usize,
@@ -55,9 +56,9 @@ fn window(words: &[u64], start: usize) -> u64 {
 
 pub(super) struct Blocks {
     pieces: Pieces,
-    /// The lowest first.
+    /// The digits of the orientations' rank, the least significant first.
     digits: Vec<Digit>,
-    /// The orientations of one seating, and the words that hold them.
+    /// The number of orientations that one placement has, and the words in a bitset of them.
     ranks: usize,
     words: usize,
 }
@@ -76,25 +77,26 @@ impl Blocks {
     }
 
     pub(super) fn working_bytes(pieces: &Pieces) -> u64 {
-        let words = pieces.seatings().saturating_mul(pieces.orientations().div_ceil(64));
-        block_search_bytes(pieces.seatings() / BLOCK_SEATINGS as u64, words)
+        let words = pieces.placements().saturating_mul(pieces.orientations().div_ceil(64));
+        block_search_bytes(pieces.placements() / BLOCK_PLACEMENTS as u64, words)
     }
 
-    /// ORs into `reached` the orientations of one seating that have a turn into the frontier.
-    fn gather_seating(
+    /// ORs into `reached` the orientations of one placement that have a turn into the frontier.
+    fn gather_placement(
         &self,
-        seating: usize,
+        placement: usize,
         frontier: &Frontier<'_>,
         reached: &mut [u64],
         scratch: &mut [u64],
     ) {
         let (mut after, mut before) = scratch.split_at_mut(self.words);
-        let inverse = self.pieces.unrank(seating as u64, 0);
+        let inverse = self.pieces.unrank(placement as u64, 0);
         for turn in &FACE_TURNS {
-            let (seating, added) = self.pieces.rank(&turn.then(&inverse));
-            let (seating, mut added) = (seating as usize, added as usize);
-            let Some(block) = frontier.block(seating / BLOCK_SEATINGS) else { continue };
-            after.copy_from_slice(&block[seating % BLOCK_SEATINGS * self.words..][..self.words]);
+            let (placement, added) = self.pieces.rank(&turn.then(&inverse));
+            let (placement, mut added) = (placement as usize, added as usize);
+            let Some(block) = frontier.block(placement / BLOCK_PLACEMENTS) else { continue };
+            after
+                .copy_from_slice(&block[placement % BLOCK_PLACEMENTS * self.words..][..self.words]);
             for digit in &self.digits {
                 if added == 0 {
                     break;
@@ -112,20 +114,20 @@ impl Blocks {
 
 impl BlockSpace for Blocks {
     fn blocks(&self) -> usize {
-        self.pieces.seatings() as usize / BLOCK_SEATINGS
+        self.pieces.placements() as usize / BLOCK_PLACEMENTS
     }
 
     fn states(&self, _: usize) -> u64 {
-        (BLOCK_SEATINGS * self.ranks) as u64
+        (BLOCK_PLACEMENTS * self.ranks) as u64
     }
 
     fn words(&self, _: usize) -> usize {
-        BLOCK_SEATINGS * self.words
+        BLOCK_PLACEMENTS * self.words
     }
 
     fn goals(&self, mut visit: impl FnMut(usize, usize)) {
-        let seating = self.pieces.rank(&Cube::SOLVED).0 as usize;
-        visit(seating / BLOCK_SEATINGS, seating % BLOCK_SEATINGS * self.words * 64);
+        let placement = self.pieces.rank(&Cube::SOLVED).0 as usize;
+        visit(placement / BLOCK_PLACEMENTS, placement % BLOCK_PLACEMENTS * self.words * 64);
     }
 
     fn gather(
@@ -137,14 +139,15 @@ impl BlockSpace for Blocks {
         scratch: &mut Vec<u64>,
     ) -> bool {
         scratch.resize(2 * self.words, 0);
-        for (seating, reached) in (block * BLOCK_SEATINGS..).zip(reached.chunks_mut(self.words)) {
-            self.gather_seating(seating, frontier, reached, scratch);
+        for (placement, reached) in (block * BLOCK_PLACEMENTS..).zip(reached.chunks_mut(self.words))
+        {
+            self.gather_placement(placement, frontier, reached, scratch);
         }
         true
     }
 
     fn bytes(&self, _: usize) -> usize {
-        BLOCK_SEATINGS * self.ranks / 2
+        BLOCK_PLACEMENTS * self.ranks / 2
     }
 
     fn max_distance(&self) -> u32 {
@@ -152,8 +155,12 @@ impl BlockSpace for Blocks {
     }
 
     fn record(&self, _: usize, distance: u32, fresh: &[u64], bytes: &mut [u8]) {
-        for (seating, fresh) in fresh.chunks(self.words).enumerate() {
-            record_nibbles(members(fresh).map(|rank| seating * self.ranks + rank), distance, bytes);
+        for (placement, fresh) in fresh.chunks(self.words).enumerate() {
+            record_nibbles(
+                members(fresh).map(|rank| placement * self.ranks + rank),
+                distance,
+                bytes,
+            );
         }
     }
 }

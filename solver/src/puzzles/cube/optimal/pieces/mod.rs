@@ -1,7 +1,7 @@
 //! `pdb(PIECES)`: the exact distances of some corners and edges, as in Korf's 1997 solver.
 //!
-//! An index is where the pieces are (their *seating*), then how each is oriented. Both are taken by
-//! piece and not by slot, and so are read off the cube's inverse.
+//! An index is where the pieces are (their *placement*), then how each is oriented. Both are taken
+//! by piece and not by slot, and so are read off the cube's inverse.
 
 mod blocks;
 
@@ -41,13 +41,14 @@ impl<const SLOTS: usize, const SIDES: u8> Orbit<SLOTS, SIDES> {
         self.chosen.count_ones() as usize
     }
 
-    /// The number of pieces whose orientation is indexed: all but one decide that of the last.
+    /// The number of pieces whose orientation is in the index. If all are chosen, the last is left
+    /// out, since the others determine it.
     #[inline]
     fn digits(self) -> usize {
         self.count().min(SLOTS - 1)
     }
 
-    fn seatings(self) -> u64 {
+    fn placements(self) -> u64 {
         arrangements(SLOTS as u32, self.count() as u32)
     }
 
@@ -55,40 +56,42 @@ impl<const SLOTS: usize, const SIDES: u8> Orbit<SLOTS, SIDES> {
         u64::from(SIDES).pow(self.digits() as u32)
     }
 
-    /// The ranks of the seating and of the orientations. The first piece's digit is the highest.
+    /// The ranks of the placement and of the orientations. The first piece's digit is the highest.
     #[inline]
     fn rank(self, inverse: &[u8; SLOTS]) -> (u64, u64) {
-        let (mut seats, mut orientations) = ([0; SLOTS], 0);
+        let (mut slots, mut orientations) = ([0; SLOTS], 0);
         for (place, piece) in self.pieces().enumerate() {
-            seats[place] = piece_of(inverse[piece]) as u8;
+            slots[place] = piece_of(inverse[piece]) as u8;
             if place < SLOTS - 1 {
                 let digit = orientation_of(inverse[piece]);
                 orientations = orientations * u64::from(SIDES) + u64::from(digit);
             }
         }
-        (rank_arrangement(&seats[..self.count()], SLOTS as u32), orientations)
+        (rank_arrangement(&slots[..self.count()], SLOTS as u32), orientations)
     }
 
     /// The chosen pieces' part of an inverse with these ranks. The rest is left as zeros.
-    fn unrank(self, seating: u64, orientations: u64) -> [u8; SLOTS] {
-        let (mut seats, mut inverse) = ([0; SLOTS], [0; SLOTS]);
-        unrank_arrangement(seating, SLOTS as u32, &mut seats[..self.count()]);
+    fn unrank(self, placement: u64, orientations: u64) -> [u8; SLOTS] {
+        let (mut slots, mut inverse) = ([0; SLOTS], [0; SLOTS]);
+        unrank_arrangement(placement, SLOTS as u32, &mut slots[..self.count()]);
         let (sides, mut weight) = (u64::from(SIDES), self.orientations());
-        for (piece, seat) in self.pieces().zip(seats) {
+        for (piece, slot) in self.pieces().zip(slots) {
             weight /= sides;
             let digit = orientations.checked_div(weight).map_or(0, |high| high % sides);
-            inverse[piece] = cubie(seat, digit as u8);
+            inverse[piece] = cubie(slot, digit as u8);
         }
         inverse
     }
 }
 
-/// The pieces that a table watches: its abstraction, and the simple form of its space.
+/// The pieces that a table tracks. This is the table's abstraction, and the [`Space`] that its
+/// proof uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pieces {
     corners: Orbit<8, 3>,
     edges: Orbit<12, 2>,
-    /// The edges' seatings, the edges' orientations, and all orientations.
+    /// The numbers of the edges' placements, of the edges' orientations, and of all orientations.
+    /// They are kept because every index needs them.
     radixes: [u64; 3],
 }
 
@@ -120,18 +123,22 @@ impl Pieces {
             return Err("expected pieces, such as pdb(corners) or pdb(UF,UR,UFR)".to_owned());
         }
         let orientations = corners.orientations() * edges.orientations();
-        Ok(Self { corners, edges, radixes: [edges.seatings(), edges.orientations(), orientations] })
+        Ok(Self {
+            corners,
+            edges,
+            radixes: [edges.placements(), edges.orientations(), orientations],
+        })
     }
 
     /// The index of the cube that has this inverse.
     #[inline]
     pub(super) fn index(&self, inverse: &Cube) -> u64 {
-        let (seating, orientations) = self.rank(inverse);
-        seating * self.orientations() + orientations
+        let (placement, orientations) = self.rank(inverse);
+        placement * self.orientations() + orientations
     }
 
-    fn seatings(&self) -> u64 {
-        self.corners.seatings() * self.radixes[0]
+    fn placements(&self) -> u64 {
+        self.corners.placements() * self.radixes[0]
     }
 
     #[inline]
@@ -141,17 +148,17 @@ impl Pieces {
 
     #[inline]
     fn rank(&self, inverse: &Cube) -> (u64, u64) {
-        let [seatings, orientations, _] = self.radixes;
+        let [placements, orientations, _] = self.radixes;
         let (corners, edges) =
             (self.corners.rank(&inverse.corners), self.edges.rank(&inverse.edges));
-        (corners.0 * seatings + edges.0, corners.1 * orientations + edges.1)
+        (corners.0 * placements + edges.0, corners.1 * orientations + edges.1)
     }
 
-    fn unrank(&self, seating: u64, orientations: u64) -> Cube {
-        let [edge_seatings, flips, _] = self.radixes;
+    fn unrank(&self, placement: u64, orientations: u64) -> Cube {
+        let [edge_placements, flips, _] = self.radixes;
         Cube {
-            corners: self.corners.unrank(seating / edge_seatings, orientations / flips),
-            edges: self.edges.unrank(seating % edge_seatings, orientations % flips),
+            corners: self.corners.unrank(placement / edge_placements, orientations / flips),
+            edges: self.edges.unrank(placement % edge_placements, orientations % flips),
         }
     }
 }
@@ -175,7 +182,7 @@ impl fmt::Display for Pieces {
 
 impl Space for Pieces {
     fn size(&self) -> u64 {
-        self.seatings().saturating_mul(self.orientations())
+        self.placements().saturating_mul(self.orientations())
     }
 
     fn goals(&self, mut visit: impl FnMut(u64)) {

@@ -42,7 +42,8 @@ impl Kernel for Avx2 {
             let second = transmute::<Lanes, __m256i>(*second);
             let turned = _mm256_and_si256(second, _mm256_set1_epi8(0x30));
             let sum = _mm256_add_epi8(_mm256_shuffle_epi8(first, second), turned);
-            // Where the sum is short of a full turn, taking one off wraps round to more.
+            // This reduces the orientations. Where a sum is less than a full turn, subtracting one
+            // wraps round to a larger byte, so the minimum is the right value either way.
             let full_turn = _mm256_set_m128i(_mm_set1_epi8(0x20), _mm_set1_epi8(0x30));
             transmute::<__m256i, Lanes>(_mm256_min_epu8(sum, _mm256_sub_epi8(sum, full_turn)))
         }
@@ -65,7 +66,8 @@ impl Kernel for Avx2 {
                     _mm256_madd_epi16(tetrads, _mm256_set1_epi16(TWISTS as i16)),
                 );
             }
-            // Each cube has two sums left. Adding them goes lane by lane, which mixes the cubes up.
+            // Each cube has two partial sums left. The horizontal add works within 128-bit lanes,
+            // which leaves the cubes out of order, and the permutation puts them back.
             let sums = _mm256_hadd_epi32(halves[0], halves[1]);
             transmute::<__m256i, [u32; 8]>(_mm256_permute4x64_epi64::<0b11_01_10_00>(sums))
         }

@@ -1,13 +1,14 @@
-//! Looking at some of a cube's pieces and ignoring the rest.
+//! Patterns: abstractions of the cube that track some of its pieces and ignore the rest.
 
 use super::super::facelets;
 use super::super::geometry::{CORNER_FACELETS, EDGE_FACELETS, FACELETS};
 use super::super::state::{Cube, cubie, orientation_of, piece_of};
 
-/// How much is noticed of a piece, as the bits of its byte that count.
+/// What a pattern tracks of one piece. The value is a mask of the bits that count in the piece's
+/// byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(super) enum Attention {
+pub(super) enum Tracking {
     Ignored = 0x00,
     /// Which piece it is, however it is turned.
     Place = 0x0f,
@@ -16,40 +17,41 @@ pub(super) enum Attention {
     Full = 0xff,
 }
 
-/// The attention paid to each piece.
+/// What is tracked of each piece. The arrays are indexed by piece, and not by slot.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Watch {
-    corners: [Attention; 8],
-    edges: [Attention; 12],
+pub(super) struct Pattern {
+    corners: [Tracking; 8],
+    edges: [Tracking; 12],
 }
 
-/// A cube with everything that a [`Watch`] ignores blanked out.
+/// A cube with everything that a [`Pattern`] ignores blanked out.
 pub(super) type View = [u8; 20];
 
-impl Watch {
+impl Pattern {
     pub(super) const NOTHING: Self =
-        Self { corners: [Attention::Ignored; 8], edges: [Attention::Ignored; 12] };
-    pub(super) const CORNERS: Self = Self { corners: [Attention::Full; 8], ..Self::NOTHING };
+        Self { corners: [Tracking::Ignored; 8], edges: [Tracking::Ignored; 12] };
+    pub(super) const CORNERS: Self = Self { corners: [Tracking::Full; 8], ..Self::NOTHING };
 
     pub(super) fn with_corners(
         mut self,
         corners: impl IntoIterator<Item = usize>,
-        attention: Attention,
+        tracking: Tracking,
     ) -> Self {
-        corners.into_iter().for_each(|corner| self.corners[corner] = attention);
+        corners.into_iter().for_each(|corner| self.corners[corner] = tracking);
         self
     }
 
     pub(super) fn with_edges(
         mut self,
         edges: impl IntoIterator<Item = usize>,
-        attention: Attention,
+        tracking: Tracking,
     ) -> Self {
-        edges.into_iter().for_each(|edge| self.edges[edge] = attention);
+        edges.into_iter().for_each(|edge| self.edges[edge] = tracking);
         self
     }
 
-    /// Cubes with the same view have the same view after the same moves.
+    /// The abstract state of a cube. Cubes with the same view still have the same view after the
+    /// same moves, so one route serves them all.
     #[inline]
     pub(super) fn view(&self, cube: &Cube) -> View {
         let mut view = [0; 20];
@@ -59,9 +61,10 @@ impl Watch {
         view
     }
 
-    /// Small solvable rearrangements that, repeated and combined, make every cube that looks
-    /// solved to this watch. They owe nothing to any sequence, so they expose a missing one.
-    pub(super) fn unnoticed_changes(&self) -> Vec<Cube> {
+    /// Small solvable rearrangements whose products are all the cubes that look solved through this
+    /// pattern. The cases are listed from these, and not from the knowledge base, so a case that no
+    /// sequence reaches is still listed and shows as a gap.
+    pub(super) fn stabiliser_generators(&self) -> Vec<Cube> {
         let mut changes = Vec::new();
         for corner in 1..8 {
             let (mut swap, mut twist) = (Cube::SOLVED, Cube::SOLVED);
@@ -72,7 +75,7 @@ impl Watch {
             changes.extend([swap, twist]);
         }
         let loose: Vec<usize> =
-            (0..12).filter(|&edge| self.edges[edge] != Attention::Full).collect();
+            (0..12).filter(|&edge| self.edges[edge] != Tracking::Full).collect();
         for pair in loose.windows(2) {
             let mut flip = Cube::SOLVED;
             flip.edges[pair[0]] |= cubie(0, 1);
@@ -99,24 +102,24 @@ impl Watch {
 }
 
 #[inline]
-fn blank(view: &mut [u8], cubies: &[u8], attention: &[Attention]) {
+fn blank(view: &mut [u8], cubies: &[u8], tracking: &[Tracking]) {
     for (seen, &cubie) in view.iter_mut().zip(cubies) {
-        *seen = cubie | !(attention[piece_of(cubie)] as u8);
+        *seen = cubie | !(tracking[piece_of(cubie)] as u8);
     }
 }
 
 fn hide<const SIDES: usize>(
     stickers: &mut [char; FACELETS],
     cubies: &[u8],
-    attention: &[Attention],
+    tracking: &[Tracking],
     slots: &[[usize; SIDES]],
 ) {
     for (&cubie, slot) in cubies.iter().zip(slots) {
         for (side, &facelet) in (0..).zip(slot) {
-            match attention[piece_of(cubie)] {
-                Attention::Full | Attention::Place => {}
-                Attention::LayerAndTwist if side == orientation_of(cubie) => {}
-                Attention::LayerAndTwist | Attention::Ignored => stickers[facelet] = '.',
+            match tracking[piece_of(cubie)] {
+                Tracking::Full | Tracking::Place => {}
+                Tracking::LayerAndTwist if side == orientation_of(cubie) => {}
+                Tracking::LayerAndTwist | Tracking::Ignored => stickers[facelet] = '.',
             }
         }
     }

@@ -1,19 +1,21 @@
-//! The lists of children that a batch is whittled down in.
+//! Candidates: the children of a batch that are still to be tested, before any is made a node.
 
 use crate::puzzles::cube::state::FACE_TURN_COUNT;
 
-/// The most parents at a time. A job has one byte for its parent.
+/// The most parents in a batch, since a candidate holds its parent's index in one byte.
 pub(super) const BATCH: usize = 256;
 
-/// Room for every turn of a batch, and for writing a list of faces whole.
-pub(super) const JOBS: usize = (BATCH * FACE_TURN_COUNT + 8).next_power_of_two();
+/// The capacity of a list: every turn of every parent, and the eight slots that
+/// [`Writer::push_turns`] always writes. It is a power of two, so that a mask can bound an index.
+pub(super) const CAPACITY: usize = (BATCH * FACE_TURN_COUNT + 8).next_power_of_two();
 
-/// A turn of a parent, and the bounds that are known for the child: a byte for each.
+/// A child that is not made yet. From the lowest, its four bytes are the turn, the parent's index
+/// in the batch, and the lower bounds read so far for the child's two sides.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Job(u32);
+pub(super) struct Candidate(u32);
 
-impl Job {
-    /// The job for another turn of the same face.
+impl Candidate {
+    /// The candidate that turns the same face by so many more quarters.
     #[inline(always)]
     pub(super) fn turned_further(self, quarters: u32) -> Self {
         Self(self.0 + quarters)
@@ -59,22 +61,23 @@ impl Job {
     }
 }
 
-/// A list that is filtered without branches: every job is written, and only some are counted.
-pub(super) struct Jobs {
-    slots: Box<[Job; JOBS]>,
+/// A list that is filled without branching on a test's outcome, which cannot be predicted: every
+/// candidate is written, and the count advances only past those that are kept.
+pub(super) struct Candidates {
+    slots: Box<[Candidate; CAPACITY]>,
     count: usize,
 }
 
-impl Default for Jobs {
+impl Default for Candidates {
     fn default() -> Self {
-        let slots = vec![Job::default(); JOBS].try_into().expect("the lengths are equal");
+        let slots = vec![Candidate::default(); CAPACITY].try_into().expect("the lengths are equal");
         Self { slots, count: 0 }
     }
 }
 
-impl Jobs {
+impl Candidates {
     #[inline(always)]
-    pub(super) fn as_slice(&self) -> &[Job] {
+    pub(super) fn as_slice(&self) -> &[Candidate] {
         &self.slots[..self.count]
     }
 
@@ -84,7 +87,7 @@ impl Jobs {
         self
     }
 
-    /// Lets `write` append jobs, each with whether to keep it.
+    /// Lets `write` append candidates, each with whether to keep it.
     #[inline(always)]
     pub(super) fn append(&mut self, write: impl FnOnce(&mut Writer<'_>)) {
         let mut writer = Writer { slots: &mut self.slots, count: self.count };
@@ -93,24 +96,25 @@ impl Jobs {
     }
 }
 
-/// Keeps a list's count in a register while it grows.
+/// Appends to a list. It has its own copy of the count, which can then stay in a register.
 pub(super) struct Writer<'a> {
-    slots: &'a mut [Job; JOBS],
+    slots: &'a mut [Candidate; CAPACITY],
     count: usize,
 }
 
 impl Writer<'_> {
     #[inline(always)]
-    pub(super) fn push_if(&mut self, keep: bool, job: Job) {
-        self.slots[self.count % JOBS] = job;
+    pub(super) fn push_if(&mut self, keep: bool, candidate: Candidate) {
+        self.slots[self.count % CAPACITY] = candidate;
         self.count += usize::from(keep);
     }
 
-    /// Appends a parent's jobs for the first `count` of `turns`.
+    /// Appends a parent's candidates for the first `count` of `turns`. All eight are written, since
+    /// a copy of a fixed length needs no loop.
     #[inline(always)]
     pub(super) fn push_turns(&mut self, parent: usize, turns: [u32; 8], count: u32) {
-        let jobs = turns.map(|turn| Job((parent as u32) << 8 | turn));
-        self.slots[self.count..self.count + 8].copy_from_slice(&jobs);
+        let candidates = turns.map(|turn| Candidate((parent as u32) << 8 | turn));
+        self.slots[self.count..self.count + 8].copy_from_slice(&candidates);
         self.count += count as usize;
     }
 }

@@ -4,24 +4,24 @@
 
 use super::super::transform::Transform;
 
-pub(in super::super) struct Shaker<'a, R> {
+pub(in super::super) struct ProductReplacement<'a, R> {
     moduli: &'a [u8],
     pool: Vec<Transform>,
     product: Transform,
-    /// Gives a number below its argument.
+    /// The source of randomness: it gives a random number below its argument.
     below: R,
 }
 
-impl<'a, R: FnMut(usize) -> usize> Shaker<'a, R> {
+impl<'a, R: FnMut(usize) -> usize> ProductReplacement<'a, R> {
     /// There must be at least one generator.
     pub(in super::super) fn new(generators: &[Transform], moduli: &'a [u8], below: R) -> Self {
         let pool: Vec<_> = generators.iter().cycle().take(generators.len() + 10).cloned().collect();
         let steps = 16 * pool.len();
-        let mut shaker = Self { moduli, pool, product: Transform::identity(moduli.len()), below };
+        let mut sampler = Self { moduli, pool, product: Transform::identity(moduli.len()), below };
         for _ in 0..steps {
-            shaker.draw();
+            sampler.draw();
         }
-        shaker
+        sampler
     }
 
     pub(in super::super) fn draw(&mut self) -> &Transform {

@@ -42,37 +42,37 @@ impl PieceTable {
     }
 }
 
-/// The maximum of a plan's terms.
-pub(super) struct Guide<K> {
+/// The heuristic that a plan describes: the maximum over its open tables.
+pub(super) struct Estimator<K> {
     kernel: K,
-    /// The largest first.
+    /// The H48 tables, the largest first. The two-ended search is built around that one.
     h48: Vec<(H48, Table)>,
     slices: Option<Table>,
     pieces: Vec<PieceTable>,
 }
 
-impl<K: Kernel> Guide<K> {
+impl<K: Kernel> Estimator<K> {
     pub(super) fn open(kernel: K, plan: &Plan<Term>, store: &Store) -> Result<Self> {
-        let mut guide = Self { kernel, h48: Vec::new(), slices: None, pieces: Vec::new() };
+        let mut estimator = Self { kernel, h48: Vec::new(), slices: None, pieces: Vec::new() };
         for &term in plan.terms() {
             let table = store.table(&*term.table())?;
             match term {
                 Term::H48(shape) => {
-                    guide.h48.push((shape, table));
-                    guide.slices = Some(store.table(&Slices)?);
+                    estimator.h48.push((shape, table));
+                    estimator.slices = Some(store.table(&Slices)?);
                 }
-                Term::Slices => guide.slices = Some(table),
+                Term::Slices => estimator.slices = Some(table),
                 Term::Pieces { pieces, factor } => {
-                    guide.pieces.push(PieceTable { pieces, factor, table });
+                    estimator.pieces.push(PieceTable { pieces, factor, table });
                 }
             }
         }
-        guide.h48.sort_by_key(|&(shape, _)| std::cmp::Reverse(shape));
-        Ok(guide)
+        estimator.h48.sort_by_key(|&(shape, _)| std::cmp::Reverse(shape));
+        Ok(estimator)
     }
 
     pub(super) fn search(&self, cube: &Cube, request: &Request<'_>) -> Result<Answer> {
-        let one_ended = OneEnded { guide: self, start: *cube };
+        let one_ended = OneEnded { estimator: self, start: *cube };
         match self.h48.first() {
             _ if request.plain => plain(&one_ended, request),
             Some((shape, table)) => {
@@ -94,7 +94,8 @@ impl<K: Kernel> Guide<K> {
         self.symmetric_bound(sides, 0).max(self.pieces_bound(&sides[1]))
     }
 
-    /// The counts of a plan that is one exact table of pieces.
+    /// The number of abstract states at each value. It is known only for a plan with no table, or
+    /// with one uncompressed table of pieces.
     pub(super) fn distribution(&self) -> Option<Distribution> {
         match (&self.slices, &self.pieces[..]) {
             (None, []) => Some(vec![vec![1.0]]),
@@ -132,18 +133,19 @@ impl<K: Kernel> Guide<K> {
 
     /// Whether there is more to the plan than one H48 term.
     #[inline(always)]
-    pub(super) fn has_extras(&self) -> bool {
+    pub(super) fn has_other_tables(&self) -> bool {
         self.h48.len() > 1 || !self.pieces.is_empty()
     }
 
     /// The bound by all but the largest H48 table. The sides may come in either order.
     #[inline(never)]
-    pub(super) fn extras(&self, sides: &[Lanes; 2]) -> u8 {
+    pub(super) fn other_tables_bound(&self, sides: &[Lanes; 2]) -> u8 {
         let pieces = sides.iter().map(|side| self.pieces_bound(side));
         pieces.fold(self.symmetric_bound(sides, 1), u8::max)
     }
 
-    /// The bound by the tables that are read for both sides, leaving out the largest few of H48.
+    /// The bound from the table of slices and the H48 tables, each read for both sides. The
+    /// `skipped` largest H48 tables are left out.
     #[inline]
     fn symmetric_bound(&self, sides: &[Lanes; 2], skipped: usize) -> u8 {
         if self.slices.is_none() {
