@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use super::cells::Splitter;
 use super::{counted, is_space, quote, tokens};
 
 /// What a table's cell holds, going by its column's name.
@@ -19,6 +20,7 @@ pub(crate) enum Column {
 pub(super) struct Columns {
     /// `None` is any run of spaces.
     delimiter: Option<char>,
+    splitter: Splitter,
     names: Vec<String>,
     label: Option<usize>,
     /// The columns that make up the state, in order.
@@ -42,7 +44,8 @@ impl Columns {
     }
 
     fn detect_with(text: &str, delimiter: Option<char>) -> Option<Result<Self, String>> {
-        let names = split(&text.to_lowercase(), delimiter)?;
+        let mut splitter = Splitter::new(delimiter);
+        let names = splitter.split(&text.to_lowercase())?;
         let find = |wanted: &[&str]| {
             wanted.iter().find_map(|wanted| names.iter().position(|name| name == wanted))
         };
@@ -63,27 +66,29 @@ impl Columns {
         if names.iter().filter(|name| *name == first).count() > 1 {
             return Some(Err(named_twice(first)));
         }
-        Some(Ok(Self { delimiter, names, label, state, kind }))
+        Some(Ok(Self { delimiter, splitter, names, label, state, kind }))
     }
 
     /// Whether `text` ends inside quotes, so that the row goes on in the next line.
-    pub(super) fn is_unfinished(&self, text: &str) -> bool {
-        split(text, self.delimiter).is_none()
+    pub(super) fn is_unfinished(&mut self, text: &str) -> bool {
+        self.splitter.split(text).is_none()
     }
 
     /// Whether `text` has a cell for every column, and a first one that is more than a comment's
     /// mark.
-    pub(super) fn is_full_row(&self, text: &str) -> bool {
+    pub(super) fn is_full_row(&mut self, text: &str) -> bool {
         let is_label = |cell: &str| cell.len() > 1 && !cell.contains(is_space);
         text.trim_start_matches('"').starts_with('#')
             && self.names.len() > 1
-            && split(text, self.delimiter)
+            && self
+                .splitter
+                .split(text)
                 .is_some_and(|cells| cells.len() == self.names.len() && is_label(&cells[0]))
     }
 
     /// Reads a row. An empty one, a Markdown table's rule, or the header again, gives `None`.
-    pub(super) fn row(&self, text: &str) -> Option<Row> {
-        let Some(mut cells) = split(text, self.delimiter) else {
+    pub(super) fn row(&mut self, text: &str) -> Option<Row> {
+        let Some(mut cells) = self.splitter.split(text) else {
             let state = Err("a quotation mark is opened and never closed".to_owned());
             return Some(Row { name: None, state });
         };
@@ -158,27 +163,4 @@ fn numbered_columns(names: &[String]) -> Option<Result<Vec<usize>, String>> {
         }
     };
     Some(family.iter().zip(numbers[0]..).map(column).collect())
-}
-
-/// Splits a row into trimmed cells, with CSV's quoting. `None` if a quotation is left open.
-pub(super) fn split(text: &str, delimiter: Option<char>) -> Option<Vec<String>> {
-    let (mut cells, mut cell) = (Vec::new(), String::new());
-    let mut chars = text.chars().peekable();
-    let mut is_quoted = false;
-    while let Some(c) = chars.next() {
-        match c {
-            '"' if is_quoted && chars.next_if_eq(&'"').is_some() => cell.push('"'),
-            '"' if is_quoted || cell.is_empty() => is_quoted = !is_quoted,
-            _ if is_quoted => cell.push(c),
-            _ if delimiter.map_or(is_space(c) && !cell.is_empty(), |delimiter| c == delimiter) => {
-                cells.push(std::mem::take(&mut cell));
-            }
-            _ if cell.is_empty() && is_space(c) => {}
-            _ => cell.push(c),
-        }
-    }
-    if delimiter.is_some() || !cell.is_empty() {
-        cells.push(cell);
-    }
-    (!is_quoted).then(|| cells.iter().map(|cell| cell.trim_matches(is_space).to_owned()).collect())
 }

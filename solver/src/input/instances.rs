@@ -1,11 +1,12 @@
 //! A file as a stream of instances: comments, titles, tables and JSON lines, for every puzzle.
 
+use std::io::{self, Read};
 use std::mem;
 use std::path::Path;
 
 use super::columns::{Columns, Row};
 use super::json;
-use super::lines::{Line, Lines, MAX_LINE, overlong};
+use super::lines::{Line, Lines, MAX_LINE, open, overlong};
 use super::{Column, Found, Instance, Reader, is_separator, is_space, nesting, quote};
 use crate::error::Result;
 
@@ -16,7 +17,7 @@ const MAX_ROW_LINES: u64 = 100;
 
 /// Reads instances in batches, in bounded memory.
 pub(crate) struct Instances<S> {
-    lines: Lines<'static>,
+    lines: Lines<Box<dyn Read + Send>>,
     /// Whether reading on can never block, as it can on a pipe or a terminal.
     is_file: bool,
     is_done: bool,
@@ -25,27 +26,32 @@ pub(crate) struct Instances<S> {
 
 impl<S> Instances<S> {
     pub(crate) fn from_file(path: &Path, reader: Box<dyn Reader<S>>) -> Result<Self> {
-        Ok(Self::new(Lines::open(path)?, path.is_file(), reader))
+        Ok(Self::new(Box::new(open(path)?), &path.display().to_string(), path.is_file(), reader))
     }
 
     pub(crate) fn from_standard_input(reader: Box<dyn Reader<S>>) -> Self {
         let is_file = cfg!(unix) && Path::new("/dev/stdin").is_file();
-        Self::new(Lines::new(std::io::stdin(), "standard input"), is_file, reader)
+        Self::new(Box::new(io::stdin()), "standard input", is_file, reader)
     }
 
     /// `name` stands for the stream in messages.
     #[cfg(any(fuzzing, test))]
     pub(crate) fn from_stream(
-        stream: impl std::io::Read + Send + 'static,
+        stream: impl Read + Send + 'static,
         name: &str,
         reader: Box<dyn Reader<S>>,
     ) -> Self {
-        Self::new(Lines::new(stream, name), false, reader)
+        Self::new(Box::new(stream), name, false, reader)
     }
 
-    fn new(lines: Lines<'static>, is_file: bool, reader: Box<dyn Reader<S>>) -> Self {
+    fn new(
+        stream: Box<dyn Read + Send>,
+        name: &str,
+        is_file: bool,
+        reader: Box<dyn Reader<S>>,
+    ) -> Self {
         let parser = Parser { reader, mode: Mode::Opening { titles: Vec::new() } };
-        Self { lines, is_file, is_done: false, parser }
+        Self { lines: Lines::new(stream, name), is_file, is_done: false, parser }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -84,8 +90,7 @@ impl<S> Instances<S> {
     fn look_past_the_end(&mut self, found: &mut Found<S>) -> Result<()> {
         loop {
             while let Some(line) = self.lines.next() {
-                let text = String::from_utf8_lossy(line.bytes.unwrap_or_default());
-                let text = uncommented(&text).trim_matches(is_space);
+                let text = uncommented(line.text.unwrap_or_default()).trim_matches(is_space);
                 if text.len() > 1 && self.parser.reader.resembles_instance(text) {
                     found.notes.push((line.number, super::AFTER_THE_END.to_owned()));
                     return Ok(());
@@ -118,20 +123,21 @@ struct Parser<S> {
 impl<S> Parser<S> {
     #[inline]
     fn line(&mut self, line: &Line<'_>, found: &mut Found<S>) {
-        let Some(bytes) = line.bytes else {
+        let Some(text) = line.text else {
             self.finish(found);
             return found.push(line.number, Err(overlong()));
         };
         match self.mode {
-            Mode::Free if let Some(state) = self.reader.shortcut(bytes) => {
+            Mode::Free if let Some(state) = self.reader.shortcut(text.as_bytes()) => {
                 found.push(line.number, Ok(state));
             }
-            _ => self.text(&String::from_utf8_lossy(bytes), line.number, found),
+            _ => self.text(text, line.number, found),
         }
     }
 
     fn text(&mut self, text: &str, number: u64, found: &mut Found<S>) {
         let trimmed = text.trim_matches(is_space);
+        let is_comment = trimmed.trim_start_matches('"').starts_with('#');
         match &mut self.mode {
             Mode::Table { open_row: open_row @ Some(_), .. } => {
                 let (first, start) = open_row.take().unwrap_or_default();
@@ -146,11 +152,12 @@ impl<S> Parser<S> {
             // Text pasted from Markdown keeps its fences.
             _ if trimmed.starts_with("```") => {}
             // A label such as `#1` or `#N/A` starts a row, not a comment.
-            Mode::Table { columns, .. } if columns.is_full_row(text) => {
-                self.row(text, number, true, found);
+            Mode::Table { columns, .. } => {
+                if !is_comment || columns.is_full_row(text) {
+                    self.row(text, number, true, found);
+                }
             }
-            _ if trimmed.trim_start_matches('"').starts_with('#') => {}
-            Mode::Table { .. } => self.row(text, number, true, found),
+            _ if is_comment => {}
             Mode::Free => self.free(text, number, found),
             Mode::Opening { .. } if trimmed.chars().all(is_separator) && nesting(trimmed) <= 3 => {}
             Mode::Opening { .. } => self.opening(text, number, found),

@@ -2,8 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::iter;
 use std::path::Path;
 
+use encoding_rs::{Decoder, UTF_8};
 use patdb_generator::Size;
 
 use super::printable;
@@ -12,30 +14,28 @@ use crate::error::{Error, Result};
 /// The longest line, in bytes of UTF-8.
 pub(crate) const MAX_LINE: usize = 16 << 20;
 const READ_SIZE: usize = 256 << 10;
+/// A file that is not text has a zero byte among this many at its start.
+const SIGNATURE: usize = 16;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Utf8,
-    Utf16 { big_endian: bool },
-}
-
-/// One line, without its end. `bytes` is `None` if it is longer than [`MAX_LINE`].
+/// One line, without its end. `text` is `None` if it is longer than [`MAX_LINE`].
 pub(super) struct Line<'a> {
     pub number: u64,
-    pub bytes: Option<&'a [u8]>,
+    pub text: Option<&'a str>,
 }
 
 /// Splits a stream into lines. Taking lines and waiting for more are separate steps, so that the
 /// caller can answer what it has before it waits.
-pub(super) struct Lines<'a> {
-    source: Box<dyn Read + Send + 'a>,
+pub(super) struct Lines<R> {
+    source: R,
     pub name: String,
-    encoding: Option<Encoding>,
+    /// Follows a byte-order mark. It is fed directly, because an adapter that looks ahead for the
+    /// mark would keep a pipe's first line waiting if that is shorter than three bytes.
+    decoder: Decoder,
     chunk: Vec<u8>,
     last_read: usize,
-    /// Bytes read but not yet decoded: part of a byte-order mark, or of a UTF-16 character.
-    undecoded: Vec<u8>,
-    text: Vec<u8>,
+    text: String,
+    /// How many bytes came before `text`.
+    passed: usize,
     /// Where the next line starts in `text`, and how far it is known to have no end.
     start: usize,
     scanned: usize,
@@ -45,16 +45,16 @@ pub(super) struct Lines<'a> {
     pub at_end: bool,
 }
 
-impl<'a> Lines<'a> {
-    pub(super) fn new(source: impl Read + Send + 'a, name: &str) -> Self {
+impl<R: Read> Lines<R> {
+    pub(super) fn new(source: R, name: &str) -> Self {
         Self {
-            source: Box::new(source),
+            source,
             name: printable(name).into_owned(),
-            encoding: None,
+            decoder: UTF_8.new_decoder(),
             chunk: vec![0; READ_SIZE],
             last_read: 0,
-            undecoded: Vec::new(),
-            text: Vec::new(),
+            text: String::new(),
+            passed: 0,
             start: 0,
             scanned: 0,
             number: 0,
@@ -64,25 +64,17 @@ impl<'a> Lines<'a> {
         }
     }
 
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let unreadable = |why| Error::invalid(format!("cannot read {}: {why}", printable(&name)));
-        if path.is_dir() {
-            return Err(unreadable("it is a folder; name a file".to_owned()));
-        }
-        Ok(Self::new(File::open(path).map_err(|why| unreadable(why.to_string()))?, &name))
-    }
-
     /// The next line among those already read.
     #[inline]
     pub(super) fn next(&mut self) -> Option<Line<'_>> {
+        let bytes = self.text.as_bytes();
         loop {
             if self.after_carriage_return && self.start < self.text.len() {
                 self.after_carriage_return = false;
-                self.start += usize::from(self.text[self.start] == b'\n');
+                self.start += usize::from(bytes[self.start] == b'\n');
                 self.scanned = self.start;
             }
-            let found = memchr::memchr2(b'\n', b'\r', &self.text[self.scanned..]);
+            let found = memchr::memchr2(b'\n', b'\r', &bytes[self.scanned..]);
             let (start, end) = (self.start, found.map_or(self.text.len(), |at| self.scanned + at));
             let was_overlong = self.in_overlong_line;
             let is_overlong = was_overlong || end - start > MAX_LINE;
@@ -90,14 +82,14 @@ impl<'a> Lines<'a> {
                 self.scanned = end;
                 return None;
             }
-            self.after_carriage_return = self.text.get(end) == Some(&b'\r');
+            self.after_carriage_return = bytes.get(end) == Some(&b'\r');
             self.start = end + usize::from(found.is_some());
             self.scanned = self.start;
             self.in_overlong_line = is_overlong && found.is_none();
             if !was_overlong {
                 self.number += 1;
-                let bytes = (!is_overlong).then(|| &self.text[start..end]);
-                return Some(Line { number: self.number, bytes });
+                let text = (!is_overlong).then(|| &self.text[start..end]);
+                return Some(Line { number: self.number, text });
             }
             found?;
         }
@@ -112,6 +104,7 @@ impl<'a> Lines<'a> {
     /// Waits for one more read.
     pub(super) fn refill(&mut self) -> Result<()> {
         self.text.drain(..self.start);
+        self.passed = self.passed.saturating_add(self.start);
         (self.scanned, self.start) = (self.scanned - self.start, 0);
         let count = loop {
             match self.source.read(&mut self.chunk) {
@@ -120,90 +113,79 @@ impl<'a> Lines<'a> {
             }
         };
         (self.at_end, self.last_read) = (count == 0, count);
-        if self.encoding == Some(Encoding::Utf8) {
-            self.text.extend_from_slice(&self.chunk[..count]);
+        self.text.reserve(self.decoder.max_utf8_buffer_length(count).unwrap_or_default());
+        let _ = self.decoder.decode_to_string(&self.chunk[..count], &mut self.text, self.at_end);
+        self.refuse_binary()
+    }
+
+    fn refuse_binary(&self) -> Result<()> {
+        let mut signature = self.text.bytes().take(SIGNATURE.saturating_sub(self.passed));
+        let what = if self.passed == 0 && self.text.starts_with("PK\x03\x04") {
+            "a spreadsheet or another zip archive"
+        } else if signature.any(|byte| byte == 0) {
+            "a binary file, UTF-32, or UTF-16 without a byte-order mark"
+        } else {
             return Ok(());
-        }
-        self.undecoded.extend_from_slice(&self.chunk[..count]);
-        if self.encoding.is_none() {
-            self.detect_encoding()?;
-        }
-        match self.encoding {
-            Some(Encoding::Utf8) => self.text.append(&mut self.undecoded),
-            Some(Encoding::Utf16 { big_endian }) => self.decode_utf16(big_endian),
-            None => {}
-        }
-        Ok(())
+        };
+        Err(Error::invalid(format!("{} looks like {what}: save it as UTF-8 text", self.name)))
     }
 
-    fn detect_encoding(&mut self) -> Result<()> {
-        let refuse = |what: &str| {
-            Err(Error::invalid(format!("{} looks like {what}: save it as UTF-8 text", self.name)))
-        };
-        let (encoding, mark) = match self.undecoded[..] {
-            [0xef | 0xfe | 0xff, ..] if self.undecoded.len() < 4 && !self.at_end => return Ok(()),
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return refuse("UTF-32"),
-            [b'P', b'K', 3, 4, ..] => return refuse("a spreadsheet or another zip archive"),
-            [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
-            [0xff, 0xfe, ..] => (Encoding::Utf16 { big_endian: false }, 2),
-            [0xfe, 0xff, ..] => (Encoding::Utf16 { big_endian: true }, 2),
-            _ if self.undecoded.iter().take(16).any(|&byte| byte == 0) => {
-                return refuse("a binary file, or UTF-16 without a byte-order mark");
+    /// The next line, however long that takes to arrive. An overlong one is an error.
+    fn wait_for_line(&mut self) -> Result<Option<String>> {
+        loop {
+            if let Some(Line { number, text }) = self.next() {
+                return text.map(|text| Some(text.to_owned())).ok_or_else(|| {
+                    Error::invalid(format!("{}, line {number}: {}", self.name, overlong()))
+                });
             }
-            _ => (Encoding::Utf8, 0),
-        };
-        self.encoding = Some(encoding);
-        self.undecoded.drain(..mark);
-        Ok(())
-    }
-
-    fn decode_utf16(&mut self, big_endian: bool) {
-        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        let mut units: Vec<u16> = self.undecoded.as_chunks().0.iter().map(|&b| unit(b)).collect();
-        // The first half of a surrogate pair waits for its second.
-        units.pop_if(|last| (0xd800..0xdc00).contains(last));
-        self.text.extend(String::from_utf16_lossy(&units).bytes());
-        self.undecoded.drain(..2 * units.len());
-        if self.at_end && !self.undecoded.is_empty() {
-            self.text.extend("\u{fffd}".bytes());
+            if self.at_end {
+                return Ok(None);
+            }
+            self.refill()?;
         }
     }
+}
+
+pub(super) fn open(path: &Path) -> Result<File> {
+    let name = path.display().to_string();
+    let unreadable = |why| Error::invalid(format!("cannot read {}: {why}", printable(&name)));
+    if path.is_dir() {
+        return Err(unreadable("it is a folder; name a file".to_owned()));
+    }
+    File::open(path).map_err(|why| unreadable(why.to_string()))
 }
 
 /// The whole of a definition file, decoded, with every line ending in `\n`.
 pub(crate) fn read_text(path: &Path, limit: Size) -> Result<String> {
-    let mut lines = Lines::open(path)?;
-    let too_large = format!("{} is larger than the limit of {limit}", lines.name);
+    let mut lines = Lines::new(open(path)?, &path.display().to_string());
     let mut text = String::new();
-    while !lines.at_end {
-        lines.refill()?;
-        while let Some(line) = lines.next() {
-            let fits = |bytes: &&[u8]| Size((text.len() + bytes.len()) as u64) <= limit;
-            let bytes = line.bytes.filter(fits).ok_or_else(|| Error::invalid(&too_large))?;
-            text.push_str(&String::from_utf8_lossy(bytes));
-            text.push('\n');
+    while let Some(line) = lines.wait_for_line()? {
+        if Size((text.len() + line.len()) as u64) > limit {
+            let name = &lines.name;
+            return Err(Error::invalid(format!("{name} is larger than the limit of {limit}")));
         }
+        text.extend([&line, "\n"]);
     }
     Ok(text)
 }
 
-/// Hands `visit` each line as it arrives, for as long as it returns `true`.
-pub(crate) fn for_each_line(
-    stream: impl Read + Send,
-    name: &str,
-    mut visit: impl FnMut(&str) -> Result<bool>,
-) -> Result<()> {
-    let mut lines = Lines::new(stream, name);
-    while !lines.at_end {
-        lines.refill()?;
-        while let Some(Line { number, bytes }) = lines.next() {
-            let too_long = || Error::invalid(format!("{name}, line {number}: {}", overlong()));
-            if !visit(&String::from_utf8_lossy(bytes.ok_or_else(too_long)?))? {
-                return Ok(());
-            }
+/// The lines of a stream, each as soon as it has arrived, without their ends.
+///
+/// The stream is read as instances are: it may be UTF-8, or UTF-16 with a byte-order mark, and its
+/// lines may end in LF, CRLF or CR. A byte that fits no character becomes U+FFFD. `name` stands for
+/// the stream in errors.
+///
+/// An error ends the lines. It comes if the stream cannot be read, is not text, or has a line of
+/// more than 16 MiB.
+pub fn lines(stream: impl Read + Send, name: &str) -> impl Iterator<Item = Result<String>> {
+    let mut lines = Some(Lines::new(stream, name));
+    iter::from_fn(move || {
+        let line = lines.as_mut()?.wait_for_line();
+        if line.is_err() {
+            lines = None;
         }
-    }
-    Ok(())
+        line.transpose()
+    })
 }
 
 pub(super) fn overlong() -> String {
@@ -229,7 +211,7 @@ mod tests {
         while !lines.at_end {
             lines.refill()?;
             while let Some(line) = lines.next() {
-                found.push(line.bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned()));
+                found.push(line.text.map(str::to_owned));
                 assert_eq!(line.number, found.len() as u64);
             }
         }
@@ -252,6 +234,18 @@ mod tests {
                 assert_eq!(split(file, step).unwrap(), expected, "{file:?} by {step}");
             }
         }
+    }
+
+    #[test]
+    fn a_short_first_line_is_given_before_any_more_is_read() {
+        struct Silent;
+        impl Read for Silent {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(io::ErrorKind::TimedOut.into())
+            }
+        }
+        let found: Vec<_> = lines(b"R\n".chain(Silent), "test").map(Result::ok).collect();
+        assert_eq!(found, [Some("R".to_owned()), None]);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! `lines` decodes a stream, `instances` takes out comments, titles, `columns` and `json`, and the puzzle's
 //! [`Reader`] makes states of the rest. `grid` is that reader for every board of numbers.
 
+mod cells;
 mod columns;
 mod grid;
 mod instances;
@@ -14,7 +15,8 @@ mod text;
 pub(crate) use columns::Column;
 pub(crate) use grid::{Grid, GridReader};
 pub(crate) use instances::Instances;
-pub(crate) use lines::{for_each_line, read_text};
+pub use lines::lines;
+pub(crate) use lines::read_text;
 pub(crate) use reader::{Found, Instance, Reader};
 pub(crate) use text::{
     counted, format_number_list, is_separator, is_space, narrow, nesting, number_list, printable,

@@ -11,7 +11,7 @@ use crate::cli::context::Context;
 use crate::cli::exit::Exit;
 use crate::cli::source;
 use crate::error::Result;
-use crate::input::for_each_line;
+use crate::input::lines;
 use crate::puzzles::Engine;
 use crate::puzzles::Random;
 use game::{Flow, Game};
@@ -75,9 +75,11 @@ impl PuzzleCommand for Play {
         if io::stdin().is_terminal() {
             prompt(&mut game, context)?;
         } else {
-            for_each_line(io::stdin(), "standard input", |line| {
-                Ok(game.obey(line)? == Flow::Continue)
-            })?;
+            for line in lines(io::stdin(), "standard input") {
+                if game.obey(&line?)? == Flow::Quit {
+                    break;
+                }
+            }
         }
         Ok(Exit::Done)
     }
