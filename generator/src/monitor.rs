@@ -3,8 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use crate::Error;
+use crate::internal::Instant;
 
 /// Something that long work tells its observer. Tasks nest: events belong to the latest one.
 #[derive(Clone, Copy, Debug)]
@@ -37,12 +39,21 @@ type Observer = dyn Fn(Event<'_>) + Send + Sync;
 pub struct Monitor {
     observer: Option<Arc<Observer>>,
     cancelled: Arc<AtomicBool>,
+    deadline: Option<Instant>,
 }
 
 impl Monitor {
     /// A monitor that hands every event to `observer`, from any thread.
     pub fn new(observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
-        Self { observer: Some(Arc::new(observer)), cancelled: Arc::default() }
+        Self { observer: Some(Arc::new(observer)), ..Self::default() }
+    }
+
+    /// A clone that also stops its work once `timeout` has passed. It is no part of the API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_timeout(&self, timeout: Option<Duration>) -> Self {
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Self { deadline, ..self.clone() }
     }
 
     /// Asks all work under this monitor to stop with [`Error::Cancelled`].
@@ -60,7 +71,8 @@ impl Monitor {
     /// # Errors
     /// [`Error::Cancelled`] once the work should stop.
     pub fn check(&self) -> Result<(), Error> {
-        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late || self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Starts a task, which lasts until the result is dropped.

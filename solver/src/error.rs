@@ -19,7 +19,8 @@ pub enum Error {
         /// The system's reason.
         source: std::io::Error,
     },
-    /// A result failed its check: a solution did not replay, or a heuristic overestimated.
+    /// A result failed its check: a solution did not replay, or a heuristic overestimated. Or the
+    /// machine has too little memory for the work.
     #[error("{0}")]
     Fault(String),
 }

@@ -1,15 +1,14 @@
 //! Every parser behind one entry point, for `cargo fuzz`. It is compiled only for that and for tests.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use patdb_generator::{Blueprint, Size, Store, Table};
+use patdb_generator::{Blueprint, Size, Table};
 
 use crate::error::Result;
 use crate::heuristic::Plan;
 use crate::input::Instances;
-use crate::puzzles::Engine;
-use crate::puzzles::registry::{self, Job, Variant};
+use crate::model::{Builtin, Random, Settings};
+use crate::toolkit::{registry, with_puzzle};
 
 const DEFINITION: &str = "Set A 4 3\nSolved\nEnd\nMove M\nA\n2 3 1 4\n1 2 0 0\nEnd\n";
 
@@ -20,14 +19,15 @@ pub fn parse(data: &[u8]) {
     let (head, body) = data.split_at(data.iter().position(|&byte| byte == b'\n').unwrap_or(0));
     let (head, body) = (String::from_utf8_lossy(head), body.get(1..).unwrap_or_default());
     let (parser, subject) = head.split_once(' ').unwrap_or((&head, ""));
-    let open = |name: &str, variant: &Variant| {
-        drop(registry::open(name, variant, &mut Feed { parser, body }));
+    let open = |name: &str, settings: &Settings| {
+        let Ok(puzzle) = registry::open(name, settings) else { return };
+        drop(with_puzzle!(puzzle, puzzle => feed(&*puzzle, parser, body)));
     };
     match (parser, subject) {
-        ("definition", _) => open(&Scratch::new(body).name(), &Variant::default()),
+        ("definition", _) => open(&Scratch::new(body).name(), &Settings::default()),
         ("sequences", _) => {
             let file = Scratch::new(body);
-            open("cube", &Variant { sequences: Some(file.0.clone()), ..Variant::default() });
+            open("cube", &Settings { sequences: Some(file.0.clone()), ..Settings::default() });
         }
         ("table", _) => drop(Table::open(&Scratch::new(body).0)),
         ("recipe", scheme) => {
@@ -37,53 +37,39 @@ pub fn parse(data: &[u8]) {
                 Blueprint { puzzle, pattern, scheme, encoding, recipe, entries: 0, bytes: 0 };
             drop(registry::rebuild(&claim));
         }
-        (_, "tws") => open(&Scratch::new(DEFINITION.as_bytes()).name(), &Variant::default()),
-        (_, "rotation" | "cube" | "8-puzzle" | "15-puzzle") => open(subject, &Variant::default()),
+        (_, "tws") => open(&Scratch::new(DEFINITION.as_bytes()).name(), &Settings::default()),
+        (_, "rotation" | "cube" | "8-puzzle" | "15-puzzle") => open(subject, &Settings::default()),
         _ => {}
     }
 }
 
-struct Feed<'a> {
-    parser: &'a str,
-    body: &'a [u8],
-}
-
-impl Job for Feed<'_> {
-    type Output = ();
-
-    fn run<P: Engine>(&mut self, puzzle: P) -> Result<()> {
-        let (puzzle, text) = (Arc::new(puzzle), String::from_utf8_lossy(self.body));
-        let reads_back = |state: &P::State| {
-            let _ = (puzzle.why_unsolvable(state), puzzle.draw(state, true));
-            let line = puzzle.format_state(state);
-            let again = puzzle.reader().whole(&line, crate::input::Column::State);
-            assert_eq!(again.map(|state| puzzle.format_state(&state)).as_ref(), Ok(&line));
-        };
-        match self.parser {
-            "instances" => {
-                let mut stream = Instances::from_stream(
-                    std::io::Cursor::new(self.body.to_vec()),
-                    "fuzz",
-                    puzzle.reader(),
-                );
-                while let Some(found) = stream.next_batch(2)? {
-                    found
-                        .instances
-                        .iter()
-                        .flat_map(|instance| &instance.state)
-                        .for_each(reads_back);
-                }
+fn feed<P: Builtin>(puzzle: &P, parser: &str, body: &[u8]) -> Result<()> {
+    let text = String::from_utf8_lossy(body);
+    let reads_back = |state: &P::State| {
+        let _ = (puzzle.why_unsolvable(state), puzzle.draw(state, true));
+        let line = puzzle.format_state(state);
+        let again = puzzle.reader().whole(&line, crate::input::Column::State);
+        assert_eq!(again.map(|state| puzzle.format_state(&state)).as_ref(), Ok(&line));
+    };
+    match parser {
+        "instances" => {
+            let mut stream = Instances::from_stream(
+                std::io::Cursor::new(body.to_vec()),
+                "fuzz",
+                puzzle.reader(),
+            );
+            while let Some(found) = stream.next_batch(2)? {
+                found.instances.iter().flat_map(|instance| &instance.state).for_each(reads_back);
             }
-            "moves" => {
-                let start = puzzle.random_state(&mut crate::puzzles::Random::new(1))?;
-                puzzle.apply_text(&start, &text).iter().for_each(|(end, _)| reads_back(end));
-            }
-            "spec" => _ = Plan::resolve(&text, &*puzzle, Size::mib(1))?.bytes(&*puzzle),
-            "sequences" => drop(puzzle.expert(&Store::in_memory())?),
-            _ => puzzle.goal().iter().for_each(reads_back),
         }
-        Ok(())
+        "moves" => {
+            let start = puzzle.random_state(&mut Random::new(1));
+            puzzle.apply_text(&start, &text).iter().for_each(|(end, _)| reads_back(end));
+        }
+        "spec" => _ = Plan::resolve(&text, puzzle, Size::mib(1))?.bytes(puzzle),
+        _ => puzzle.goal().iter().for_each(reads_back),
     }
+    Ok(())
 }
 
 /// A file for the parsers that take a path.

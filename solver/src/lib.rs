@@ -1,26 +1,24 @@
 //! Optimal puzzle solving with pattern databases.
 //!
-//! A [`Solver`] builds a table of distances for a simplified puzzle once, and uses it as the
-//! heuristic of IDA*.
+//! patdb builds a table of distances for a simplified puzzle once, and uses it as the heuristic of
+//! IDA*. A [`Toolkit`] does all that the `patdb` command does, for a puzzle chosen by name:
 //!
 //! ```
-//! use patdb::{Options, Puzzle, Rotation, Solver, Store};
+//! use patdb::{Input, Settings, SolveOptions, Store, Toolkit};
 //!
-//! let solver = Solver::new(Rotation, &Options::default().store(Store::in_memory()))?;
-//! let board = "1 1 1 1 3 2 3 2 3 1 3 2 2 3 1 2 2 2 3 1 2 1 3 3".parse()?;
-//! let answer = solver.solve(&board)?;
-//! assert_eq!(Rotation.format_moves(answer.solution().unwrap()), "AC");
+//! let mut settings = Settings::default();
+//! settings.store = Some(Store::in_memory());
+//! let puzzle = Toolkit::open("8-puzzle", &settings)?;
+//! for answer in puzzle.solve(Input::state("4 1 3/7 2 6/_ 5 8"), &SolveOptions::default())? {
+//!     assert_eq!(answer?.solution.unwrap(), "UURDDR");
+//! }
 //! # Ok::<(), patdb::Error>(())
 //! ```
 //!
-//! To bring your own, implement [`Heuristic`], and for a new puzzle [`Puzzle`]. An [`Exact`] table
-//! of any [`Space`] makes a good heuristic. The crate's examples show each of these.
+//! A [`Solver`] works on a puzzle's own types instead of text. To bring your own, implement
+//! [`Heuristic`], and for a new puzzle [`Puzzle`]. An [`Exact`] table of any [`Space`] makes a good
+//! heuristic. The crate's examples show each of these.
 
-// Without the command line, nothing calls the reading, drawing and counting that serve it.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "cli")]
-mod cli;
 mod compare;
 mod error;
 #[cfg(any(fuzzing, test))]
@@ -28,19 +26,38 @@ mod error;
 pub mod fuzz;
 mod heuristic;
 mod input;
+mod model;
 mod puzzles;
 mod search;
+mod solve;
+mod survey;
+#[allow(clippy::missing_errors_doc, reason = "`Toolkit` states them once for all its methods")]
+mod toolkit;
 
-#[cfg(feature = "cli")]
-pub use cli::run_command_line;
 pub use compare::{Bound, Ratio, Trial, compare};
 pub use error::Error;
-pub use patdb_generator::{Error as TableError, Event, Exact, Monitor, Size, Space, Store, Table};
-pub use puzzles::{
-    Builtin, HeldCube, Heuristic, Options, Puzzle, Rotation, RotationBoard, RubiksCube, Solver,
-    TileBoard, Tiles, Tws, TwsPosition,
+pub use input::Input;
+pub use model::{Builtin, Heuristic, Puzzle, Settings, Stage};
+pub use patdb_generator::{
+    Error as TableError, Event, Exact, Monitor, Size, Space, Store, Table, available_threads,
 };
+pub use puzzles::cube::{HeldCube, RubiksCube};
+pub use puzzles::rotation::{Rotation, RotationBoard};
+pub use puzzles::tiles::{TileBoard, Tiles};
+pub use puzzles::tws::{Position as TwsPosition, Tws};
 pub use search::{Answer, Iteration, Limit, Limits, Move, NO_WAY, Nodes, Status};
+pub use solve::{Options, Solver, default_folder};
+pub use toolkit::{
+    ApplyRecord, CensusRecord, CompareOptions, Comparison, EvalRecord, HeuristicRecord,
+    InstanceRecord, Integrity, IterationRecord, Method, Outcome, ScrambleOptions, ScrambleRecord,
+    SolveOptions, SolveRecord, Stream, TableRecord, Toolkit, TrialRecord, VerifyRecord,
+};
+
+/// What a front end needs in order to read and write text as the library does.
+pub mod text {
+    pub use crate::compare::grouped;
+    pub use crate::input::{counted, is_space, lines, printable, quote};
+}
 
 /// Property tests run the same cases every time.
 #[cfg(test)]

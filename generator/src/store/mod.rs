@@ -56,6 +56,15 @@ impl Store {
         Self { threads, ..self }
     }
 
+    /// A clone that closes its tables when it is dropped. It is no part of the API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn scoped(&self) -> Self {
+        // Closing a table that has no file would lose it.
+        let open = if self.folder.is_some() { Arc::default() } else { Arc::clone(&self.open) };
+        Self { open, ..self.clone() }
+    }
+
     /// Where builds report.
     pub fn monitor(&self) -> &Monitor {
         &self.monitor

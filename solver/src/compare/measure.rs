@@ -2,13 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::Trial;
 use crate::error::{Error, Result};
 use crate::input::counted;
-use crate::puzzles::{Puzzle, Solver};
+use crate::model::Puzzle;
 use crate::search::{Answer, Limits, Move, NO_WAY, Request};
+use crate::solve::{Scheduler, Share, Solver};
 
 /// Runs each solver's heuristic on the same instances, with the plain IDA* in the same move order,
 /// so that node counts differ by the heuristic alone.
@@ -59,29 +58,31 @@ fn run_trial<P: Puzzle>(
         None => solver.estimate(state).map(|h| Some(h).filter(|&h| h != NO_WAY)),
     };
     let estimates = instances.iter().map(estimate).collect::<Result<_>>()?;
-    let monitor = solver.monitor();
+    let request = Request { plain: true, ..Request::new(solver.budget(limits)) };
+    let (monitor, done) = (request.budget.monitor, AtomicU64::new(0));
     let _task = monitor.task(&format!("solving with {}", solver.heuristic()));
-    // Threads take an instance each, unless there are too few to go round.
-    let parallel = instances.len() < 4 * rayon::current_num_threads();
-    let request = Request { plain: true, parallel, ..Request::new(limits, monitor) };
-    let done = AtomicU64::new(0);
-    let solve = |state| {
-        let answer = solver.run(state, &request)?.answer;
+    let answer = |place: usize, share: Share| {
+        let answer = solver.run(&instances[place], &share.of(request))?.answer;
         monitor.progress(done.fetch_add(1, Relaxed) + 1, instances.len() as u64);
-        Ok(answer)
+        let nodes = answer.nodes.generated;
+        Ok((answer, Some(nodes)))
     };
-    let answers: Result<_> = if parallel {
-        instances.iter().map(solve).collect()
-    } else {
-        instances.par_iter().with_max_len(1).map(solve).collect()
-    };
-    Ok(Trial {
-        heuristic: solver.heuristic().to_owned(),
-        bytes: solver.bytes(),
-        build_time: solver.build_time(),
-        estimates,
-        answers: answers?,
-    })
+    let goes_round = instances.len() >= 4 * rayon::current_num_threads();
+    let mut scheduler = if goes_round { Scheduler::one_thread_each() } else { Scheduler::new() };
+    let mut answers = Vec::new();
+    while let Some(page) = scheduler.next_page(instances.len(), &answer, &Vec::push) {
+        answers.append(&mut page?);
+    }
+    let (heuristic, bytes) = (solver.heuristic().to_owned(), solver.bytes());
+    Ok(Trial { heuristic, bytes, build_time: solver.build_time(), estimates, answers })
+}
+
+/// The median of the instances' lengths, or where those are unknown of the best lower bounds.
+pub(crate) fn median_length(trials: &[Trial]) -> u32 {
+    let length = |place: usize| trials.iter().map(|trial| trial.answers[place].lower_bound).max();
+    let mut lengths: Vec<u32> = (0..trials[0].answers.len()).filter_map(length).collect();
+    lengths.sort_unstable();
+    lengths[lengths.len() / 2]
 }
 
 /// A heuristic that missed the shortest solution must overestimate somewhere along it.

@@ -7,12 +7,14 @@
 
 use std::collections::BTreeMap;
 
+use patdb_generator::Monitor;
 use rayon::prelude::*;
 
 use super::statistics::mean_and_error;
 use crate::error::Result;
-use crate::puzzles::{Distribution, Engine, Random, Solver};
-use crate::search::{Aim, Limits, Move, Request};
+use crate::model::{Distribution, Random, Surveyable};
+use crate::search::{Aim, Budget, Limits, Move, Request};
+use crate::solve::Solver;
 
 /// The states drawn where the exact distribution of h is not to be had.
 const SAMPLE: usize = 200_000;
@@ -37,28 +39,48 @@ pub(crate) struct Prediction {
     pub starts: usize,
 }
 
-/// Predicts and measures at a bound of about `max_bound`. `None` where the formula does not hold.
-pub(crate) fn predict<P: Engine>(
+/// Predicts and measures at a bound of about `max_bound`. `None` where the formula does not hold,
+/// or if the time limit is met.
+pub(crate) fn predict<P: Surveyable>(
     solver: &Solver<P>,
     max_bound: u32,
     seed: u64,
+    limits: Limits,
 ) -> Result<Option<Prediction>> {
-    let (puzzle, monitor, mut random) = (solver.puzzle(), solver.monitor(), Random::new(seed));
-    // Some puzzles have no way to draw a uniform state.
-    let Some(Ok(state)) = solver.is_consistent().then(|| puzzle.random_state(&mut random)) else {
+    let budget = solver.budget(limits);
+    let prediction =
+        budget.in_time(|monitor| predict_and_measure(solver, max_bound, seed, monitor))?;
+    Ok(prediction.unwrap_or_else(|| {
+        let heuristic = solver.heuristic();
+        budget
+            .monitor
+            .note(&format!("the prediction for {heuristic} met the time limit, and is left out"));
+        None
+    }))
+}
+
+fn predict_and_measure<P: Surveyable>(
+    solver: &Solver<P>,
+    max_bound: u32,
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Option<Prediction>> {
+    let (puzzle, mut random) = (solver.puzzle(), Random::new(seed));
+    let start = solver.is_consistent().then(|| puzzle.random_state(&mut random));
+    let Some(mut tree) = start.and_then(|start| BruteForceTree::new(puzzle, start)) else {
         return Ok(None);
     };
-    let Some(mut tree) = BruteForceTree::new(puzzle, state) else { return Ok(None) };
     let _task = monitor.task(&format!("testing the prediction for {}", solver.heuristic()));
     let searcher = solver.searcher()?;
-    let (shares, is_sampled) = match searcher.distribution()? {
+    let (shares, is_sampled) = match searcher.distribution(monitor)? {
         Some(exact) => (exact, false),
-        None => (sample_distribution(solver, tree.classes.len(), &mut random)?, true),
+        None => (sample_distribution(solver, tree.classes.len(), &mut random, monitor)?, true),
     };
     let mut levels = vec![tree.next_level()];
     let mut predicted = expected_nodes(&levels, &shares);
     // Random starts may lie far beyond the instances, and expand nothing at their bound.
     while levels.len() <= max_bound as usize || predicted < 1.0 && levels.len() < VALUES {
+        monitor.check()?;
         levels.push(tree.next_level());
         match expected_nodes(&levels, &shares) {
             deeper if deeper <= NODES_PER_START => predicted = deeper,
@@ -70,13 +92,13 @@ pub(crate) fn predict<P: Engine>(
     }
     let bound = levels.len() as u32 - 1;
     let starts = ((NODES_IN_ALL / predicted) as usize).clamp(STARTS.0, STARTS.1);
-    let states =
-        (0..starts).map(|_| puzzle.random_state(&mut random)).collect::<Result<Vec<_>>>()?;
+    let states = (0..starts).map(|_| monitor.check().map(|()| puzzle.random_state(&mut random)));
+    let states = states.collect::<Result<Vec<_>, _>>()?;
     let request = Request {
         aim: Aim::Iteration(bound),
         plain: true,
         parallel: false,
-        ..Request::new(Limits::default(), monitor)
+        ..Request::new(Budget { monitor, ..solver.budget(Limits::default()) })
     };
     let expanded = |state| Ok(searcher.search(state, &request)?.nodes.expanded as f64);
     let sample = states.par_iter().map(expanded).collect::<Result<Vec<f64>>>()?;
@@ -103,16 +125,17 @@ fn expected_nodes(levels: &[Vec<f64>], shares: &Distribution) -> f64 {
         .sum()
 }
 
-fn sample_distribution<P: Engine>(
+fn sample_distribution<P: Surveyable>(
     solver: &Solver<P>,
     classes: usize,
     random: &mut Random,
+    monitor: &Monitor,
 ) -> Result<Distribution> {
     let mut shares = vec![vec![0.0; VALUES]; classes];
     // Large states are slow to draw.
     for _ in 0..SAMPLE.min(SAMPLE * 64 / solver.puzzle().state_bytes().max(1)) {
-        solver.monitor().check()?;
-        let state = solver.puzzle().random_state(random)?;
+        monitor.check()?;
+        let state = solver.puzzle().random_state(random);
         let class = solver.puzzle().class_of(&state).unwrap_or_default();
         shares[class][(solver.estimate(&state)? as usize).min(VALUES - 1)] += 1.0;
     }
@@ -127,7 +150,7 @@ struct BruteForceTree<'a, P> {
     nodes: BTreeMap<(usize, Option<Move>), f64>,
 }
 
-impl<'a, P: Engine> BruteForceTree<'a, P> {
+impl<'a, P: Surveyable> BruteForceTree<'a, P> {
     fn new(puzzle: &'a P, state: P::State) -> Option<Self> {
         let (mut classes, mut pending) = (BTreeMap::new(), vec![state]);
         while let Some(state) = pending.pop() {

@@ -1,6 +1,6 @@
 //! Means and their uncertainty.
 
-use std::f64::consts::PI;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The geometric mean of paired ratios. Node counts span orders of magnitude, so a ratio of totals
 /// would speak only for the hardest instances.
@@ -17,13 +17,16 @@ pub struct Ratio {
 }
 
 /// How a figure relates to the one that searches without limits would have given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Bound {
     /// It is that figure.
+    #[serde(rename = "exact")]
     Exact,
     /// That figure is at least this one.
+    #[serde(rename = "at least")]
     AtLeast,
     /// That figure is at most this one.
+    #[serde(rename = "at most")]
     AtMost,
 }
 
@@ -45,24 +48,9 @@ pub(super) fn mean_and_error(sample: &[f64]) -> Option<(f64, Option<f64>)> {
     Some((mean, (sample.len() > 1).then(|| (squares / (count - 1.0) / count).sqrt())))
 }
 
-/// The 97.5% quantile of Student's t: in closed form for one or two degrees of freedom, and beyond
-/// by the Cornish-Fisher series, to within 0.2%.
+/// The 97.5% quantile of Student's t, with at least one degree of freedom.
 fn t_975(freedom: usize) -> f64 {
-    const P: f64 = 0.975;
-    const Z: f64 = 1.959_963_984_540_054;
-    let odd_powers = |factors: &[f64]| factors.iter().fold(0.0, |sum, f| sum * Z * Z + f) * Z;
-    let terms = [
-        odd_powers(&[79.0, 776.0, 1482.0, -1920.0, -945.0]) / 92160.0,
-        odd_powers(&[3.0, 19.0, 17.0, -15.0]) / 384.0,
-        odd_powers(&[5.0, 16.0, 3.0]) / 96.0,
-        odd_powers(&[1.0, 1.0]) / 4.0,
-        Z,
-    ];
-    match freedom {
-        1 => (PI * (P - 0.5)).tan(),
-        2 => (2.0 * P - 1.0) / (2.0 * P * (1.0 - P)).sqrt(),
-        _ => terms.iter().fold(0.0, |sum, term| sum / freedom as f64 + term),
-    }
+    StudentsT::new(0.0, 1.0, freedom as f64).map_or(f64::NAN, |t| t.inverse_cdf(0.975))
 }
 
 #[cfg(test)]
@@ -71,8 +59,10 @@ mod tests {
 
     #[test]
     fn quantiles_match_the_printed_tables() {
-        for (freedom, printed) in [(1, 12.706), (2, 4.303), (3, 3.182), (9, 2.262), (99, 1.984)] {
-            assert!((t_975(freedom) / printed - 1.0).abs() < 0.002, "{freedom}");
+        for (freedom, printed) in
+            [(1, 12.706), (2, 4.303), (3, 3.182), (99, 1.984), (999_999, 1.960)]
+        {
+            assert!((t_975(freedom) / printed - 1.0).abs() < 0.0005, "{freedom}");
         }
     }
 

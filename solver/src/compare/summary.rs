@@ -10,7 +10,7 @@ type Cells = Vec<Vec<String>>;
 const NOTHING: &str = "-";
 
 /// `1234567` as `1,234,567`.
-pub(crate) fn grouped(number: u64) -> String {
+pub fn grouped(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),

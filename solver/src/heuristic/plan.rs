@@ -90,7 +90,7 @@ impl<V: Vocabulary> Resolver<'_, V> {
         match name {
             "zero" => Ok(Plan::max(name, [])),
             "pdb" => self.vocabulary.default_family(self.memory),
-            _ => self.vocabulary.preset(name).unwrap_or_else(|| {
+            _ => self.vocabulary.preset(name, self.memory).unwrap_or_else(|| {
                 let offers =
                     self.vocabulary.offers(self.memory).into_iter().map(|offer| offer.spec);
                 let names: Vec<_> = offers.filter(|spec| !spec.contains('(')).collect();

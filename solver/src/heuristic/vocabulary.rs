@@ -36,8 +36,9 @@ pub(crate) trait Vocabulary {
     /// What there is to choose from, weakest first.
     fn offers(&self, memory: Size) -> Vec<Offer>;
 
-    /// A named heuristic, or `None` if there is no such name.
-    fn preset(&self, name: &str) -> Option<Result<Plan<Self::Term>, String>>;
+    /// A named heuristic, or `None` if there is no such name. One that builds in memory as it
+    /// searches keeps within `memory`.
+    fn preset(&self, name: &str, memory: Size) -> Option<Result<Plan<Self::Term>, String>>;
 
     /// The strongest member of the default family whose tables fit in `memory`. The plan's spec is
     /// what `pdb` is reported as, and must resolve to the same plan.

@@ -35,7 +35,6 @@ impl<S> Instances<S> {
     }
 
     /// `name` stands for the stream in messages.
-    #[cfg(any(fuzzing, test))]
     pub(crate) fn from_stream(
         stream: impl Read + Send + 'static,
         name: &str,

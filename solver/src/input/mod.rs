@@ -10,6 +10,7 @@ mod instances;
 mod json;
 mod lines;
 mod reader;
+mod source;
 mod text;
 
 pub(crate) use columns::Column;
@@ -18,10 +19,10 @@ pub(crate) use instances::Instances;
 pub use lines::lines;
 pub(crate) use lines::read_text;
 pub(crate) use reader::{Found, Instance, Reader};
-pub(crate) use text::{
-    counted, format_number_list, is_separator, is_space, narrow, nesting, number_list, printable,
-    quote, tokens,
-};
+pub(crate) use source::Batch;
+pub use source::Input;
+pub use text::{counted, is_space, printable, quote};
+pub(crate) use text::{format_number_list, is_separator, narrow, nesting, number_list, tokens};
 
 /// The deepest that brackets may nest in an instance.
 pub(crate) const MAX_NESTING: usize = 100;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Any kind of space, with the invisible marks that editors leave behind.
-pub(crate) fn is_space(c: char) -> bool {
+pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}')
 }
 
@@ -36,14 +36,14 @@ pub(crate) fn narrow(c: char) -> char {
 }
 
 /// Replaces what could steer a terminal or reorder a line.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let steers =
         |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if text.contains(steers) { text.replace(steers, "\u{fffd}").into() } else { text.into() }
 }
 
 /// The user's text for a message: short, printable and in backquotes.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     const LONGEST: usize = 60;
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("`{}…`", printable(&text[..end].replace('\t', " "))),
@@ -52,7 +52,7 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 /// `1 move`, `2 moves`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

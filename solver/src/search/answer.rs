@@ -37,6 +37,14 @@ impl Answer {
         }
     }
 
+    /// The outcome of a `later` search of the same instance, with the work of both.
+    pub(crate) fn followed_by(mut self, mut later: Self) -> Self {
+        self.iterations.append(&mut later.iterations);
+        later.nodes += self.nodes;
+        let (lower_bound, time) = (later.lower_bound.max(self.lower_bound), later.time + self.time);
+        Self { lower_bound, iterations: self.iterations, time, ..later }
+    }
+
     /// A shortest solution, if one was found.
     pub fn solution(&self) -> Option<&[Move]> {
         match &self.status {

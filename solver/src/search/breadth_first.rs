@@ -5,12 +5,11 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
-use std::time::Instant;
 
-use patdb_generator::Size;
+use patdb_generator::internal::Instant;
 
-use super::walk::{Meter, Stop, Walk, Watch};
-use super::{Aim, Answer, Limit, Move, Request, Status, Tree};
+use super::walk::{Progress, Shared, Stop, Walk};
+use super::{Aim, Answer, Limit, MAX_DEPTH, Move, Request, Status, Tree};
 use crate::error::Result;
 
 /// A `u32` for the parent and a [`Move`].
@@ -22,23 +21,20 @@ struct Level {
     moves: Vec<Move>,
 }
 
-/// Finds the shortest solution that is first in the order of moves, keeping at most `memory` of
-/// nodes. The tree's estimates are not used.
-pub(crate) fn breadth_first(
-    tree: &impl Tree,
-    memory: Size,
-    request: &Request<'_>,
-) -> Result<Answer> {
-    let (started, limits) = (Instant::now(), request.limits);
+/// Finds the shortest solution that is first in the order of moves, keeping its nodes within the
+/// budget's memory. The tree's estimates are not used.
+pub(crate) fn breadth_first(tree: &impl Tree, request: &Request<'_>) -> Result<Answer> {
+    let (started, limits) = (Instant::now(), request.budget.limits);
     let deadline = limits.timeout.and_then(|timeout| started.checked_add(timeout));
-    let _task = request.parallel.then(|| request.monitor.task("searching"));
-    let meter = request.parallel.then(Meter::new);
-    let watch = Watch { request, deadline, last_needed: AtomicUsize::new(0), meter };
-    let mut walk = Walk::new(&watch, 0, 0, limits.max_nodes.unwrap_or(u64::MAX));
+    let _task = request.parallel.then(|| request.budget.monitor.task("searching"));
+    let progress = request.parallel.then(Progress::new);
+    let shared = Shared { request, deadline, last_needed: AtomicUsize::new(0), progress };
+    let mut walk = Walk::new(&shared, 0, 0, limits.max_nodes.unwrap_or(u64::MAX));
     walk.report.nodes.generated = 1;
-    let mut search = Search { tree, levels: Vec::new(), room: memory.0 / NODE_BYTES };
-    let ending = search.run(limits.max_depth.unwrap_or(u32::MAX), &mut walk);
-    request.monitor.check()?;
+    let mut search =
+        Search { tree, levels: Vec::new(), room: request.budget.state_memory().0 / NODE_BYTES };
+    let ending = search.run(request.budget.max_depth().min(MAX_DEPTH), &mut walk);
+    request.budget.monitor.check()?;
     let (lower_bound, report) = (walk.bound, walk.finish());
     let mut solutions = Vec::new();
     let status = match (report.stop, report.first) {

@@ -6,24 +6,23 @@
 use std::mem;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
-use super::walk::{Meter, Prefix, Report, Stop, Walk, Walker, Watch};
-use super::{Aim, Answer, Iteration, Limit, NO_WAY, Nodes, Request, Status};
+use patdb_generator::internal::Instant;
+
+use super::walk::{Prefix, Progress, Report, Shared, Stop, Walk, Walker};
+use super::{Aim, Answer, Iteration, Limit, MAX_DEPTH, NO_WAY, Nodes, Request, Status};
 use crate::error::Result;
 
 /// An iteration is split once the one before it has generated this many nodes.
 const SPLIT_ABOVE: u64 = 20_000;
-/// No search goes deeper, which keeps the recursion within a thread's stack.
-const MAX_DEPTH: u32 = 2_000;
 
 #[inline]
 pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Answer> {
-    let limits = request.limits;
+    let limits = request.budget.limits;
     let started = (request.detailed || limits.timeout.is_some()).then(Instant::now);
     let deadline = limits.timeout.and_then(|timeout| started?.checked_add(timeout));
     let last_needed = AtomicUsize::new(usize::MAX);
-    let mut watch = Watch { request, deadline, last_needed, meter: None };
+    let mut shared = Shared { request, deadline, last_needed, progress: None };
     let (mut last, mut scratch, mut task) = (Nodes::default(), W::Scratch::default(), None);
     let mut answer = Answer::new(Status::Limit(Limit::Depth));
     answer.nodes.generated = 1;
@@ -36,22 +35,22 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
             break Status::Unsolvable("no sequence of moves leads to the goal".to_owned());
         }
         answer.lower_bound = bound;
-        if bound > limits.max_depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH) {
+        if bound > request.budget.max_depth().min(MAX_DEPTH) {
             break Status::Limit(Limit::Depth);
         }
-        let budget = limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(answer.nodes.generated);
+        let max_nodes = limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(answer.nodes.generated);
         let mut report = if last.generated < SPLIT_ABOVE {
-            let mut walk = Walk::new(&watch, bound, 0, budget);
+            let mut walk = Walk::new(&shared, bound, 0, max_nodes);
             walker.walk(&walker.root(bound), &mut scratch, &mut walk);
             walk.finish()
         } else {
             if request.parallel && task.is_none() {
-                task = Some(request.monitor.task("searching"));
-                watch.meter = Some(Meter::new());
+                task = Some(request.budget.monitor.task("searching"));
+                shared.progress = Some(Progress::new());
             }
-            Split { walker, watch: &watch, bound, budget }.run(last, &mut scratch)
+            Split { walker, shared: &shared, bound, max_nodes }.run(last, &mut scratch)
         };
-        request.monitor.check()?;
+        request.budget.monitor.check()?;
         last = report.nodes;
         answer.nodes += report.nodes;
         if request.detailed {
@@ -82,15 +81,15 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
 /// One iteration, searched prefix by prefix.
 struct Split<'a, W> {
     walker: &'a W,
-    watch: &'a Watch<'a>,
+    shared: &'a Shared<'a>,
     bound: u32,
     /// The nodes that the iteration may generate.
-    budget: u64,
+    max_nodes: u64,
 }
 
 impl<W: Walker> Split<'_, W> {
     fn run(&self, last: Nodes, scratch: &mut W::Scratch) -> Report {
-        let mut top = Walk::new(self.watch, self.bound, 0, u64::MAX);
+        let mut top = Walk::new(self.shared, self.bound, 0, u64::MAX);
         let prefixes = self.walker.split(last, &mut top);
         let mut total = top.finish();
         if total.stop.is_some() {
@@ -101,7 +100,7 @@ impl<W: Walker> Split<'_, W> {
         {
             total.nodes += prefix.lead;
             // The thread could not know just how much the prefixes before it would leave.
-            let left = self.budget.saturating_sub(total.nodes.generated);
+            let left = self.max_nodes.saturating_sub(total.nodes.generated);
             if report.nodes.generated >= left {
                 report = self.walk(&prefix, rank, left, scratch);
             }
@@ -127,21 +126,21 @@ impl<W: Walker> Split<'_, W> {
             let mut own = Vec::new();
             loop {
                 // Read before a prefix is taken, it counts only earlier prefixes.
-                let left = self.budget.saturating_sub(spent.load(Relaxed));
+                let left = self.max_nodes.saturating_sub(spent.load(Relaxed));
                 let rank = next.fetch_add(1, Relaxed);
-                if rank >= prefixes.len() || rank > self.watch.last_needed.load(Relaxed) {
+                if rank >= prefixes.len() || rank > self.shared.last_needed.load(Relaxed) {
                     break;
                 }
                 let report = self.walk(&prefixes[rank], rank, left, scratch);
                 spent.fetch_add(report.nodes.generated, Relaxed);
                 if report.stop.is_some() {
-                    self.watch.last_needed.fetch_min(rank, Relaxed);
+                    self.shared.last_needed.fetch_min(rank, Relaxed);
                 }
                 own.push((rank, report));
             }
             reports.lock().unwrap_or_else(PoisonError::into_inner).append(&mut own);
         };
-        if self.watch.request.parallel {
+        if self.shared.request.parallel {
             rayon::in_place_scope(|scope| {
                 for _ in 1..rayon::current_num_threads() {
                     scope.spawn(|_| work(&mut W::Scratch::default()));
@@ -160,10 +159,10 @@ impl<W: Walker> Split<'_, W> {
         &self,
         prefix: &Prefix<W::Node>,
         rank: usize,
-        budget: u64,
+        max_nodes: u64,
         scratch: &mut W::Scratch,
     ) -> Report {
-        let mut walk = Walk::new(self.watch, self.bound, rank, budget);
+        let mut walk = Walk::new(self.shared, self.bound, rank, max_nodes);
         walk.path.extend(&prefix.path);
         if walk.check().is_continue() {
             self.walker.walk(&prefix.node, scratch, &mut walk);

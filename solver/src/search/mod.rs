@@ -7,6 +7,7 @@
 mod answer;
 mod batched;
 mod breadth_first;
+mod budget;
 mod deepen;
 mod plain;
 mod request;
@@ -15,12 +16,16 @@ mod walk;
 pub use answer::{Answer, Iteration, Limit, Nodes, Status};
 pub(crate) use batched::{Children, Expander, Link, Step, batched};
 pub(crate) use breadth_first::breadth_first;
+pub(crate) use budget::Budget;
+pub use budget::Limits;
 pub(crate) use plain::{Tree, plain};
-pub use request::Limits;
 pub(crate) use request::{Aim, Request};
 
 /// A move, as its place in the puzzle's fixed order of moves.
 pub type Move = u16;
+
+/// No search goes deeper, which keeps the recursion within a thread's stack.
+const MAX_DEPTH: u32 = 2_000;
 
 /// The estimate for a state from which no goal can be reached.
 pub const NO_WAY: u32 = u32::MAX;

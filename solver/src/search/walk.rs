@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use patdb_generator::internal::Instant;
 
 use super::{Aim, Limit, Move, NO_WAY, Nodes, Request};
 
@@ -48,23 +50,23 @@ pub(super) enum Stop {
 }
 
 /// What all the walks of one search share.
-pub(super) struct Watch<'a> {
+pub(super) struct Shared<'a> {
     pub request: &'a Request<'a>,
     pub deadline: Option<Instant>,
     /// Prefixes after this one no longer count.
     pub last_needed: AtomicUsize,
     /// Present once the search is long enough to report on.
-    pub meter: Option<Meter>,
+    pub progress: Option<Progress>,
 }
 
 /// Turns node counts into a line of progress, ten times a second.
-pub(super) struct Meter {
+pub(super) struct Progress {
     started: Instant,
     generated: AtomicU64,
     reported: Mutex<Instant>,
 }
 
-impl Meter {
+impl Progress {
     pub(super) fn new() -> Self {
         let now = Instant::now();
         Self { started: now, generated: AtomicU64::new(0), reported: Mutex::new(now) }
@@ -79,7 +81,10 @@ impl Meter {
         {
             *reported = Instant::now();
             let rate = (before + nodes) as f64 / self.started.elapsed().as_secs_f64() / 1e6;
-            request.monitor.status(&format!("depth {bound}, {rate:.1} million nodes a second"));
+            request
+                .budget
+                .monitor
+                .status(&format!("depth {bound}, {rate:.1} million nodes a second"));
         }
     }
 }
@@ -119,21 +124,21 @@ pub(super) struct Walk<'a> {
     pub aim: Aim,
     pub path: Vec<Move>,
     pub report: Report,
-    watch: &'a Watch<'a>,
+    shared: &'a Shared<'a>,
     /// The prefix's place in the iteration.
     rank: usize,
     max_nodes: u64,
     next_check: u64,
-    metered: u64,
+    reported_nodes: u64,
 }
 
 impl<'a> Walk<'a> {
     #[inline]
-    pub(super) fn new(watch: &'a Watch<'a>, bound: u32, rank: usize, max_nodes: u64) -> Self {
+    pub(super) fn new(shared: &'a Shared<'a>, bound: u32, rank: usize, max_nodes: u64) -> Self {
         let nodes = Nodes::default();
         Self {
             bound,
-            aim: watch.request.aim,
+            aim: shared.request.aim,
             path: Vec::with_capacity(bound as usize + 1),
             report: Report {
                 nodes,
@@ -142,11 +147,11 @@ impl<'a> Walk<'a> {
                 first: None,
                 others: Vec::new(),
             },
-            watch,
+            shared,
             rank,
             max_nodes,
             next_check: max_nodes.min(CHECK_EVERY),
-            metered: 0,
+            reported_nodes: 0,
         }
     }
 
@@ -162,16 +167,17 @@ impl<'a> Walk<'a> {
     /// Looks at the limits, the other threads and the monitor, and reports progress.
     #[cold]
     pub(super) fn check(&mut self) -> ControlFlow<()> {
-        let (watch, generated) = (self.watch, self.report.nodes.generated);
+        let (shared, generated) = (self.shared, self.report.nodes.generated);
         self.next_check = self.max_nodes.min(generated + CHECK_EVERY);
-        self.meter();
+        self.report_progress();
         self.report.stop = if generated >= self.max_nodes {
             Some(Stop::Limit(Limit::Nodes))
-        } else if watch.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if shared.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Some(Stop::Limit(Limit::Time))
         } else {
-            let is_needed = self.rank <= watch.last_needed.load(Relaxed);
-            (!is_needed || watch.request.monitor.check().is_err()).then_some(Stop::Abandoned)
+            let is_needed = self.rank <= shared.last_needed.load(Relaxed);
+            (!is_needed || shared.request.budget.monitor.check().is_err())
+                .then_some(Stop::Abandoned)
         };
         self.flow()
     }
@@ -188,22 +194,26 @@ impl<'a> Walk<'a> {
 
     /// Hands over the counts so far, and counts on from 0.
     pub(super) fn take_nodes(&mut self) -> Nodes {
-        self.meter();
-        self.metered = 0;
+        self.report_progress();
+        self.reported_nodes = 0;
         std::mem::take(&mut self.report.nodes)
     }
 
     #[inline]
     pub(super) fn finish(mut self) -> Report {
-        self.meter();
+        self.report_progress();
         self.report
     }
 
     #[inline]
-    fn meter(&mut self) {
-        if let Some(meter) = &self.watch.meter {
-            meter.add(self.report.nodes.generated - self.metered, self.bound, self.watch.request);
-            self.metered = self.report.nodes.generated;
+    fn report_progress(&mut self) {
+        if let Some(progress) = &self.shared.progress {
+            progress.add(
+                self.report.nodes.generated - self.reported_nodes,
+                self.bound,
+                self.shared.request,
+            );
+            self.reported_nodes = self.report.nodes.generated;
         }
     }
 

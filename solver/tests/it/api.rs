@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use patdb::{
-    Answer, Bound, Builtin, Error, Event, HeldCube, Iteration, Limit, Limits, Monitor, Move,
-    NO_WAY, Nodes, Options, Ratio, Rotation, RotationBoard, RubiksCube, Size, Solver, Status,
+    Answer, Bound, Builtin, Error, Event, HeldCube, Heuristic, Iteration, Limit, Limits, Monitor,
+    Move, NO_WAY, Nodes, Options, Ratio, Rotation, RotationBoard, RubiksCube, Size, Solver, Status,
     Store, TableError, TileBoard, Tiles, Trial, Tws, TwsPosition, compare,
 };
 
@@ -25,7 +25,8 @@ fn exercise<P: Builtin>(puzzle: P, spec: &str, state: P::State) {
     assert_eq!((answer.lower_bound, &answer.status), (2, &Status::Solved(moves.to_vec())));
     let Iteration { bound, nodes: Nodes { generated, expanded, .. }, is_complete, .. } =
         *answer.iterations.last().unwrap();
-    assert!(bound == 2 && generated >= expanded && !is_complete && answer.time < Duration::MAX);
+    assert!(bound == 2 && generated >= expanded && !is_complete);
+    assert!(answer.time > Duration::ZERO);
 
     let mut limits = Limits::default();
     assert_eq!(solver.solve_all(&state, limits).unwrap().solutions, [moves]);
@@ -72,4 +73,25 @@ fn errors_can_be_told_apart() {
         Solver::new(Rotation, &Options::default().store(Store::in_memory().with_monitor(monitor)));
     let answer = solver.unwrap().solve(&"111132323132231222312133".parse().unwrap());
     assert!(matches!(answer, Err(Error::Table(TableError::Cancelled))));
+}
+
+#[test]
+fn a_solver_with_the_callers_heuristic_can_be_cancelled() {
+    struct Zero;
+
+    impl Heuristic<Rotation> for Zero {
+        fn name(&self) -> String {
+            "zero".to_owned()
+        }
+
+        fn estimate(&self, _: &RotationBoard) -> u32 {
+            0
+        }
+    }
+
+    let (monitor, board) = (Monitor::default(), "111132323132231222312133".parse().unwrap());
+    let solver = Solver::with_heuristic(Rotation, Zero).with_monitor(monitor.clone());
+    assert_eq!(solver.solve(&board).unwrap().lower_bound, 2);
+    monitor.cancel();
+    assert!(matches!(solver.solve(&board), Err(Error::Table(TableError::Cancelled))));
 }

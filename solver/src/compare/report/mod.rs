@@ -56,7 +56,7 @@ fn table(rows: &[Vec<String>]) -> String {
 }
 
 fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    html_escape::encode_text(&printable(text)).into_owned()
 }
 
 #[cfg(test)]

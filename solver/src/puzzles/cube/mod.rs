@@ -14,11 +14,10 @@ mod reader;
 mod solvable;
 mod state;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use corners_first::CornersFirst;
-use custom::CustomCube;
+pub(crate) use custom::CustomCube;
 use facelets::Layout;
 pub use held::HeldCube;
 use moves::Turn;
@@ -26,11 +25,13 @@ use patdb_generator::{Abstraction, Store};
 use reader::CubeReader;
 use state::{FACE_TURN_COUNT, FACE_TURNS};
 
-use super::registry::{Job, Variant};
-use super::{Engine, Expert, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp, scramble};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::input::Reader;
+use crate::model::{
+    Expert, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings, StandIn,
+    Survey, Surveyable, Teachable, no_such_depth, too_large_for_hardest,
+};
 use crate::search::Move;
 
 /// No cube needs more face turns (Rokicki, Kociemba, Davidson and Dethridge, 2010).
@@ -42,7 +43,7 @@ const DIAMETER: u32 = 20;
 pub struct RubiksCube {
     layout: Layout,
     /// The user's own knowledge base for the corners-first method.
-    sequences: Option<PathBuf>,
+    sequences: Option<Arc<CornersFirst>>,
 }
 
 impl RubiksCube {
@@ -52,25 +53,18 @@ impl RubiksCube {
     }
 }
 
-pub(super) fn open<J: Job>(
-    name: &str,
-    variant: &Variant,
-    job: &mut J,
-) -> Option<Result<J::Output>> {
-    (name == "cube").then(|| {
-        variant.allow(name, &["layout", "sequences", "moves", "metric", "only"])?;
-        let layout =
-            variant.layout.as_deref().map(str::parse).transpose().map_err(Error::Invalid)?;
-        let sequences = variant.sequences.clone();
-        let cube = RubiksCube { layout: layout.unwrap_or_default(), sequences };
-        let Some(custom) = CustomCube::new(&cube, variant)? else { return job.run(cube) };
-        variant
-            .allow("a cube with other moves or goals", &["layout", "moves", "metric", "only"])?;
-        job.run(custom)
-    })
+/// The cube as it is read and drawn. [`CustomCube`] adds the other moves, metrics and goals.
+pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<RubiksCube>> {
+    if name != "cube" {
+        return Ok(None);
+    }
+    settings.allow(name, &["layout", "sequences", "moves", "metric", "only"])?;
+    let layout = settings.layout.as_deref().map(str::parse).transpose().map_err(Error::Invalid)?;
+    let sequences = settings.sequences.as_deref().map(CornersFirst::load).transpose()?;
+    Ok(Some(RubiksCube { layout: layout.unwrap_or_default(), sequences: sequences.map(Arc::new) }))
 }
 
-pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
+pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
     optimal::rebuild(scheme, recipe)
 }
 
@@ -117,15 +111,9 @@ impl Puzzle for RubiksCube {
     }
 }
 
-impl Engine for RubiksCube {
-    const EXPERT_METHOD: Option<&'static str> = Some("corners-first");
-
+impl Notation for RubiksCube {
     fn reader(&self) -> Box<dyn Reader<HeldCube>> {
         Box::new(CubeReader::new(self.layout))
-    }
-
-    fn goal(&self) -> Option<HeldCube> {
-        Some(HeldCube::SOLVED)
     }
 
     fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
@@ -133,7 +121,7 @@ impl Engine for RubiksCube {
         Ok((held.after(&turns), moves::length(&turns)))
     }
 
-    fn notation(&self) -> String {
+    fn move_help(&self) -> String {
         "U R F D L B turn a face clockwise, F' or f- turns it back, F2 twice and f+ once; M E S are \
          slices, Rw is wide, and x y z turn the whole cube"
             .to_owned()
@@ -142,11 +130,9 @@ impl Engine for RubiksCube {
     fn draw(&self, held: &HeldCube, colour: bool) -> String {
         if colour { draw::coloured(held) } else { draw::letters(&facelets::stickers(held)) }
     }
+}
 
-    fn random_state(&self, random: &mut Random) -> Result<HeldCube> {
-        Ok(random::cube(random).into())
-    }
-
+impl Searchable for RubiksCube {
     fn compile(
         self: &Arc<Self>,
         plan: &Plan<Self::Term>,
@@ -159,25 +145,37 @@ impl Engine for RubiksCube {
         optimal::ladder()
     }
 
-    fn warm_ups(&self, plan: &Plan<Self::Term>) -> Vec<WarmUp<Self::Term>> {
-        optimal::warm_ups(plan)
+    fn stand_ins(&self, plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {
+        optimal::stand_ins(plan)
+    }
+}
+
+impl Surveyable for RubiksCube {
+    fn goal(&self) -> Option<HeldCube> {
+        Some(HeldCube::SOLVED)
     }
 
-    fn expert(&self, _: &Store) -> Result<Option<Box<dyn Expert<HeldCube>>>> {
-        Ok(Some(Box::new(CornersFirst::load(self.sequences.as_deref())?)))
+    fn random_state(&self, random: &mut Random) -> HeldCube {
+        random::cube(random).into()
     }
 
-    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<HeldCube>> {
+    fn at_depth(self: &Arc<Self>, depth: u32, _: Survey<'_>) -> Result<Option<Sampler<HeldCube>>> {
         match depth {
-            ..DIAMETER => scramble::at_depth(self, depth, store),
+            ..DIAMETER => Ok(None),
             DIAMETER => Err(Error::invalid(format!(
                 "cubes that need {DIAMETER} moves are too rare to find by chance: ask for less"
             ))),
-            _ => Err(scramble::no_such_depth(depth, DIAMETER)),
+            _ => Err(no_such_depth(depth, DIAMETER)),
         }
     }
 
-    fn hardest(&self, _: &Store) -> Result<Vec<HeldCube>> {
-        Err(scramble::too_large_for_hardest())
+    fn hardest(&self, _: Survey<'_>) -> Result<Option<Vec<HeldCube>>> {
+        Err(too_large_for_hardest())
+    }
+}
+
+impl Teachable for RubiksCube {
+    fn expert(&self) -> Option<&dyn Expert<HeldCube>> {
+        Some(self.sequences.as_deref().unwrap_or_else(|| CornersFirst::built_in()))
     }
 }

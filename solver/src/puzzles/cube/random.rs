@@ -1,7 +1,7 @@
 //! Uniformly random cubes.
 
 use super::state::{Cube, cubie};
-use crate::puzzles::Random;
+use crate::model::Random;
 
 /// Each solvable cube is equally likely. The order of the draws fixes what a seed gives.
 pub(super) fn cube(random: &mut Random) -> Cube {

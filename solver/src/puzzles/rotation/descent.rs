@@ -6,7 +6,8 @@
 //! of a long file cost one look-up. A test holds answers and counts to those of the plain search.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+
+use patdb_generator::internal::Instant;
 
 use super::board::{MOVES, Mask, inverse};
 use super::masks::moved;
@@ -55,7 +56,7 @@ impl Routes {
 /// its limits are too high to stop any descent.
 #[inline]
 pub(super) fn suits(request: &Request<'_>) -> bool {
-    let limits = &request.limits;
+    let limits = &request.budget.limits;
     request.aim == Aim::First
         && !request.plain
         && limits.timeout.is_none()
@@ -126,7 +127,7 @@ mod tests {
             let mut board = RotationBoard::new(even.try_into().unwrap()).unwrap();
             board.0[cell] = digit;
             let [quick, plain] = [false, true].map(|plain| {
-                let request = Request { plain, ..Request::new(Limits::default(), SOLVER.monitor()) };
+                let request = Request { plain, ..Request::new(SOLVER.budget(Limits::default())) };
                 let answer = SOLVER.run(&board, &request).unwrap().answer;
                 (answer.status, answer.nodes, answer.lower_bound, answer.iterations)
             });

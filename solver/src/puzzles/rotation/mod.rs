@@ -14,16 +14,17 @@ use std::sync::Arc;
 
 pub use board::RotationBoard;
 use board::{FEWEST_TOKENS, LINES, MOVES, inverse, shift};
+pub(crate) use notation::NO_MOVES;
 use patdb_generator::{Abstraction, Store};
 use search::{Estimator, RotationSearcher};
 
-use super::registry::{Job, Variant};
-use super::{
-    Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, write_moves,
-};
 use crate::error::Result;
 use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
 use crate::input::{GridReader, Reader};
+use crate::model::{
+    Census, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings, Survey,
+    Surveyable, Teachable,
+};
 use crate::search::Move;
 
 /// The Rotation Game: 24 cells in the shape of `#`, and moves `A` to `H` that each rotate a line of
@@ -33,15 +34,11 @@ use crate::search::Move;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rotation;
 
-pub(super) fn open<J: Job>(
-    name: &str,
-    variant: &Variant,
-    job: &mut J,
-) -> Option<Result<J::Output>> {
-    (name == "rotation").then(|| variant.allow(name, &[]).and_then(|()| job.run(Rotation)))
+pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<Rotation>> {
+    (name == "rotation").then(|| settings.allow(name, &[]).map(|()| Rotation)).transpose()
 }
 
-pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
+pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
     Some(Arc::new(tables::Digit::from_recipe(scheme, recipe)?))
 }
 
@@ -101,15 +98,11 @@ impl Puzzle for Rotation {
     }
 }
 
-impl Engine for Rotation {
-    const GOAL_FIELD: Option<&'static str> = Some("digit");
+impl Notation for Rotation {
+    const HAS_GOAL_DIGIT: bool = true;
 
     fn reader(&self) -> Box<dyn Reader<RotationBoard>> {
         Box::new(GridReader::new(notation::Picture))
-    }
-
-    fn goal(&self) -> Option<RotationBoard> {
-        None
     }
 
     fn apply_text(
@@ -120,7 +113,7 @@ impl Engine for Rotation {
         notation::apply_text(board, text)
     }
 
-    fn notation(&self) -> String {
+    fn move_help(&self) -> String {
         "A to H each shift their line one place toward the letter".to_owned()
     }
 
@@ -128,10 +121,13 @@ impl Engine for Rotation {
         notation::draw(board, colour)
     }
 
-    fn random_state(&self, random: &mut Random) -> Result<RotationBoard> {
-        Ok(scramble::random_board(random))
+    #[inline]
+    fn goal_digit(&self, solved: &RotationBoard) -> Option<u8> {
+        Some(solved.centre()[0])
     }
+}
 
+impl Searchable for Rotation {
     fn compile(
         self: &Arc<Self>,
         plan: &Plan<Self::Term>,
@@ -144,43 +140,38 @@ impl Engine for Rotation {
         let specs = self.offers(DEFAULT_MEMORY).into_iter().map(|offer| offer.spec);
         Ladder { specs: specs.filter(|spec| spec != "zero").collect(), count: 200, depth: None }
     }
+}
 
-    fn goal_value(&self, end: &RotationBoard) -> Option<u32> {
-        end.solved_digit().map(u32::from)
+impl Surveyable for Rotation {
+    fn goal(&self) -> Option<RotationBoard> {
+        None
     }
 
-    /// The judge's format.
-    #[inline]
-    fn write_answer(
-        &self,
-        _: Option<&str>,
-        moves: &[Move],
-        end: &RotationBoard,
-        text: &mut String,
-    ) {
-        write_moves(self, moves, text);
-        if moves.is_empty() {
-            text.push_str(notation::NO_MOVES);
-        }
-        text.push('\n');
-        text.push(char::from(b'0' + end.centre()[0]));
-        text.push('\n');
+    fn random_state(&self, random: &mut Random) -> RotationBoard {
+        scramble::random_board(random)
     }
 
-    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
-        let exact = Estimator::new(&[vocabulary::EXACT], FEWEST_TOKENS, request.store)?;
-        let mut counts = census::count_boards(&exact, request.store.monitor())?;
-        let is_complete = counts.len() - 1 <= request.max_depth as usize;
-        counts.truncate((request.max_depth as usize).saturating_add(1));
-        counts.iter().copied().for_each(&mut *request.on_level);
-        Ok(Census { counts, is_complete })
+    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
+        let Survey { store, budget } = survey;
+        let exact = Estimator::new(&[vocabulary::EXACT], FEWEST_TOKENS, store)?;
+        let mut counts = census::count_boards(&exact, budget.monitor)?;
+        let is_complete = counts.len() - 1 <= budget.max_depth() as usize;
+        counts.truncate((budget.max_depth() as usize).saturating_add(1));
+        counts.iter().copied().for_each(on_level);
+        Ok(Some(Census { counts, is_complete }))
     }
 
-    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<RotationBoard>> {
-        scramble::at_depth(depth, store)
+    fn at_depth(
+        self: &Arc<Self>,
+        depth: u32,
+        survey: Survey<'_>,
+    ) -> Result<Option<Sampler<RotationBoard>>> {
+        scramble::at_depth(depth, survey.store).map(Some)
     }
 
-    fn hardest(&self, store: &Store) -> Result<Vec<RotationBoard>> {
-        scramble::hardest(store)
+    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<RotationBoard>>> {
+        scramble::hardest(survey.store).map(Some)
     }
 }
+
+impl Teachable for Rotation {}

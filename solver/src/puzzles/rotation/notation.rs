@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::input::{Column, Grid, GridReader, Reader, is_separator, narrow, quote};
 
 /// How the judge spells the empty solution.
-pub(super) const NO_MOVES: &str = "No moves needed";
+pub(crate) const NO_MOVES: &str = "No moves needed";
 
 /// The board, for the shared reader.
 pub(super) struct Picture;

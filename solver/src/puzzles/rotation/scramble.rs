@@ -8,8 +8,7 @@ use super::search::Estimator;
 use super::tables::ALL_CELLS;
 use super::vocabulary::EXACT;
 use crate::error::Result;
-use crate::puzzles::scramble::{among, no_such_depth};
-use crate::puzzles::{Random, Sampler};
+use crate::model::{Random, Sampler, among, no_such_depth};
 
 /// If fewer masks than this are at or beyond a depth, the boards that they make are quick to list.
 /// That finds the greatest depth, where drawing at random would take long, and beyond which it

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use patdb_generator::{Blueprint, Store, Table};
+use patdb_generator::{Blueprint, Monitor, Store, Table};
 
 use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, inverse};
 use super::descent::{self, Routes};
@@ -12,7 +12,7 @@ use super::tables::{ALL_CELLS, Digit, ENCODING};
 use super::vocabulary::{EXACT, Term};
 use super::{Rotation, RotationBoard, census};
 use crate::error::Result;
-use crate::puzzles::{Distribution, Searcher};
+use crate::model::{Distribution, Searcher};
 use crate::search::{Answer, Move, NO_WAY, Request, Tree, plain};
 
 /// A plan, with its tables for each number of tokens that a board has needed so far.
@@ -142,8 +142,8 @@ impl Searcher<Rotation> for RotationSearcher {
         Some(tables.into_iter().cloned().collect())
     }
 
-    fn distribution(&self) -> Result<Option<Distribution>> {
-        let counts = census::count_boards(self.estimator(FEWEST_TOKENS)?, self.store.monitor())?;
+    fn distribution(&self, monitor: &Monitor) -> Result<Option<Distribution>> {
+        let counts = census::count_boards(self.estimator(FEWEST_TOKENS)?, monitor)?;
         Ok(Some(vec![counts.into_iter().map(|count| count as f64).collect()]))
     }
 }

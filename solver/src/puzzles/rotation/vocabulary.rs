@@ -36,7 +36,7 @@ impl Vocabulary for Rotation {
         ]
     }
 
-    fn preset(&self, name: &str) -> Option<Result<Plan<Term>, String>> {
+    fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Term>, String>> {
         (name == "misplaced").then(|| Ok(Plan::max(name, [Term::Misplaced])))
     }
 

@@ -5,7 +5,7 @@ use super::estimator::Estimator;
 use super::formula::PreparedFormula;
 use super::shape::{CellSet, members, members_before};
 use super::table::{orders, unrank};
-use crate::puzzles::Distribution;
+use crate::model::Distribution;
 
 /// On boards of up to this many cells, the distribution comes from evaluating every board.
 const MOST_TO_LIST: usize = 9;

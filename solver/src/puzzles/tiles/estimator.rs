@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use patdb_generator::Store;
+use patdb_generator::{Monitor, Store};
 
 use super::Tiles;
 use super::board::{Board, Goal};
@@ -19,7 +19,7 @@ use super::tree::TileTree;
 use super::vocabulary::{TableTerm, Term};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
-use crate::puzzles::{Distribution, Searcher, SimpleTree};
+use crate::model::{Distribution, Searcher, SimpleTree};
 use crate::search::{Aim, Answer, NO_WAY, Request, batched, plain};
 
 /// Pairs of a start's estimate, and the length up to which duplicate walks are pruned from that
@@ -177,7 +177,7 @@ impl Searcher<Tiles> for Estimator {
         }
     }
 
-    fn distribution(&self) -> Result<Option<Distribution>> {
+    fn distribution(&self, _: &Monitor) -> Result<Option<Distribution>> {
         Ok(distribution::exact(self))
     }
 }

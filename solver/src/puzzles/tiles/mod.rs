@@ -31,13 +31,13 @@ use notation::BoardReader;
 use patdb_generator::{Abstraction, Size, Store};
 use shape::{Direction, MAX_CELLS, Shape};
 
-use super::registry::{Job, Variant};
-use super::{
-    Builtin, Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp,
-};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::input::{Reader, quote};
+use crate::model::{
+    Builtin, Census, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings,
+    StandIn, Survey, Surveyable, Teachable,
+};
 use crate::search::Move;
 
 /// A sliding-tile puzzle: a shape and a goal.
@@ -122,29 +122,20 @@ fn no_such_shape(size: &str) -> Error {
     ))
 }
 
-pub(super) fn open<J: Job>(
-    name: &str,
-    variant: &Variant,
-    job: &mut J,
-) -> Option<Result<J::Output>> {
+pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<Tiles>> {
     let size = match name {
         "8-puzzle" => "3x3",
         "15-puzzle" => "4x4",
         "24-puzzle" => "5x5",
-        _ => name.strip_prefix("tiles:")?,
+        _ if let Some(size) = name.strip_prefix("tiles:") => size,
+        _ => return Ok(None),
     };
-    let mut run = || {
-        let puzzle = Tiles::from_size(size)?;
-        variant.allow(&puzzle.name(), &["goal"])?;
-        match &variant.goal {
-            Some(goal) => job.run(puzzle.with_goal(goal)?),
-            None => job.run(puzzle),
-        }
-    };
-    Some(run())
+    let puzzle = Tiles::from_size(size)?;
+    settings.allow(&puzzle.name(), &["goal"])?;
+    settings.goal.iter().try_fold(puzzle, |puzzle, goal| puzzle.with_goal(goal)).map(Some)
 }
 
-pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
+pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
     Some(Arc::new(table::Database::from_recipe(scheme, recipe)?))
 }
 
@@ -204,48 +195,21 @@ impl Puzzle for Tiles {
     }
 }
 
-impl Engine for Tiles {
+impl Notation for Tiles {
     fn reader(&self) -> Box<dyn Reader<Board>> {
         Box::new(BoardReader::new(self.goal.shape))
-    }
-
-    fn goal(&self) -> Option<Board> {
-        Some(self.goal.board)
     }
 
     fn apply_text(&self, board: &Board, text: &str) -> Result<(Board, usize), String> {
         notation::apply_text(self.goal.shape, *board, text)
     }
 
-    fn notation(&self) -> String {
+    fn move_help(&self) -> String {
         "U, D, L and R each name the direction in which the blank moves".to_owned()
     }
 
     fn draw(&self, board: &Board, colour: bool) -> String {
         notation::draw(&self.goal, board, colour)
-    }
-
-    fn random_state(&self, random: &mut Random) -> Result<Board> {
-        let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
-        random.shuffle(&mut tiles);
-        let board = Board::from_permutation(tiles);
-        Ok(if self.goal.is_reachable_from(&board) { board } else { board.with_a_swap() })
-    }
-
-    fn compile(
-        self: &Arc<Self>,
-        plan: &Plan<Self::Term>,
-        store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>> {
-        Ok(Box::new(Estimator::new(self, plan, store)?))
-    }
-
-    fn ladder(&self) -> Ladder {
-        self.default_ladder()
-    }
-
-    fn warm_ups(&self, plan: &Plan<Self::Term>) -> Vec<WarmUp<Self::Term>> {
-        self.weaker_plans(plan)
     }
 
     /// Where both goals take the same boards, nothing else would show that the wrong one is in use.
@@ -259,25 +223,62 @@ impl Engine for Tiles {
             )
         })
     }
+}
+
+impl Searchable for Tiles {
+    fn compile(
+        self: &Arc<Self>,
+        plan: &Plan<Self::Term>,
+        store: &Store,
+    ) -> Result<Box<dyn Searcher<Self>>> {
+        Ok(Box::new(Estimator::new(self, plan, store)?))
+    }
+
+    fn ladder(&self) -> Ladder {
+        self.default_ladder()
+    }
+
+    fn stand_ins(&self, plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {
+        self.weaker_plans(plan)
+    }
 
     fn facts(&self, _memory: Size) -> Vec<String> {
         let boards: u128 = (3..=self.goal.shape.cells() as u128).product();
         vec![format!("{boards} boards can reach the goal, {}", self.goal.board)]
     }
+}
 
-    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
-        survey::census(self, request)
+impl Surveyable for Tiles {
+    fn goal(&self) -> Option<Board> {
+        Some(self.goal.board)
     }
 
-    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<Board>> {
-        survey::at_depth(self, depth, store)
-    }
-
-    fn hardest(&self, store: &Store) -> Result<Vec<Board>> {
-        survey::hardest(&self.goal, store)
+    fn random_state(&self, random: &mut Random) -> Board {
+        let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
+        random.shuffle(&mut tiles);
+        let board = Board::from_permutation(tiles);
+        if self.goal.is_reachable_from(&board) { board } else { board.with_a_swap() }
     }
 
     fn class_of(&self, board: &Board) -> Option<usize> {
         Some(board.blank())
     }
+
+    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
+        survey::census(&self.goal, survey.budget, on_level)
+    }
+
+    fn at_depth(
+        self: &Arc<Self>,
+        depth: u32,
+        survey: Survey<'_>,
+    ) -> Result<Option<Sampler<Board>>> {
+        survey::at_depth(&self.goal, depth, survey)
+    }
+
+    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<Board>>> {
+        survey::hardest(&self.goal, survey).map(Some)
+    }
 }
+
+impl Teachable for Tiles {}

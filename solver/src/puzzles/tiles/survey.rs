@@ -1,15 +1,13 @@
 //! Questions about every board, which the table of all the tiles answers for a small shape.
 
-use std::sync::Arc;
+use patdb_generator::{Abstraction, Table, count_blocks};
 
-use patdb_generator::{Abstraction, Store, Table, count_blocks};
-
-use super::Tiles;
 use super::board::{Board, Goal};
 use super::shape::{MAX_CELLS, members};
 use super::table::{Blocks, Database, Form, Layout, Pattern, Placements, check_size, orders};
 use crate::error::{Error, Result};
-use crate::puzzles::{Census, CensusRequest, Sampler, census, scramble};
+use crate::model::{Census, Sampler, Survey, among, no_such_depth, too_large_for_hardest};
+use crate::search::Budget;
 
 /// Up to this depth, hashing the boards is quicker than clearing bitsets for them all.
 const HASHED_DEPTH: u32 = 16;
@@ -27,47 +25,54 @@ fn whole(goal: &Goal) -> Option<Database> {
     Some(Database::new(goal, goal.tiles(), Form::Whole))
 }
 
-pub(super) fn census(puzzle: &Tiles, request: &mut CensusRequest<'_>) -> Result<Census> {
-    let pays = |whole: &Database| {
-        request.max_depth > HASHED_DEPTH && whole.working_bytes() <= request.memory.0
-    };
-    let Some(Database { pattern, form, shape }) = whole(&puzzle.goal).filter(pays) else {
-        return census::by_hashing(puzzle, request);
-    };
-    let monitor = request.store.monitor();
-    let _task = monitor.task("counting boards");
-    let counts =
-        count_blocks(&Blocks::new(pattern, form), request.max_depth, monitor, request.on_level)?;
-    let is_complete = counts.iter().sum::<u64>() == orders(shape.cells()) as u64 / 2;
-    Ok(Census { counts, is_complete })
+fn build(whole: &Database, survey: Survey<'_>) -> Result<Table> {
+    survey.budget.reserve("the table of all boards", whole.blueprint().bytes)?;
+    Ok(survey.store.transient_table(whole)?)
 }
 
-pub(super) fn hardest(goal: &Goal, store: &Store) -> Result<Vec<Board>> {
-    let table = store.transient_table(&whole(goal).ok_or_else(scramble::too_large_for_hardest)?)?;
+pub(super) fn census(
+    goal: &Goal,
+    budget: Budget<'_>,
+    on_level: &mut dyn FnMut(u64),
+) -> Result<Option<Census>> {
+    let pays = |whole: &Database| {
+        budget.max_depth() > HASHED_DEPTH && whole.working_bytes() <= budget.state_memory().0
+    };
+    let Some(Database { pattern, form, shape }) = whole(goal).filter(pays) else { return Ok(None) };
+    let _task = budget.monitor.task("counting boards");
+    let counts =
+        count_blocks(&Blocks::new(pattern, form), budget.max_depth(), budget.monitor, on_level)?;
+    let is_complete = counts.iter().sum::<u64>() == orders(shape.cells()) as u64 / 2;
+    Ok(Some(Census { counts, is_complete }))
+}
+
+pub(super) fn hardest(goal: &Goal, survey: Survey<'_>) -> Result<Vec<Board>> {
+    let table = build(&whole(goal).ok_or_else(too_large_for_hardest)?, survey)?;
     Ok(boards_at(goal, &table, levels(&table).len() - 1))
 }
 
-pub(super) fn at_depth(puzzle: &Arc<Tiles>, depth: u32, store: &Store) -> Result<Sampler<Board>> {
-    let goal = &puzzle.goal;
+pub(super) fn at_depth(
+    goal: &Goal,
+    depth: u32,
+    survey: Survey<'_>,
+) -> Result<Option<Sampler<Board>>> {
     match whole(goal) {
         Some(whole) if depth > CLIMBED_DEPTH => {
-            let table = store.transient_table(&whole)?;
+            let table = build(&whole, survey)?;
             match levels(&table).get(depth as usize) {
-                None => Err(scramble::no_such_depth(depth, levels(&table).len() as u32 - 1)),
-                Some(..=MOST_LISTED) => {
-                    Ok(scramble::among(boards_at(goal, &table, depth as usize)))
-                }
-                Some(_) => scramble::at_depth(puzzle, depth, store),
+                None => Err(no_such_depth(depth, levels(&table).len() as u32 - 1)),
+                Some(..=MOST_LISTED) => Ok(Some(among(boards_at(goal, &table, depth as usize)))),
+                Some(_) => Ok(None),
             }
         }
         None if depth > DEEPEST_DRAWN => Err(match (goal.shape.width(), goal.shape.height()) {
-            (4, 4) => scramble::no_such_depth(depth, DEEPEST_DRAWN),
+            (4, 4) => no_such_depth(depth, DEEPEST_DRAWN),
             _ => Error::invalid(format!(
                 "showing that a board needs {depth} moves would take too long: ask for at most \
                  {DEEPEST_DRAWN}, or leave out --depth"
             )),
         }),
-        _ => scramble::at_depth(puzzle, depth, store),
+        _ => Ok(None),
     }
 }
 

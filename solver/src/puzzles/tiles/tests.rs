@@ -12,8 +12,8 @@ use super::estimator::{DUPLICATE_LENGTHS, Estimator};
 use super::shape::{Shape, all_shapes};
 use super::{Tiles, rebuild};
 use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
-use crate::puzzles::{Puzzle, Random, Searcher, SimpleTree};
-use crate::search::{Aim, Limits, Request, plain};
+use crate::model::{Puzzle, Random, Searcher, SimpleTree};
+use crate::search::{Aim, Budget, Limits, Request, plain};
 
 fn estimator(puzzle: &Arc<Tiles>, spec: &str) -> Estimator {
     let plan = Plan::resolve(spec, &**puzzle, DEFAULT_MEMORY).unwrap();
@@ -179,7 +179,7 @@ proptest! {
         let start = (0..60).fold(puzzle.goal.board, step);
 
         let monitor = Monitor::default();
-        let first = Request::new(Limits::default(), &monitor);
+        let first = Request::new(Budget { limits: Limits::default(), memory: None, monitor: &monitor });
         let textbook = Request { plain: true, ..first };
         let all = Request { aim: Aim::All, ..first };
         let mut expected = estimator(&puzzle, "manhattan").search(&start, &all).unwrap().solutions;

@@ -13,7 +13,7 @@ use super::shape::{list, members, set_of};
 use super::table::{Database, Form, check_size};
 use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
 use crate::input::number_list;
-use crate::puzzles::{Ladder, WarmUp};
+use crate::model::{Ladder, StandIn};
 
 /// A warm-up gets a node for so many bytes of the next tables, and so less time than their build.
 const BYTES_PER_NODE: u64 = 4;
@@ -82,20 +82,20 @@ impl Tiles {
     }
 
     /// What to try before building the tables of `plan`: a formula, and then far smaller tables.
-    pub(super) fn weaker_plans(&self, plan: &Plan<Term>) -> Vec<WarmUp<Term>> {
+    pub(super) fn weaker_plans(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
         let smaller = |plan: &Plan<Term>| {
             let bytes = plan.bytes(self);
             let weaker =
                 (bytes >= Size::mib(1)).then(|| self.default_family(Size(bytes.0 / 16)))?;
-            Some(WarmUp { plan: weaker.ok()?, budget: bytes.0 / BYTES_PER_NODE })
+            Some(StandIn { plan: weaker.ok()?, allowance: bytes.0 / BYTES_PER_NODE })
         };
-        let mut warm_ups: Vec<_> =
+        let mut stand_ins: Vec<_> =
             successors(smaller(plan), |warm_up| smaller(&warm_up.plan)).collect();
-        if let Some(weakest) = warm_ups.last_mut() {
+        if let Some(weakest) = stand_ins.last_mut() {
             weakest.plan = formula_plan(Formula::LinearConflict);
         }
-        warm_ups.reverse();
-        warm_ups
+        stand_ins.reverse();
+        stand_ins
     }
 
     /// What `compare` runs unless it is told. Only the smallest shapes suit `misplaced`, or
@@ -168,7 +168,7 @@ impl Vocabulary for Tiles {
         offers
     }
 
-    fn preset(&self, name: &str) -> Option<Result<Plan<Term>, String>> {
+    fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Term>, String>> {
         if let Some(formula) = Formula::ALL.into_iter().find(|formula| formula.name() == name) {
             return Some(Ok(formula_plan(formula)));
         }

@@ -10,30 +10,35 @@ use super::pattern::split::Split;
 use super::pattern::table::Storage;
 use super::search::{Cells, Levels};
 use crate::error::{Error, Result};
-use crate::puzzles::{Census, CensusRequest};
+use crate::model::Census;
+use crate::search::Budget;
 
 /// Keeping one position costs as much as this many states of a whole-puzzle search.
 const POSITION_COST: f64 = 32.0;
 
-pub(super) fn census(model: &Model, request: &mut CensusRequest<'_>) -> Result<Census> {
+pub(super) fn census(
+    model: &Model,
+    budget: Budget<'_>,
+    on_level: &mut dyn FnMut(u64),
+) -> Result<Census> {
     if !model.target_decides_bans() {
         return Err(Error::invalid(
             "for a census, --only must keep the pieces that `Illegal` names",
         ));
     }
-    let (monitor, levels_wanted) = (request.store.monitor(), request.max_depth as usize + 1);
-    let layout = whole_layout(model, request.max_depth, request.memory);
+    let (monitor, levels_wanted) = (budget.monitor, budget.max_depth() as usize + 1);
+    let layout = whole_layout(model, budget.max_depth(), budget.state_memory());
     let mut counts = Vec::new();
     let mut report = |count| {
         if counts.len() < levels_wanted {
             counts.push(count);
-            (request.on_level)(count);
+            on_level(count);
         }
     };
     let is_complete = if let Some(layout) = layout {
         // One level more shows whether the last one wanted is the last there is.
         let blocks = Blocks::new(&layout, Storage::Residues);
-        count_blocks(&blocks, request.max_depth.saturating_add(1), monitor, &mut report)?.len()
+        count_blocks(&blocks, budget.max_depth().saturating_add(1), monitor, &mut report)?.len()
             <= levels_wanted
     } else {
         let (cells, pruning) = (Cells::new(model), model.pruning());
@@ -44,7 +49,7 @@ pub(super) fn census(model: &Model, request: &mut CensusRequest<'_>) -> Result<C
             if levels.depth + 1 == levels_wanted {
                 break;
             }
-            level = levels.grow(&cells, pruning, request.memory, monitor)?;
+            level = levels.grow(&cells, pruning, budget.state_memory(), monitor)?;
         }
         level.is_some() && !levels.has_more(&cells, pruning)
     };

@@ -1,19 +1,21 @@
 //! The spec language for a `.tws` puzzle, and the account of what `pdb` chooses.
 
+use std::path::PathBuf;
 use std::sync::{Arc, PoisonError};
 
-use patdb_generator::{Abstraction, Compressed, Size, Store};
+use patdb_generator::{Abstraction, Compressed, Header, Size, Store};
 
 use super::Tws;
 use super::pattern::Pattern;
 use super::pattern::choice::{Choice, choose, tables_to_cover};
 use super::pattern::split::Split;
 use super::pattern::table::{Lookup, PatternTable, Storage};
-use super::search::{Effort, Search, build_cost};
+use super::recipe;
+use super::search::{TwsSearcher, Workspace, build_cost};
 use crate::error::Result;
-use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
+use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::input::{counted, quote};
-use crate::puzzles::WarmUp;
+use crate::model::StandIn;
 
 /// If it would take more tables than this to see every piece, half the memory goes to a perimeter.
 const THIN_COVER: f64 = 3.0;
@@ -23,7 +25,7 @@ pub(crate) enum Term {
     /// A table, with the minimum kept of every `factor` entries.
     Table { source: Arc<PatternTable>, factor: u64 },
     /// What the batched search may build in memory. It adds nothing to a state's estimate.
-    Effort(Effort),
+    Workspace(Workspace),
 }
 
 /// What `pdb` stands for at one size.
@@ -61,37 +63,57 @@ impl Tws {
         Term::Table { source, factor: 1 }
     }
 
-    pub(super) fn open_plan(&self, plan: &Plan<Term>, store: &Store) -> Result<Search> {
-        let (mut tables, mut effort) = (Vec::new(), None);
+    pub(super) fn open_plan(&self, plan: &Plan<Term>, store: &Store) -> Result<TwsSearcher> {
+        let (mut tables, mut workspace) = (Vec::new(), Workspace::default());
         for term in plan.terms() {
             match term {
                 Term::Table { source, factor } => {
                     let table = store.table(&*abstraction(source, *factor))?;
                     tables.push(Lookup::new(source, table, *factor)?);
                 }
-                Term::Effort(own) => effort = Some(*own),
+                Term::Workspace(own) => workspace = *own,
             }
         }
-        Ok(Search::new(&self.model, tables, effort, store))
+        Ok(TwsSearcher::new(&self.model, tables, workspace, store))
     }
 
-    /// `quick` within the memory of `plan`, until it has done the work of building that plan.
-    pub(super) fn warm_up(&self, plan: &Plan<Term>) -> WarmUp<Term> {
-        let (mut memory, mut budget) = (0, 0.0);
+    /// The cost model chooses a table's split, and an earlier release's may have chosen another.
+    /// A stored table of the same pattern is as good, so it is taken instead of building a new one.
+    pub(super) fn prefer_stored_split(&self, term: &mut Term, store: &Store) {
+        let Term::Table { source, factor } = term else { return };
+        let blueprint = |source: &_| abstraction(source, *factor).blueprint();
+        let wanted = blueprint(source);
+        let stored = |path: PathBuf| {
+            let header =
+                Header::read(&path).ok().filter(|it| it.blueprint().pattern == wanted.pattern)?;
+            let name = recipe::field(&header.blueprint().recipe, "split")?;
+            let other = source.with_split(Split::named(&self.model, &source.pattern, name)?);
+            store.has(&blueprint(&other)).then_some(other)
+        };
+        if !store.has(&wanted)
+            && let Some(other) = store.files().into_iter().flatten().find_map(stored)
+        {
+            *source = other;
+        }
+    }
+
+    /// `quick` within the memory of `plan`, until it has done half the work of building that plan.
+    pub(super) fn stand_in(&self, plan: &Plan<Term>) -> StandIn<Term> {
+        let (mut memory, mut cost) = (0, 0.0);
         for term in plan.terms() {
             match term {
                 Term::Table { source, .. } => {
                     memory += source.split.entries as u64 / 4;
-                    budget += build_cost(&self.model, &source.split);
+                    cost += build_cost(&self.model, &source.split);
                 }
-                Term::Effort(effort) => memory += effort.perimeter.0,
+                Term::Workspace(workspace) => memory += workspace.perimeter.0,
             }
         }
-        WarmUp { plan: quick(Size(memory), true), budget: (budget / 2.0) as u64 }
+        StandIn { plan: quick(Size(memory)), allowance: (cost / 2.0) as u64 }
     }
 
     /// `zero`, and a few sizes of `pdb` that each have other tables than the one before.
-    pub(super) fn rungs(&self) -> Vec<String> {
+    pub(super) fn ladder_specs(&self) -> Vec<String> {
         let (mut specs, mut last) = (vec!["zero".to_owned()], Vec::new());
         for size in [16 << 10, 256 << 10, 4 << 20].map(Size) {
             let selection = self.selection(size);
@@ -148,10 +170,9 @@ impl Tws {
     }
 }
 
-fn quick(memory: Size, is_pooled: bool) -> Plan<Term> {
-    let effort =
-        Effort { perimeter: Size(memory.0 / 4 * 3), tables: Size(memory.0 / 5), is_pooled };
-    Plan::max("quick", [Term::Effort(effort)])
+fn quick(memory: Size) -> Plan<Term> {
+    let workspace = Workspace { perimeter: Size(memory.0 / 4 * 3), tables: Size(memory.0 / 5) };
+    Plan::max("quick", [Term::Workspace(workspace)])
 }
 
 fn product_in_decimal(factors: impl Iterator<Item = usize>) -> String {
@@ -185,17 +206,17 @@ impl Vocabulary for Tws {
         offers
     }
 
-    fn preset(&self, name: &str) -> Option<Result<Plan<Term>, String>> {
-        (name == "quick").then(|| Ok(quick(DEFAULT_MEMORY, false)))
+    fn preset(&self, name: &str, memory: Size) -> Option<Result<Plan<Term>, String>> {
+        (name == "quick").then(|| Ok(quick(memory)))
     }
 
     fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
         let Selection { tables, perimeter } = &*self.selection(memory);
         let tables =
             tables.iter().map(|table| self.table(table.pattern.clone(), table.split.clone()));
-        let effort = Effort { perimeter: *perimeter, tables: Size(0), is_pooled: false };
-        let effort = (perimeter.0 > 0).then_some(Term::Effort(effort));
-        Ok(Plan::max(format!("pdb({})", memory.exact()), tables.chain(effort)))
+        let workspace = Workspace { perimeter: *perimeter, tables: Size(0) };
+        let workspace = (perimeter.0 > 0).then_some(Term::Workspace(workspace));
+        Ok(Plan::max(format!("pdb({})", memory.exact()), tables.chain(workspace)))
     }
 
     fn pieces(&self, text: &str) -> Result<Term, String> {
@@ -229,7 +250,7 @@ impl Vocabulary for Tws {
     fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {
         match term {
             Term::Table { source, factor } => vec![abstraction(source, *factor)],
-            Term::Effort(_) => Vec::new(),
+            Term::Workspace(_) => Vec::new(),
         }
     }
 

@@ -39,29 +39,28 @@ use pattern::Pattern;
 pub use transform::Position;
 use transform::WILD;
 
-use super::registry::{Job, Variant};
-use super::{Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::input::{Reader, printable, quote, read_text};
+use crate::model::{
+    Census, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings, StandIn,
+    Survey, Surveyable, Teachable,
+};
 use crate::search::Move;
 
 const MAX_FILE: Size = Size::mib(64);
 
-pub(super) fn open<J: Job>(
-    name: &str,
-    variant: &Variant,
-    job: &mut J,
-) -> Option<Result<J::Output>> {
+pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<Tws>> {
     let path = Path::new(name);
     let is_tws = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tws"));
-    (is_tws || path.is_file()).then(|| {
-        variant.allow("a .tws puzzle", &["moves", "metric", "only"])?;
-        job.run(Tws::describe(name, &read_text(path, MAX_FILE)?, variant)?)
-    })
+    if !is_tws && !path.is_file() {
+        return Ok(None);
+    }
+    settings.allow("a .tws puzzle", &["moves", "metric", "only"])?;
+    Tws::describe(name, &read_text(path, MAX_FILE)?, settings).map(Some)
 }
 
-pub(super) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
+pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
     (scheme == pattern::table::SCHEME).then(|| Some(recipe::read(recipe)? as _))?
 }
 
@@ -88,23 +87,23 @@ impl FromStr for Tws {
     type Err = Error;
 
     fn from_str(definition: &str) -> Result<Self> {
-        Self::describe("definition", definition, &Variant::default())
+        Self::describe("definition", definition, &Settings::default())
     }
 }
 
 impl Tws {
-    /// Reads a definition, and applies the variant's `moves`, `metric` and `only`. `source` names
+    /// Reads a definition, and applies the settings' `moves`, `metric` and `only`. `source` names
     /// the text in errors, and what follows its last `/` names the puzzle.
-    pub(super) fn describe(source: &str, text: &str, variant: &Variant) -> Result<Self> {
+    pub(super) fn describe(source: &str, text: &str, settings: &Settings) -> Result<Self> {
         let source = printable(source);
         let definition = parse::definition::parse(text).map_err(|fault| {
             Error::invalid(format!("{source}:{}: {}", fault.line, fault.message))
         })?;
-        let metric = Metric::from_name(variant.metric.as_deref().unwrap_or("half"))
+        let metric = Metric::from_name(settings.metric.as_deref().unwrap_or("half"))
             .map_err(Error::invalid)?;
-        let moves = MoveSet::new(&definition, variant.moves.as_deref(), metric)
+        let moves = MoveSet::new(&definition, settings.moves.as_deref(), metric)
             .map_err(|reason| Error::invalid(format!("{source}: {reason}")))?;
-        let target = match &variant.only {
+        let target = match &settings.only {
             Some(text) => Pattern::parse(text, &definition)
                 .map_err(|reason| Error::invalid(format!("--only: {reason}")))?,
             None => Pattern::whole(&definition),
@@ -176,13 +175,9 @@ impl Puzzle for Tws {
     }
 }
 
-impl Engine for Tws {
+impl Notation for Tws {
     fn reader(&self) -> Box<dyn Reader<Position>> {
         Box::new(Scrambles::new(&self.model))
-    }
-
-    fn goal(&self) -> Option<Position> {
-        Some(self.model.definition.goal.clone())
     }
 
     fn apply_text(&self, state: &Position, text: &str) -> Result<(Position, usize), String> {
@@ -206,36 +201,13 @@ impl Engine for Tws {
         Ok((position, length))
     }
 
-    fn notation(&self) -> String {
+    fn move_help(&self) -> String {
         let moves = self.model.moves.list().replace(',', " ");
         format!("moves are {moves} and their powers: add ' for the inverse, 2 for twice")
     }
 
     fn draw(&self, state: &Position, colour: bool) -> String {
         draw::draw(&self.model, state, colour)
-    }
-
-    fn random_state(&self, random: &mut Random) -> Result<Position> {
-        Ok(scramble::uniform(&self.model, random))
-    }
-
-    fn compile(
-        self: &Arc<Self>,
-        plan: &Plan<Term>,
-        store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>> {
-        Ok(Box::new(self.open_plan(plan, store)?))
-    }
-
-    /// As deep as plain deepening, the weakest rung, can go in a fraction of a second.
-    fn ladder(&self) -> Ladder {
-        let most = (self.model.states_at_most() / 4.0).min(1e6);
-        let depth = (1..32).take_while(|&depth| self.model.sequences_within(depth) <= most).last();
-        Ladder { specs: self.rungs(), count: 20, depth: depth.or(Some(1)) }
-    }
-
-    fn warm_ups(&self, plan: &Plan<Term>) -> Vec<WarmUp<Term>> {
-        vec![self.warm_up(plan)]
     }
 
     fn notice(&self) -> Option<String> {
@@ -247,29 +219,74 @@ impl Engine for Tws {
             )
         })
     }
+}
+
+impl Searchable for Tws {
+    fn compile(
+        self: &Arc<Self>,
+        plan: &Plan<Term>,
+        store: &Store,
+    ) -> Result<Box<dyn Searcher<Self>>> {
+        Ok(Box::new(self.open_plan(plan, store)?))
+    }
+
+    /// As deep as plain deepening, the weakest heuristic, can go in a fraction of a second.
+    fn ladder(&self) -> Ladder {
+        let most = (self.model.states_at_most() / 4.0).min(1e6);
+        let depth = (1..32).take_while(|&depth| self.model.sequences_within(depth) <= most).last();
+        Ladder { specs: self.ladder_specs(), count: 20, depth: depth.or(Some(1)) }
+    }
+
+    fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
+        vec![self.stand_in(plan)]
+    }
+
+    fn prefer_stored(&self, plan: &mut Plan<Term>, store: &Store) {
+        plan.sums.iter_mut().flatten().for_each(|term| self.prefer_stored_split(term, store));
+    }
 
     fn facts(&self, memory: Size) -> Vec<String> {
         self.explain(memory)
     }
+}
 
-    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
-        census::census(&self.model, request)
+impl Surveyable for Tws {
+    fn goal(&self) -> Option<Position> {
+        Some(self.model.definition.goal.clone())
+    }
+
+    fn is_goal_partial(&self) -> bool {
+        !self.model.is_whole()
+    }
+
+    fn random_state(&self, random: &mut Random) -> Position {
+        scramble::uniform(&self.model, random)
     }
 
     fn state_bytes(&self) -> usize {
         size_of::<Position>() + 2 * self.model.definition.moduli.len().next_multiple_of(16) + 32
     }
 
-    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<Position>> {
-        scramble::at_depth(self, depth, store)
-    }
-
-    fn hardest(&self, store: &Store) -> Result<Vec<Position>> {
-        scramble::hardest(self, store)
-    }
-
     /// Predictions need the same moves everywhere, and a large random sample.
     fn class_of(&self, _state: &Position) -> Option<usize> {
         scramble::draws_quickly(&self.model).then_some(0)
     }
+
+    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
+        census::census(&self.model, survey.budget, on_level).map(Some)
+    }
+
+    fn at_depth(
+        self: &Arc<Self>,
+        depth: u32,
+        survey: Survey<'_>,
+    ) -> Result<Option<Sampler<Position>>> {
+        scramble::at_depth(&self.model, depth, survey)
+    }
+
+    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<Position>>> {
+        scramble::hardest(&self.model, survey)
+    }
 }
+
+impl Teachable for Tws {}

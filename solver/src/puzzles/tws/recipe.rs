@@ -28,12 +28,15 @@ pub(super) fn write(model: &Model, pattern: &Pattern, split: &Split, storage: St
     )
 }
 
+/// The text after `key` in a recipe's comments.
+pub(super) fn field<'a>(recipe: &'a str, key: &str) -> Option<&'a str> {
+    let mut comments = recipe.lines().map_while(|line| line.strip_prefix("# "));
+    comments.find_map(|comment| comment.strip_prefix(key)?.strip_prefix(' '))
+}
+
 /// The inverse of [`write`], for text that may be anything.
 pub(super) fn read(recipe: &str) -> Option<Arc<PatternTable>> {
-    let field = |key: &str| {
-        let mut comments = recipe.lines().map_while(|line| line.strip_prefix("# "));
-        comments.find_map(|comment| comment.strip_prefix(key)?.strip_prefix(' '))
-    };
+    let field = |key| field(recipe, key);
     let definition = parse(recipe).ok()?;
     let metric = Metric::from_name(field("metric")?).ok()?;
     let moves = MoveSet::new(&definition, Some(field("moves")?), metric).ok()?;
@@ -48,6 +51,6 @@ pub(super) fn read(recipe: &str) -> Option<Arc<PatternTable>> {
     let mut storages = [Storage::Residues, Storage::Bytes].into_iter();
     let storage = storages.find(|storage| Some(storage.name()) == field("storage"))?;
     let model = Arc::new(Model::new(field("puzzle")?.to_owned(), definition, moves, target));
-    let split = Split::best(&model, &pattern).ok()?;
+    let split = Split::named(&model, &pattern, field("split")?)?;
     Some(PatternTable::new(&model, pattern, split, storage))
 }

@@ -2,25 +2,19 @@
 
 use std::sync::Arc;
 
-use patdb_generator::Store;
-
-use super::Tws;
 use super::group::ProductReplacement;
 use super::model::Model;
-use super::pattern::split::Split;
+use super::pattern::split::{CostModel, Split};
 use super::pattern::table::{Lookup, PatternTable, Storage};
 use super::transform::Position;
-use crate::error::{Error, Result};
-use crate::puzzles::scramble::{self, no_such_depth, too_large_for_hardest};
-use crate::puzzles::{Options, Puzzle, Random, Sampler, Solver};
-use crate::search::Limits;
+use crate::error::Result;
+use crate::model::{Random, Sampler, Survey, no_such_depth, too_large_for_hardest};
 
 /// Up to this many entries, a byte each, the whole puzzle is searched to find its levels.
 const MOST_ENTRIES: f64 = (1 << 29) as f64;
 /// Up to this many sequences, listing positions from the goal is quicker than that.
 const FEW_SEQUENCES: f64 = 1e5;
 const MOST_HARDEST: u64 = 4_000_000;
-const WALKS: usize = 2_000;
 
 fn has_exact_draws(model: &Model) -> bool {
     model.invariants().is_complete() && model.is_whole()
@@ -52,22 +46,26 @@ pub(super) fn uniform(model: &Model, random: &mut Random) -> Position {
     })
 }
 
-/// The distance of every state, a byte each.
-struct Atlas {
+/// The distance of every state, a byte each. States are drawn by their entries' numbers, so its
+/// layout decides what a seed gives.
+struct DistanceTable {
     model: Arc<Model>,
     lookup: Lookup,
 }
 
-impl Atlas {
+impl DistanceTable {
     /// `None` if the puzzle is too large or too deep, or has `Illegal` rules.
-    fn new(model: &Arc<Model>, store: &Store) -> Result<Option<Self>> {
+    fn new(model: &Arc<Model>, survey: Survey<'_>) -> Result<Option<Self>> {
         let fits =
             |split: &Split| split.entries <= MOST_ENTRIES && model.definition.bans.is_empty();
-        let Some(split) = Split::best(model, &model.target).ok().filter(fits) else {
+        let Some(split) =
+            Split::cheapest(model, &model.target, &CostModel::OF_SEEDS).ok().filter(fits)
+        else {
             return Ok(None);
         };
+        survey.budget.reserve("the table of all positions", split.entries as u64)?;
         let source = PatternTable::new(model, model.target.clone(), split, Storage::Bytes);
-        match store.transient_table(&*source) {
+        match survey.store.transient_table(&*source) {
             Ok(table) => {
                 Ok(Some(Self { model: Arc::clone(model), lookup: Lookup::new(&source, table, 1)? }))
             }
@@ -97,67 +95,33 @@ impl Atlas {
     }
 }
 
-pub(super) fn at_depth(puzzle: &Arc<Tws>, depth: u32, store: &Store) -> Result<Sampler<Position>> {
-    let model = &puzzle.model;
-    let sequences = model.sequences_within(depth);
-    if model.is_whole() && sequences <= FEW_SEQUENCES {
-        return scramble::at_depth(puzzle, depth, store);
-    }
-    if let Some(atlas) = Atlas::new(model, store)? {
-        if depth as usize >= atlas.counts().len() {
-            return Err(no_such_depth(depth, atlas.counts().len() as u32 - 1));
-        }
-        let level = atlas.level(depth as usize);
-        return Ok(Box::new(move |random| Ok(atlas.position(level[random.below(level.len())]))));
-    }
-    if model.is_whole() {
-        return scramble::at_depth(puzzle, depth, store);
-    }
-    // Listing whole positions would count moves that `--only` does not see, so walks are tried.
-    let solver = Solver::shared(puzzle, &Options::default().store(store.clone()))?;
-    Ok(Box::new(move |random| {
-        for _ in 0..WALKS {
-            if let Some(position) = walk_to_depth(&solver, depth, random)? {
-                return Ok(position);
-            }
-        }
-        Err(Error::invalid(format!("found no state that needs {depth} moves: ask for less")))
-    }))
-}
-
-/// Walks from the goal until no shorter solution than `depth` is left, which takes a first step to
-/// just that distance.
-fn walk_to_depth(
-    solver: &Solver<Tws>,
+pub(super) fn at_depth(
+    model: &Arc<Model>,
     depth: u32,
-    random: &mut Random,
-) -> Result<Option<Position>> {
-    let puzzle = solver.puzzle();
-    let mut position = puzzle.model.definition.goal.clone();
-    let Some(shorter) = depth.checked_sub(1) else { return Ok(Some(position)) };
-    let limits = Limits { max_depth: Some(shorter), ..Limits::default() };
-    for step in 1..=4 * depth.min(1 << 10) {
-        let turn = random.below(puzzle.move_count().into());
-        position = puzzle.model.apply(&position, turn).unwrap_or(position);
-        if step >= depth && solver.solve_within(&position, limits)?.solution().is_none() {
-            return Ok(Some(position));
-        }
+    survey: Survey<'_>,
+) -> Result<Option<Sampler<Position>>> {
+    if model.is_whole() && model.sequences_within(depth) <= FEW_SEQUENCES {
+        return Ok(None);
     }
-    Ok(None)
+    let Some(table) = DistanceTable::new(model, survey)? else { return Ok(None) };
+    if depth as usize >= table.counts().len() {
+        return Err(no_such_depth(depth, table.counts().len() as u32 - 1));
+    }
+    let level = table.level(depth as usize);
+    Ok(Some(Box::new(move |random| Ok(table.position(level[random.below(level.len())])))))
 }
 
-pub(super) fn hardest(puzzle: &Tws, store: &Store) -> Result<Vec<Position>> {
-    let model = &puzzle.model;
-    match Atlas::new(model, store)? {
-        Some(atlas) if atlas.counts().last().is_some_and(|&count| count <= MOST_HARDEST) => {
-            let level = atlas.level(atlas.counts().len() - 1);
-            Ok(level.into_iter().map(|entry| atlas.position(entry)).collect())
+pub(super) fn hardest(model: &Arc<Model>, survey: Survey<'_>) -> Result<Option<Vec<Position>>> {
+    match DistanceTable::new(model, survey)? {
+        Some(table) if table.counts().last().is_some_and(|&count| count <= MOST_HARDEST) => {
+            let level = table.level(table.counts().len() - 1);
+            Ok(Some(level.into_iter().map(|entry| table.position(entry)).collect()))
         }
         // Without an exact count, the puzzle may be far smaller than it looks.
         None if model.is_whole()
             && (!model.invariants().is_complete() || model.states_at_most() < MOST_ENTRIES) =>
         {
-            scramble::hardest(puzzle, store)
+            Ok(None)
         }
         _ => Err(too_large_for_hardest()),
     }

@@ -14,7 +14,7 @@ pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         }
 
         static HAS_AVX2: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-            !crate::puzzles::wants_portable_code()
+            !crate::model::wants_portable_code()
                 && is_x86_feature_detected!("avx2")
                 && is_x86_feature_detected!("bmi1")
                 && is_x86_feature_detected!("bmi2")

@@ -16,6 +16,7 @@ mod tests;
 mod walk;
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use knowledge::{BUILT_IN, Knowledge, Refusal};
 use patdb_generator::Size;
@@ -27,7 +28,7 @@ use super::held::HeldCube;
 use super::notation;
 use crate::error::{Error, Result};
 use crate::input::{printable, read_text};
-use crate::puzzles::{self, Expert};
+use crate::model::{self, Expert};
 
 const MAX_FILE: Size = Size::mib(1);
 
@@ -39,11 +40,15 @@ pub(super) struct CornersFirst {
 }
 
 impl CornersFirst {
-    /// Reads and proves the sequences in a file, or else the built-in ones.
-    pub(super) fn load(file: Option<&Path>) -> Result<Self> {
-        let Some(file) = file else {
-            return Self::from_text(BUILT_IN).map_err(|refusal| Error::Fault(refusal.reason));
-        };
+    /// The built-in sequences, which are proved when they are first needed.
+    pub(super) fn built_in() -> &'static Self {
+        static PROVED: LazyLock<CornersFirst> =
+            LazyLock::new(|| CornersFirst::from_text(BUILT_IN).expect("a test proves them"));
+        &PROVED
+    }
+
+    /// Reads and proves the sequences in a file.
+    pub(super) fn load(file: &Path) -> Result<Self> {
         Self::from_text(&read_text(file, MAX_FILE)?).map_err(|Refusal { line, reason }| {
             let line = line.map(|line| format!(":{line}")).unwrap_or_default();
             Error::invalid(format!("{}{line}: {reason}", printable(&file.to_string_lossy())))
@@ -64,15 +69,15 @@ impl CornersFirst {
 }
 
 impl Expert<HeldCube> for CornersFirst {
-    fn solve(&self, cube: &HeldCube) -> Result<Vec<puzzles::Stage>> {
+    fn solve(&self, cube: &HeldCube) -> Result<Vec<model::Stage>> {
         let no_case = || Error::Fault(format!("internal fault: no case of the method fits {cube}"));
         Ok(self.stages_for(cube).ok_or_else(no_case)?.iter().map(report).collect())
     }
 }
 
-fn report(solved: &SolvedStage<'_>) -> puzzles::Stage {
+fn report(solved: &SolvedStage<'_>) -> model::Stage {
     let sequences = solved.legs.iter().filter_map(|leg| leg.sequence);
-    puzzles::Stage {
+    model::Stage {
         name: solved.stage.name().to_owned(),
         goal: solved.stage.goal().to_owned(),
         sequences: sequences.map(|sequence| sequence.name.clone()).collect(),

@@ -2,10 +2,10 @@ use super::super::moves::{self, Turn};
 use super::super::random;
 use super::super::state::Cube;
 use super::*;
-use crate::puzzles::Random;
+use crate::model::Random;
 
-fn built_in() -> CornersFirst {
-    CornersFirst::load(None).unwrap()
+fn built_in() -> &'static CornersFirst {
+    CornersFirst::built_in()
 }
 
 fn refusal(text: &str) -> Refusal {
@@ -47,7 +47,7 @@ fn every_case_of_every_step_is_solved() {
         for (case, &cube) in (0..).zip(&routes.cases.cubes) {
             assert!(cube.is_solvable());
             assert_eq!(routes.onward(case).is_empty(), routes.distance(case) == 0);
-            replay(&expert, &cube.into());
+            replay(expert, &cube.into());
         }
     }
 }
@@ -68,10 +68,10 @@ fn one_sequence_orders_the_corners_and_the_matched_pairs_choose_it() {
 #[test]
 fn solutions_are_short_and_the_knowledge_is_small() {
     let (expert, mut random) = (built_in(), Random::new(5));
-    let length = |_| moves::length(&replay(&expert, &random::cube(&mut random).into()));
+    let length = |_| moves::length(&replay(expert, &random::cube(&mut random).into()));
     assert!((0..1000).map(length).sum::<usize>() < 72_000);
     assert!(expert.knowledge.sequences.len() <= 25);
-    assert_eq!(replay(&expert, &HeldCube::SOLVED), []);
+    assert_eq!(replay(expert, &HeldCube::SOLVED), []);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod description;
 use std::sync::Arc;
 
 use description::{Description, translate_pieces};
-use patdb_generator::{Abstraction, Size, Store};
+use patdb_generator::{Abstraction, Monitor, Size, Store};
 
 use super::RubiksCube;
 use super::held::HeldCube;
@@ -16,15 +16,14 @@ use super::{notation, solvable};
 use crate::error::{Error, Result};
 use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::input::Reader;
-use crate::puzzles::registry::Variant;
-use crate::puzzles::searcher::Distribution;
-use crate::puzzles::tws::{Position, Tws};
-use crate::puzzles::{
-    Census, CensusRequest, Engine, Ladder, Puzzle, Random, Sampler, Searcher, WarmUp,
+use crate::model::{
+    Census, Distribution, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher,
+    Settings, StandIn, Survey, Surveyable, Teachable,
 };
+use crate::puzzles::tws::{Position, Tws};
 use crate::search::{Answer, Move, Request};
 
-pub(super) struct CustomCube {
+pub(crate) struct CustomCube {
     forms: RubiksCube,
     description: Description,
     engine: Arc<Tws>,
@@ -36,29 +35,31 @@ pub(super) struct CustomCube {
 }
 
 impl CustomCube {
-    /// `None` if the variant asks for nothing but the usual cube, which has a faster solver.
-    pub(super) fn new(forms: &RubiksCube, variant: &Variant) -> Result<Option<Self>> {
-        let counts_halves = variant.metric.as_deref().is_none_or(|metric| metric == "half");
-        if variant.moves.is_none() && variant.only.is_none() && counts_halves {
+    /// `None` if the settings ask for nothing but the usual cube, which has a faster solver.
+    pub(crate) fn new(forms: &RubiksCube, settings: &Settings) -> Result<Option<Self>> {
+        let counts_halves = settings.metric.as_deref().is_none_or(|metric| metric == "half");
+        if settings.moves.is_none() && settings.only.is_none() && counts_halves {
             return Ok(None);
         }
         let invalid = |option| move |reason| Error::invalid(format!("--{option}: {reason}"));
-        let description = Description::new(variant.moves.as_deref()).map_err(invalid("moves"))?;
-        let only = variant.only.as_deref().map(|pieces| description.target(pieces));
-        let translated = Variant {
+        let description = Description::new(settings.moves.as_deref()).map_err(invalid("moves"))?;
+        let only = settings.only.as_deref().map(|pieces| description.target(pieces));
+        let translated = Settings {
             moves: Some(description.list()),
-            metric: variant.metric.clone(),
+            metric: settings.metric.clone(),
             only: only.transpose().map_err(invalid("only"))?,
-            ..Variant::default()
+            ..Settings::default()
         };
         let engine =
             Arc::new(Tws::describe(&forms.name(), &description.definition(), &translated)?);
         let names = engine.format_moves(&(0..engine.move_count()).collect::<Vec<_>>());
         let turns = notation::parse(&names).map_err(|error| Error::Fault(error.to_string()))?;
-        let is_partial = variant.only.is_some();
+        let is_partial = settings.only.is_some();
         if !is_partial && turns.iter().copied().eq(Turn::face_turns()) {
             return Ok(None);
         }
+        settings
+            .allow("a cube with other moves or goals", &["layout", "moves", "metric", "only"])?;
         let counts_quarters = !counts_halves;
         Ok(Some(Self {
             forms: forms.clone(),
@@ -66,7 +67,7 @@ impl CustomCube {
             engine,
             turns,
             counts_quarters,
-            is_restricted: variant.moves.is_some(),
+            is_restricted: settings.moves.is_some(),
             is_partial,
         }))
     }
@@ -147,8 +148,8 @@ impl Vocabulary for CustomCube {
         self.engine.offers(memory)
     }
 
-    fn preset(&self, name: &str) -> Option<Result<Plan<Self::Term>, String>> {
-        self.engine.preset(name)
+    fn preset(&self, name: &str, memory: Size) -> Option<Result<Plan<Self::Term>, String>> {
+        self.engine.preset(name, memory)
     }
 
     fn default_family(&self, memory: Size) -> Result<Plan<Self::Term>, String> {
@@ -172,13 +173,9 @@ impl Vocabulary for CustomCube {
     }
 }
 
-impl Engine for CustomCube {
+impl Notation for CustomCube {
     fn reader(&self) -> Box<dyn Reader<HeldCube>> {
         self.forms.reader()
-    }
-
-    fn goal(&self) -> Option<HeldCube> {
-        self.forms.goal()
     }
 
     fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
@@ -189,18 +186,16 @@ impl Engine for CustomCube {
         Ok((held.after(&turns), turns.iter().map(|&turn| self.cost(turn)).sum()))
     }
 
-    fn notation(&self) -> String {
-        if self.is_restricted { self.engine.notation() } else { self.forms.notation() }
+    fn move_help(&self) -> String {
+        if self.is_restricted { self.engine.move_help() } else { self.forms.move_help() }
     }
 
     fn draw(&self, held: &HeldCube, colour: bool) -> String {
         self.forms.draw(held, colour)
     }
+}
 
-    fn random_state(&self, random: &mut Random) -> Result<HeldCube> {
-        Ok(self.cube(&self.engine.random_state(random)?))
-    }
-
+impl Searchable for CustomCube {
     fn compile(
         self: &Arc<Self>,
         plan: &Plan<Self::Term>,
@@ -216,27 +211,53 @@ impl Engine for CustomCube {
         self.engine.ladder()
     }
 
-    fn warm_ups(&self, plan: &Plan<Self::Term>) -> Vec<WarmUp<Self::Term>> {
-        self.engine.warm_ups(plan)
+    fn stand_ins(&self, plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {
+        self.engine.stand_ins(plan)
+    }
+
+    fn prefer_stored(&self, plan: &mut Plan<Self::Term>, store: &Store) {
+        self.engine.prefer_stored(plan, store);
     }
 
     fn facts(&self, memory: Size) -> Vec<String> {
         self.engine.facts(memory)
     }
+}
 
-    fn census(&self, request: &mut CensusRequest<'_>) -> Result<Census> {
-        self.engine.census(request)
+impl Surveyable for CustomCube {
+    fn goal(&self) -> Option<HeldCube> {
+        self.forms.goal()
     }
 
-    fn at_depth(self: &Arc<Self>, depth: u32, store: &Store) -> Result<Sampler<HeldCube>> {
-        let (puzzle, mut draw) = (Arc::clone(self), self.engine.at_depth(depth, store)?);
-        Ok(Box::new(move |random| Ok(puzzle.cube(&draw(random)?))))
+    fn is_goal_partial(&self) -> bool {
+        self.engine.is_goal_partial()
     }
 
-    fn hardest(&self, store: &Store) -> Result<Vec<HeldCube>> {
-        Ok(self.engine.hardest(store)?.iter().map(|position| self.cube(position)).collect())
+    fn random_state(&self, random: &mut Random) -> HeldCube {
+        self.cube(&self.engine.random_state(random))
+    }
+
+    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
+        self.engine.census(survey, on_level)
+    }
+
+    fn at_depth(
+        self: &Arc<Self>,
+        depth: u32,
+        survey: Survey<'_>,
+    ) -> Result<Option<Sampler<HeldCube>>> {
+        let Some(mut draw) = self.engine.at_depth(depth, survey)? else { return Ok(None) };
+        let puzzle = Arc::clone(self);
+        Ok(Some(Box::new(move |random| Ok(puzzle.cube(&draw(random)?)))))
+    }
+
+    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<HeldCube>>> {
+        let positions = self.engine.hardest(survey)?;
+        Ok(positions.map(|all| all.iter().map(|position| self.cube(position)).collect()))
     }
 }
+
+impl Teachable for CustomCube {}
 
 /// The engine's searcher, taking cubes.
 struct Translated {
@@ -253,7 +274,15 @@ impl Searcher<CustomCube> for Translated {
         self.searcher.search(&self.puzzle.position(held), request)
     }
 
-    fn distribution(&self) -> Result<Option<Distribution>> {
-        self.searcher.distribution()
+    fn upgrade_cost(&self) -> Option<u64> {
+        self.searcher.upgrade_cost()
+    }
+
+    fn upgrade(&self) -> Result<Box<dyn Searcher<CustomCube>>> {
+        Ok(Box::new(Self { puzzle: Arc::clone(&self.puzzle), searcher: self.searcher.upgrade()? }))
+    }
+
+    fn distribution(&self, monitor: &Monitor) -> Result<Option<Distribution>> {
+        self.searcher.distribution(monitor)
     }
 }

@@ -12,7 +12,7 @@ use super::spec::Term;
 use super::vector::{Kernel, Lanes};
 use crate::error::Result;
 use crate::heuristic::Plan;
-use crate::puzzles::Distribution;
+use crate::model::Distribution;
 use crate::puzzles::cube::state::Cube;
 use crate::search::{Answer, Request, batched, plain};
 

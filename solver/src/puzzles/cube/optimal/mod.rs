@@ -25,7 +25,7 @@ mod vector;
 
 use estimator::Estimator;
 use h48::H48;
-use patdb_generator::Store;
+use patdb_generator::{Monitor, Store};
 use spec::Term;
 pub(super) use spec::rebuild;
 use vector::{Kernel, Native, Portable};
@@ -34,12 +34,12 @@ use super::RubiksCube;
 use super::held::HeldCube;
 use crate::error::Result;
 use crate::heuristic::Plan;
-use crate::puzzles::{Distribution, Ladder, Searcher, WarmUp};
+use crate::model::{Distribution, Ladder, Searcher, StandIn};
 use crate::search::{Answer, Request};
 
 /// Opens a plan's tables, for the best kernel that this processor has.
 pub(super) fn compile(plan: &Plan<Term>, store: &Store) -> Result<Box<dyn Searcher<RubiksCube>>> {
-    let is_forced = crate::puzzles::wants_portable_code();
+    let is_forced = crate::model::wants_portable_code();
     Ok(match Native::detect().filter(|_| !is_forced) {
         Some(kernel) => Box::new(Estimator::open(kernel, plan, store)?),
         None => Box::new(Estimator::open(Portable, plan, store)?),
@@ -47,14 +47,14 @@ pub(super) fn compile(plan: &Plan<Term>, store: &Store) -> Result<Box<dyn Search
 }
 
 /// No table, then the two that take a moment to build.
-pub(super) fn warm_ups(plan: &Plan<Term>) -> Vec<WarmUp<Term>> {
-    let mut warm_ups = vec![
-        WarmUp { plan: Plan::max("zero", []), budget: 1_000_000 },
-        WarmUp { plan: spec::slices_plan(), budget: 10_000_000 },
-        WarmUp { plan: spec::h48_plan(H48::SMALLEST), budget: 300_000_000 },
+pub(super) fn stand_ins(plan: &Plan<Term>) -> Vec<StandIn<Term>> {
+    let mut stand_ins = vec![
+        StandIn { plan: Plan::max("zero", []), allowance: 1_000_000 },
+        StandIn { plan: spec::slices_plan(), allowance: 10_000_000 },
+        StandIn { plan: spec::h48_plan(H48::SMALLEST), allowance: 300_000_000 },
     ];
-    warm_ups.retain(|warm_up| warm_up.plan != *plan);
-    warm_ups
+    stand_ins.retain(|stand_in| stand_in.plan != *plan);
+    stand_ins
 }
 
 pub(super) fn ladder() -> Ladder {
@@ -71,7 +71,7 @@ impl<K: Kernel> Searcher<RubiksCube> for Estimator<K> {
         self.search(&state.cube, request)
     }
 
-    fn distribution(&self) -> Result<Option<Distribution>> {
+    fn distribution(&self, _: &Monitor) -> Result<Option<Distribution>> {
         Ok(self.distribution())
     }
 }

@@ -82,7 +82,7 @@ impl Vocabulary for RubiksCube {
         offers
     }
 
-    fn preset(&self, name: &str) -> Option<Result<Plan<Term>, String>> {
+    fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Term>, String>> {
         match name {
             "slices" => Some(Ok(slices_plan())),
             "korf" => {

@@ -13,7 +13,7 @@ use super::testing::{STORE, scrambled};
 use super::*;
 use crate::heuristic::Vocabulary;
 use crate::puzzles::cube::state::{Cube, FACE_TURN_COUNT, FACE_TURNS};
-use crate::search::{Aim, Limits, Move};
+use crate::search::{Aim, Budget, Limits, Move};
 
 const FOURTEEN_TURNS: &str = "R U2 F' L D B2 R' F U' L2 D' B R2 U";
 
@@ -31,7 +31,11 @@ fn pieces(names: &str, factor: u64) -> Term {
 
 fn search(estimator: &Estimator<impl Kernel>, cube: &Cube, aim: Aim, plain: bool) -> Answer {
     let monitor = Monitor::default();
-    let request = Request { aim, plain, ..Request::new(Limits::default(), &monitor) };
+    let request = Request {
+        aim,
+        plain,
+        ..Request::new(Budget { limits: Limits::default(), memory: None, monitor: &monitor })
+    };
     let answer = estimator.search(cube, &request).unwrap();
     assert_eq!(after(cube, answer.solution().unwrap()), Cube::SOLVED);
     answer

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::space::{Placement, Placements};
 use super::{Database, Entries, Form, Layout};
-use crate::puzzles::Random;
+use crate::model::Random;
 
 /// Of a table that is too large to prove, all states within this many moves are checked, and a
 /// random sample of `SAMPLE` more.

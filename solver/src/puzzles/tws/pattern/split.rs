@@ -14,17 +14,41 @@ use super::super::model::Model;
 use super::super::transform::Transform;
 use super::{Class, Pattern};
 
-/// Making one entry of a move table costs as much as this many entries of the pattern's table.
-const MOVE_ENTRY_COST: f64 = 12.0;
-/// A guess at how many different things one move does to a half over all frames: to the marked
-/// pieces, and to others of their orbit.
-const ACTIONS_PER_MOVE: (f64, f64) = (12.0, 64.0);
 /// No table has more states than this.
 const MAX_STATES: f64 = 1e13;
-/// Up to this many orbits, every way to deal them is tried.
-const EXHAUSTIVE_ORBITS: usize = 5;
-/// For a whole puzzle of up to this many orbits, the sizes of halves are worth finding exactly.
+/// For a whole puzzle of up to this many orbits, the sizes of halves are found exactly. That decides
+/// a table's number of entries, so it is part of the format.
 const GROUP_ORBITS: usize = 8;
+
+/// The estimates by which splits are ranked.
+pub(in super::super) struct CostModel {
+    /// The work of building a table of so many rows and columns, in entries.
+    matrix: fn(f64, f64) -> f64,
+    /// Making one entry of a move table costs as much as this many entries of the pattern's table.
+    move_entry: f64,
+    /// A guess at how many different things one move does to a half over all frames: to the marked
+    /// pieces, and to others of their orbit.
+    actions_per_move: (f64, f64),
+    /// Up to this many orbits, every way to deal them is tried.
+    exhaustive_orbits: usize,
+}
+
+impl CostModel {
+    /// The split of the table that scrambles are drawn from decides what a seed gives, so these
+    /// estimates must never change.
+    pub(in super::super) const OF_SEEDS: Self = Self {
+        // A block is 64 rows, moved 256 columns at a time, and its columns should stay in cache.
+        matrix: |rows, columns| {
+            let padded = (rows / 64.0).ceil() * 64.0 * (columns / 256.0).ceil() * 256.0;
+            padded * (1.0 + f64::from((columns as u64).max(1).ilog2()) / 64.0)
+        },
+        move_entry: 12.0,
+        actions_per_move: (12.0, 64.0),
+        exhaustive_orbits: 5,
+    };
+    /// These may be tuned freely: a stored table names its split, and stays in use.
+    pub(in super::super) const OF_TABLES: Self = Self::OF_SEEDS;
+}
 
 /// The pieces of one orbit that look alike through a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,32 +159,43 @@ impl Split {
     /// The split that is cheapest to build and to keep. A pattern that is far too large for any
     /// split gives a bound on its states instead.
     pub(in super::super) fn best(model: &Model, pattern: &Pattern) -> Result<Self, f64> {
-        let members = members(model, pattern);
-        let is_whole = *pattern == model.target;
-        let states = if is_whole { model.states_at_most() } else { size_bound(model, &members) };
-        if states > MAX_STATES {
-            return Err(states);
-        }
-        let splits = Self::all(model, &members, is_whole);
-        splits.into_iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or(states)
+        Self::cheapest(model, pattern, &CostModel::OF_TABLES)
     }
 
-    /// Every split that is worth pricing. Only the largest orbit is ever cut.
-    pub(in super::super) fn all(model: &Model, members: &[Member], is_whole: bool) -> Vec<Self> {
-        let mut orbits: Vec<&[Member]> = by_orbit(members).collect();
-        orbits.sort_by(|a, b| size_bound(model, b).total_cmp(&size_bound(model, a)));
-        let planner = Planner {
-            model,
-            asks_group: is_whole && orbits.len() <= GROUP_ORBITS,
-            orders: RefCell::default(),
-        };
-        let mut splits = planner.deal(None, [vec![], vec![]], &orbits);
-        if let Some((largest, others)) = orbits.split_first() {
-            for (marked, halves) in cuts(largest) {
-                splits.extend(planner.deal(marked.as_ref(), halves, others));
+    pub(in super::super) fn cheapest(
+        model: &Model,
+        pattern: &Pattern,
+        costs: &CostModel,
+    ) -> Result<Self, f64> {
+        let splits = Self::all(model, pattern, costs)?.into_iter();
+        Ok(splits.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("the uncut orbits can be dealt"))
+    }
+
+    /// Every split that is worth pricing.
+    pub(in super::super) fn all(
+        model: &Model,
+        pattern: &Pattern,
+        costs: &CostModel,
+    ) -> Result<Vec<Self>, f64> {
+        let planner = Planner::new(model, pattern, costs)?;
+        Ok(planner.starts().flat_map(|(cut, rest)| planner.deal(cut, rest)).collect())
+    }
+
+    /// The split that displays as `name`, whatever it costs.
+    pub(in super::super) fn named(model: &Model, pattern: &Pattern, name: &str) -> Option<Self> {
+        let planner = Planner::new(model, pattern, &CostModel::OF_TABLES).ok()?;
+        let columns = name.rsplit('|').next()?;
+        let deal = |((marked, mut halves), rest): (Cut, &[Vec<Member>]), turned| {
+            halves.rotate_left(turned);
+            for orbit in rest {
+                let is_in_columns = columns.contains(&format!(" {}:", orbit[0].orbit));
+                halves[usize::from(is_in_columns)].extend_from_slice(orbit);
             }
-        }
-        splits
+            planner.price(marked.as_ref(), halves)
+        };
+        let mut splits =
+            planner.starts().flat_map(|start| [0, 1].map(|turned| deal(start.clone(), turned)));
+        splits.find(|split| split.to_string() == name)
     }
 }
 
@@ -182,8 +217,10 @@ impl fmt::Display for Split {
     }
 }
 
-/// The ways to cut one orbit's members in two, each with its marked pieces.
-fn cuts(members: &[Member]) -> Vec<(Option<Member>, [Vec<Member>; 2])> {
+/// One orbit's members in two halves, and the marked pieces if there is a frame.
+type Cut = (Option<Member>, [Vec<Member>; 2]);
+
+fn cuts(members: &[Member]) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for at in 1..members.len().min(16) {
         let halves = [members[..at].to_vec(), members[at..].to_vec()];
@@ -202,21 +239,39 @@ fn cuts(members: &[Member]) -> Vec<(Option<Member>, [Vec<Member>; 2])> {
 
 struct Planner<'a> {
     model: &'a Model,
+    costs: &'a CostModel,
+    /// The pattern's members, orbit by orbit, the largest orbit first.
+    orbits: Vec<Vec<Member>>,
     /// Whether to ask Schreier-Sims how orbits depend on each other.
     asks_group: bool,
     /// The order of the group on some orbits, each with or without its twists.
     orders: RefCell<HashMap<Vec<(usize, bool)>, f64>>,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    /// A pattern that is far too large for any split gives a bound on its states instead.
+    fn new(model: &'a Model, pattern: &Pattern, costs: &'a CostModel) -> Result<Self, f64> {
+        let (members, is_whole) = (members(model, pattern), *pattern == model.target);
+        let states = if is_whole { model.states_at_most() } else { size_bound(model, &members) };
+        if states > MAX_STATES {
+            return Err(states);
+        }
+        let mut orbits: Vec<_> = by_orbit(&members).map(<[Member]>::to_vec).collect();
+        orbits.sort_by(|a, b| size_bound(model, b).total_cmp(&size_bound(model, a)));
+        let asks_group = is_whole && orbits.len() <= GROUP_ORBITS;
+        Ok(Self { model, costs, orbits, asks_group, orders: RefCell::default() })
+    }
+
+    /// The ways to begin, each with the orbits that are left. Only the largest orbit is ever cut.
+    fn starts(&self) -> impl Iterator<Item = (Cut, &[Vec<Member>])> {
+        let cut = self.orbits.iter().take(1).flat_map(|largest| cuts(largest));
+        let uncut = (Cut::default(), &self.orbits[..]);
+        [uncut].into_iter().chain(cut.map(|cut| (cut, &self.orbits[1..])))
+    }
+
     /// Ways to add `orbits`, each whole, to one half or the other.
-    fn deal(
-        &self,
-        marked: Option<&Member>,
-        halves: [Vec<Member>; 2],
-        orbits: &[&[Member]],
-    ) -> Vec<Split> {
-        let mut deals = vec![halves];
+    fn deal(&self, (marked, halves): Cut, orbits: &[Vec<Member>]) -> Vec<Split> {
+        let (marked, mut deals) = (marked.as_ref(), vec![halves]);
         for (index, orbit) in orbits.iter().enumerate() {
             let with = |halves: &[Vec<Member>; 2], side: usize| {
                 let mut halves = halves.clone();
@@ -226,37 +281,35 @@ impl Planner<'_> {
             let smaller = |[a, b]: &[Vec<Member>; 2]| {
                 usize::from(self.size(marked, b) < self.size(marked, a))
             };
-            deals = if index < EXHAUSTIVE_ORBITS {
+            deals = if index < self.costs.exhaustive_orbits {
                 deals.iter().flat_map(|halves| [with(halves, 0), with(halves, 1)]).collect()
             } else {
                 deals.iter().map(|halves| with(halves, smaller(halves))).collect()
             };
         }
-        deals.into_iter().map(|halves| self.price(marked, halves)).collect()
+        let price = |mut halves: [Vec<Member>; 2]| {
+            let [rows, columns] = halves.each_ref().map(|half| self.size(marked, half));
+            if (self.costs.matrix)(columns, rows) < (self.costs.matrix)(rows, columns) {
+                halves.swap(0, 1);
+            }
+            self.price(marked, halves)
+        };
+        deals.into_iter().map(price).collect()
     }
 
-    fn price(&self, marked: Option<&Member>, mut halves: [Vec<Member>; 2]) -> Split {
+    fn price(&self, marked: Option<&Member>, halves: [Vec<Member>; 2]) -> Split {
         let slots = |marked: &Member| self.model.orbits[marked.orbit].slots.len();
         let frames = marked.map_or(1.0, |marked| choose(slots(marked), marked.count));
-        let [mut rows, mut columns] = [0, 1].map(|side| self.size(marked, &halves[side]));
-        // A block is 64 rows, moved 256 columns at a time, and its columns should stay in cache.
-        let work = |rows: f64, columns: f64| {
-            let padded = (rows / 64.0).ceil() * 64.0 * (columns / 256.0).ceil() * 256.0;
-            padded * (1.0 + f64::from((columns as u64).max(1).ilog2()) / 64.0)
-        };
-        if work(columns, rows) < work(rows, columns) {
-            halves.swap(0, 1);
-            (rows, columns) = (columns, rows);
-        }
+        let [rows, columns] = halves.each_ref().map(|half| self.size(marked, half));
         let moves = self.model.moves.moves.len() as f64;
         let actions = |half: &[Member]| {
             let is_beside = |member: &Member| {
                 marked.is_some_and(|m| m.orbit == member.orbit && !member.is_within(m))
             };
             frames.min(if half.iter().any(is_beside) {
-                ACTIONS_PER_MOVE.1
+                self.costs.actions_per_move.1
             } else {
-                ACTIONS_PER_MOVE.0
+                self.costs.actions_per_move.0
             })
         };
         let step = 8.0 + self.model.definition.moduli.len() as f64 / 8.0;
@@ -268,7 +321,8 @@ impl Planner<'_> {
             entries: frames * rows * (columns / 4.0).ceil() * 4.0,
             move_entries,
             working_bytes: 3.0 * frames * rows * (columns / 64.0).ceil().max(4.0) * 8.0,
-            cost: frames * work(rows, columns) + MOVE_ENTRY_COST * move_entries,
+            cost: frames * (self.costs.matrix)(rows, columns)
+                + self.costs.move_entry * move_entries,
         }
     }
 

@@ -92,6 +92,10 @@ impl PatternTable {
         })
     }
 
+    pub(in super::super) fn with_split(&self, split: Split) -> Arc<Self> {
+        Self::new(&self.model, self.pattern.clone(), split, self.storage)
+    }
+
     pub(in super::super) fn stored_as(&self, storage: Storage) -> Arc<Self> {
         Self::new(&self.model, self.pattern.clone(), self.split.clone(), storage)
     }

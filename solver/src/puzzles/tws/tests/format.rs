@@ -3,9 +3,9 @@
 use super::super::Tws;
 use super::super::transform::WILD;
 use super::{census, variant};
-use crate::puzzles::Builtin;
-use crate::puzzles::registry::Variant;
-use crate::puzzles::{Engine, Puzzle};
+use crate::model::Builtin;
+use crate::model::Settings;
+use crate::model::{Notation, Puzzle, Surveyable};
 
 const MOVES: &str = "Move M\nA\n2 3 1 4\n1 2 0 0\nEnd\nMove N\nA\n1 2 4 3\nEnd\n";
 
@@ -70,7 +70,7 @@ fn sequences_are_searched_and_aliases_and_rotations_are_not() {
         assert_eq!(counts(more), [1, 3, 4, 6, 6, 3, 1], "{more}");
     }
     assert_eq!(counts("MoveSequence Q M N"), [1, 6, 9, 7, 1]);
-    let moves = Variant { moves: Some("M,N,x".to_owned()), ..Variant::default() };
+    let moves = Settings { moves: Some("M,N,x".to_owned()), ..Settings::default() };
     let named = variant(&text("Solved", "MoveSequence x M N"), &moves);
     assert_eq!(census(&named, u32::MAX).counts, [1, 6, 9, 7, 1]);
     assert!(puzzle("Solved", "MoveSequence x M N").notice().unwrap().contains("not searched: x"));
@@ -89,7 +89,7 @@ fn illegal_positions_are_not_entered() {
 fn selected_powers_are_single_moves_in_the_quarter_metric() {
     let text = "Set A 12 1\nSolved\nEnd\nMove M\nA\n2 3 4 5 6 7 8 9 10 11 12 1\nEnd";
     let (moves, metric) = (Some("M2".to_owned()), Some("quarter".to_owned()));
-    let puzzle = variant(text, &Variant { moves, metric, ..Variant::default() });
+    let puzzle = variant(text, &Settings { moves, metric, ..Settings::default() });
     assert_eq!(puzzle.format_moves(&[0, 1]), "M2 M2'");
     assert_eq!(census(&puzzle, u32::MAX).counts, [1, 2, 2, 1]);
     assert_eq!(puzzle.apply_text(&puzzle.goal().unwrap(), "M4 M2' (3 moves)").unwrap().1, 3);

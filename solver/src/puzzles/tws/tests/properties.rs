@@ -8,14 +8,15 @@ use patdb_generator::{Abstraction, Monitor, Size, Store};
 use proptest::prelude::*;
 
 use super::super::pattern::Look;
-use super::super::pattern::split::{Split, members};
+use super::super::pattern::split::{CostModel, Split};
 use super::super::pattern::table::{PatternTable, Storage};
 use super::super::transform::WILD;
 use super::super::{Position, Tws, recipe};
 use super::census;
-use crate::puzzles::registry::Variant;
-use crate::puzzles::{Engine, Options, Puzzle, Random, SimpleTree, Solver};
-use crate::search::{Aim, Limits, Move, Request, Status, plain};
+use crate::model::Settings;
+use crate::model::{Puzzle, Random, SimpleTree, Surveyable};
+use crate::search::{Aim, Budget, Limits, Move, Request, Status, plain};
+use crate::solve::{Options, Solver};
 
 fn row(values: impl Iterator<Item = impl ToString>) -> String {
     values.map(|value| value.to_string()).collect::<Vec<_>>().join(" ")
@@ -82,10 +83,10 @@ fn random_definition(random: &mut Random) -> String {
 fn random_puzzle(random: &mut Random) -> Tws {
     loop {
         let only = ["S0:1-2", "S0.twist", "S0:1,S0.twist", "S0.place"].get(random.below(12));
-        let variant = Variant {
+        let variant = Settings {
             only: only.map(|&only| only.to_owned()),
             metric: (random.below(2) == 0).then(|| "quarter".to_owned()),
-            ..Variant::default()
+            ..Settings::default()
         };
         if let Ok(puzzle) = Tws::describe("random.tws", &random_definition(random), &variant) {
             return puzzle;
@@ -178,7 +179,7 @@ proptest! {
         let levels = naive_levels(&puzzle, &puzzle.model.definition.goal, Position::clone);
         let all: Vec<_> = levels.concat();
         if all.len() <= 24 && puzzle.model.definition.bans.is_empty() {
-            let drawn: Vec<_> = (0..40 * all.len()).map(|_| puzzle.random_state(random).unwrap()).collect();
+            let drawn: Vec<_> = (0..40 * all.len()).map(|_| puzzle.random_state(random)).collect();
             let counts = all.iter().map(|state| drawn.iter().filter(|&own| own == state).count());
             let counts: Vec<usize> = counts.collect();
             prop_assert_eq!(counts.iter().sum::<usize>(), drawn.len());
@@ -193,13 +194,15 @@ proptest! {
         let model = &puzzle.model;
         prop_assume!(model.definition.bans.is_empty());
         let (counts, store) = (naive_counts(&puzzle), Store::in_memory());
-        let mut splits = Split::all(model, &members(model, &model.target), true);
+        let mut splits = Split::all(model, &model.target, &CostModel::OF_SEEDS).unwrap();
         random.shuffle(&mut splits);
         for (split, storage) in splits.into_iter().zip([Storage::Residues, Storage::Bytes, Storage::Residues]) {
             let source = PatternTable::new(model, model.target.clone(), split, storage);
             let table = store.transient_table(&*source).unwrap();
             prop_assert_eq!(table.header().counts(), Some(&counts[..]));
             source.prove(&table, &store).unwrap();
+            let blueprint = source.blueprint();
+            prop_assert_eq!(recipe::read(&blueprint.recipe).unwrap().blueprint(), blueprint);
         }
         let split = Split::best(model, &model.target).unwrap();
         let blueprint = PatternTable::new(model, model.target.clone(), split, Storage::Bytes).blueprint();
@@ -211,7 +214,7 @@ proptest! {
         let random = &mut Random::new(seed);
         let puzzle = Arc::new(random_puzzle(random));
         let solvers = [None, Some("pdb"), Some("quick"), Some("pdb(1K)")].map(|spec| solver(&puzzle, spec));
-        let mut starts = vec![puzzle.random_state(random).unwrap()];
+        let mut starts = vec![puzzle.random_state(random)];
         starts.extend((0..3).map(|_| random_arrangement(&puzzle, random)));
         for (index, start) in starts.iter().enumerate() {
             let levels = naive_levels(&puzzle, start, Position::clone);
@@ -240,9 +243,9 @@ proptest! {
         let puzzle = Arc::new(random_puzzle(random));
         let target = puzzle.model.target.name(&puzzle.model.definition);
         let solver = solver(&puzzle, Some(&format!("compress(pdb({target}),3)")));
-        let (start, monitor) = (&puzzle.random_state(random).unwrap(), Monitor::default());
+        let (start, monitor) = (&puzzle.random_state(random), Monitor::default());
         let limits = Limits { max_nodes: Some(500), ..Limits::default() };
-        let request = Request { plain: true, aim: Aim::First, ..Request::new(limits, &monitor) };
+        let request = Request { plain: true, aim: Aim::First, ..Request::new(Budget { limits, memory: None, monitor: &monitor }) };
         let estimate = |state: &Position| solver.estimate(state).unwrap();
         let simple = plain(&SimpleTree { puzzle: &*puzzle, start, estimate }, &request).unwrap();
         let fast = solver.run(start, &request).unwrap().answer;

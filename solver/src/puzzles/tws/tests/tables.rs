@@ -4,9 +4,10 @@ use patdb_generator::{Abstraction, Monitor, Store};
 
 use super::super::Tws;
 use super::super::pattern::proof::check_entries;
-use super::super::pattern::split::{Split, members};
+use super::super::pattern::split::{CostModel, Split};
 use super::super::pattern::table::{PatternTable, Storage};
 use super::super::recipe;
+use crate::{Builtin, Options, Solver};
 
 /// Six oriented pieces on two rings.
 const RINGS: &str = "Set A 6 2\nSolved\nEnd\nMove L\nA\n2 3 4 1 5 6\n1 0 0 0 0 0\nEnd\n\
@@ -18,11 +19,31 @@ fn the_layouts_of_all_splits_are_pinned() {
     let (puzzle, store) = (RINGS.parse::<Tws>().unwrap(), Store::in_memory());
     let model = &puzzle.model;
     let mut hash = xxhash_rust::xxh3::Xxh3::new();
-    for split in Split::all(model, &members(model, &model.target), true) {
+    for split in Split::all(model, &model.target, &CostModel::OF_SEEDS).unwrap() {
         let source = PatternTable::new(model, model.target.clone(), split, Storage::Residues);
         hash.update(store.transient_table(&*source).unwrap().payload());
     }
     assert_eq!(hash.digest(), 10_760_387_823_439_516_935);
+}
+
+/// As if an earlier release had ranked the splits otherwise.
+#[test]
+fn a_table_of_any_split_is_proved_and_used() {
+    let model = RINGS.parse::<Tws>().unwrap().model;
+    for split in Split::all(&model, &model.target, &CostModel::OF_SEEDS).unwrap() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = PatternTable::new(&model, model.target.clone(), split, Storage::Residues);
+        let (table, store) =
+            (Store::new(folder.path()).table(&*source).unwrap(), Store::new(folder.path()));
+        let read = recipe::read(&table.blueprint().recipe).unwrap();
+        assert_eq!(read.blueprint(), *table.blueprint());
+        read.prove(&table, &store).unwrap();
+
+        let options = Options::default().heuristic("pdb(A)").store(store.clone());
+        let solver = Solver::new(RINGS.parse::<Tws>().unwrap(), &options).unwrap();
+        assert_eq!(solver.estimate(&solver.puzzle().parse_state("L R L").unwrap()).unwrap(), 3);
+        assert_eq!(store.files().unwrap(), [table.path().unwrap()]);
+    }
 }
 
 #[test]

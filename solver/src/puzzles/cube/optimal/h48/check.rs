@@ -4,7 +4,7 @@
 use patdb_generator::{Error, Monitor};
 
 use super::Reader;
-use crate::puzzles::Random;
+use crate::model::Random;
 use crate::puzzles::cube::optimal::turns::{ALL_FACES, after_sequences, faces_after, turns_of};
 use crate::puzzles::cube::optimal::vector::{Lanes, Portable};
 use crate::puzzles::cube::state::{Cube, FACE_TURNS};

@@ -1,0 +1,154 @@
+//! The options that commands share. Each command's own are in its file.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, value_parser};
+use patdb::{Error, Input, Limits, Settings, Size, Toolkit};
+
+use crate::commands::Command;
+use crate::output::Format;
+use crate::{Context, Result};
+
+/// Pattern databases: generate a table once, solve optimally, compare heuristics
+#[derive(Debug, Parser)]
+#[command(
+    name = "patdb",
+    version,
+    after_help = "\
+Exit status: 0 all done, 1 unsolvable, 2 bad usage or input, 3 a table, I/O or internal fault,
+4 a limit was met, 130 interrupted.
+
+Example:
+  patdb solve rotation --state 111132323132231222312133"
+)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(super) struct Common {
+    /// The table folder [default: $PATDB_TABLES, else patdb in your cache folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    #[allow(clippy::doc_markdown, reason = "help is plain text")]
+    pub tables: Option<PathBuf>,
+    /// How many threads to use [default: all that this process may]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    pub threads: Option<u16>,
+    /// The most for all tables, such as 512M or 2G [default: pdb takes 256M]; for bfs and census,
+    /// the most for states [default: half of the memory]
+    #[arg(long, global = true, value_name = "SIZE")]
+    pub memory: Option<Size>,
+    /// How to print results
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value = "text",
+        hide_possible_values = true,
+        value_name = "text|json|csv"
+    )]
+    pub format: Format,
+    /// Show no notes and no progress
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct PuzzleArguments {
+    #[arg(value_name = "PUZZLE", help = Toolkit::PUZZLES)]
+    name: String,
+    /// Tiles: blank-last (the default), blank-first, or a whole board
+    #[arg(long, help_heading = PUZZLE_OPTIONS)]
+    goal: Option<String>,
+    /// Cube: the order of facelets: urfdlb (the default), ulfrbd or net
+    #[arg(long, help_heading = PUZZLE_OPTIONS)]
+    layout: Option<String>,
+    /// Cube: your own knowledge base for the corners-first method
+    #[arg(long, value_name = "FILE", help_heading = PUZZLE_OPTIONS)]
+    sequences: Option<PathBuf>,
+    /// Cube and .tws: use only these moves and their powers, such as R,U
+    #[arg(long = "moves", value_name = "LIST", help_heading = PUZZLE_OPTIONS)]
+    allowed_moves: Option<String>,
+    /// Cube and .tws: whether every power of a move costs 1 (half, the default), or only one step
+    #[arg(long, value_parser = ["half", "quarter"], help_heading = PUZZLE_OPTIONS)]
+    metric: Option<String>,
+    /// Cube and .tws: solve just these pieces
+    #[arg(long, value_name = "PIECES", help_heading = PUZZLE_OPTIONS)]
+    only: Option<String>,
+}
+
+const PUZZLE_OPTIONS: &str = "Puzzle options";
+
+impl PuzzleArguments {
+    /// The puzzle, for a command that never uses the corners-first method.
+    pub(super) fn open(&self, context: &Context) -> Result<Toolkit> {
+        if self.sequences.is_some() {
+            let reason = "--sequences applies only to `play` and to `solve --method corners-first`";
+            return Err(Error::Invalid(reason.to_owned()));
+        }
+        self.open_with_sequences(context)
+    }
+
+    pub(super) fn open_with_sequences(&self, context: &Context) -> Result<Toolkit> {
+        let mut settings = Settings::default();
+        (settings.goal, settings.only) = (self.goal.clone(), self.only.clone());
+        (settings.layout, settings.sequences) = (self.layout.clone(), self.sequences.clone());
+        (settings.moves, settings.metric) = (self.allowed_moves.clone(), self.metric.clone());
+        (settings.memory, settings.store) = (context.memory, Some(context.store()?));
+        Toolkit::open(&self.name, &settings)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct InputArguments {
+    /// Files of instances; standard input if there is none, or for -
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// One instance, instead of files
+    #[arg(long, value_name = "TEXT", conflicts_with = "files")]
+    state: Option<String>,
+}
+
+impl InputArguments {
+    pub(super) fn open(&self, context: &Context) -> Input {
+        match (&self.state, &self.files[..]) {
+            (Some(text), _) => Input::state(text),
+            (None, []) => context.files(&["-".into()]),
+            (None, files) => context.files(files),
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct LimitArguments {
+    /// Look for no solution longer than this
+    #[arg(long, value_name = "N", help_heading = LIMITS)]
+    max_depth: Option<u32>,
+    /// Give up after generating so many nodes
+    #[arg(long, value_name = "N", help_heading = LIMITS)]
+    max_nodes: Option<u64>,
+    /// Give up after so long; building tables does not count
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = LIMITS)]
+    timeout: Option<Duration>,
+}
+
+const LIMITS: &str = "Limits, for each instance";
+
+impl LimitArguments {
+    pub(super) fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        (limits.max_depth, limits.max_nodes) = (self.max_depth, self.max_nodes);
+        limits.timeout = self.timeout;
+        limits
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, such as 10 or 0.5")
+}

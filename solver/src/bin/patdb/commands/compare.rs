@@ -1,0 +1,146 @@
+//! `patdb compare`.
+
+use std::path::{Path, PathBuf};
+
+use patdb::{CompareOptions, Comparison, Error};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::arguments::{LimitArguments, PuzzleArguments};
+use crate::output::{Format, aligned, fields};
+use crate::{Context, Exit, Result, io_error};
+
+/// Run heuristics on the same instances, and compare their work
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+With no -H and no instances, it runs the puzzle's own ladder within about a minute.
+
+Example:
+  patdb compare rotation -H misplaced -H pdb --random 100 --seed 1 --report ladder.html")]
+pub(crate) struct Compare {
+    #[command(flatten)]
+    puzzle: PuzzleArguments,
+    /// Files of instances; - is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A heuristic; repeat it for more. Ratios are to the first [default: the puzzle's ladder]
+    #[arg(short = 'H', long = "heuristic", value_name = "SPEC")]
+    heuristics: Vec<String>,
+    /// Draw so many instances, as `scramble` does
+    #[arg(long, value_name = "N", conflicts_with = "files", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    random: Option<u64>,
+    /// Draw them at just this distance from the goal
+    #[arg(long, value_name = "D", requires = "random")]
+    depth: Option<u32>,
+    /// The seed of the instances and of the prediction's starts [default: drawn, and shown]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Print one row for each
+    #[arg(long, value_enum, default_value = "heuristic")]
+    per: Per,
+    /// Also write a page with plots
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    limits: LimitArguments,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Per {
+    Heuristic,
+    Instance,
+    Iteration,
+}
+
+impl Compare {
+    pub(super) fn run(&self, context: &Context) -> Result<Exit> {
+        let (toolkit, console) = (self.puzzle.open(context)?, &context.console);
+        if let Some(path) = &self.report {
+            check_report_path(path, &self.files)?;
+        }
+        let mut options = CompareOptions::default();
+        options.heuristics.clone_from(&self.heuristics);
+        (options.random, options.depth, options.seed) = (self.random, self.depth, self.seed);
+        options.limits = self.limits.limits();
+        options.predict = self.per == Per::Heuristic || self.report.is_some();
+        let (input, mut exit) =
+            (self.files.first().map(|_| context.files(&self.files)), Exit::Done);
+        let comparison = toolkit.compare(input, &options, |error| {
+            exit = exit.max(Exit::report(&error, console));
+            Ok(())
+        })?;
+        for error in comparison.unsolvable() {
+            console.error(&error);
+            exit = exit.max(Exit::Unsolvable);
+        }
+        let printed = console.print(&match self.per {
+            Per::Heuristic if context.format == Format::Text => summary(&comparison),
+            Per::Heuristic => rows(comparison.per_heuristic(), context.format),
+            Per::Instance => rows(comparison.per_instance(), context.format),
+            Per::Iteration => rows(comparison.per_iteration(), context.format),
+        });
+        if let Some(path) = &self.report {
+            let page = comparison.html(&self.command_line(comparison.seed))?;
+            std::fs::write(path, page).map_err(io_error(format!("write {}", path.display())))?;
+            console.note(&format!("wrote {}", path.display()));
+        }
+        printed.map(|()| exit)
+    }
+
+    /// This run's command, with the seed that it drew.
+    fn command_line(&self, seed: u64) -> String {
+        let words: Vec<_> =
+            std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
+        let words =
+            shlex::try_join(words.iter().map(String::as_str)).expect("no argument holds a NUL");
+        format!("patdb {words}{}", self.seed.map_or(format!(" --seed {seed}"), |_| String::new()))
+    }
+}
+
+fn summary(comparison: &Comparison) -> String {
+    let mut text = aligned(&comparison.summary(), 1..);
+    if comparison.per_heuristic().any(|trial| trial.limited > 0) {
+        text += "\n≥ and ≤ mark bounds: a search met a limit.\n";
+    }
+    if let Some(rows) = comparison.prediction_summary() {
+        text += "\nNodes expanded in one complete iteration from a random start (Korf, Reid and \
+                 Edelkamp):\n";
+        text += &aligned(&rows, 1..);
+    }
+    text
+}
+
+fn rows<R: Serialize + Default>(records: impl Iterator<Item = R>, format: Format) -> String {
+    if format != Format::Text {
+        return format.rows(records);
+    }
+    // The errors have been shown already.
+    let shown = |record: R| fields(&record).into_iter().filter(|(name, _)| name != "error");
+    let cell = |(_, value)| match value {
+        Value::Null => "-".to_owned(),
+        Value::String(text) => text,
+        number if number.is_f64() => format!("{:.6}", number.as_f64().unwrap_or_default()),
+        other => other.to_string(),
+    };
+    let mut rows = vec![shown(R::default()).map(|(name, _)| name).collect()];
+    rows.extend(records.map(|record| shown(record).map(cell).collect()));
+    aligned(&rows, 1..)
+}
+
+/// Finds out before the work, not after it, that the report has nowhere to go.
+fn check_report_path(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let is_input = |input: &PathBuf| {
+        input.canonicalize().is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
+    };
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let fault = if inputs.iter().any(is_input) {
+        "it is one of the inputs"
+    } else if path.is_dir() {
+        "it is a folder"
+    } else if folder.is_some_and(|folder| !folder.is_dir()) {
+        "its folder does not exist"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Invalid(format!("cannot write the report to {}: {fault}", path.display())))
+}

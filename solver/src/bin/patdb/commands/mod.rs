@@ -1,0 +1,49 @@
+//! One file to a command. Each calls the `Toolkit`, and prints its records.
+
+mod apply;
+mod census;
+mod compare;
+mod completions;
+mod eval;
+mod generate;
+mod heuristics;
+mod play;
+mod scramble;
+mod solve;
+mod tables;
+
+use crate::{Context, Exit, Result};
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {
+    Generate(generate::Generate),
+    Solve(solve::Solve),
+    Compare(compare::Compare),
+    Eval(eval::Eval),
+    Apply(apply::Apply),
+    Scramble(scramble::Scramble),
+    Census(census::Census),
+    Play(play::Play),
+    #[command(subcommand)]
+    Tables(tables::Tables),
+    Heuristics(heuristics::Heuristics),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub(super) fn run(&self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Generate(command) => command.run(context),
+            Self::Solve(command) => command.run(context),
+            Self::Compare(command) => command.run(context),
+            Self::Eval(command) => command.run(context),
+            Self::Apply(command) => command.run(context),
+            Self::Scramble(command) => command.run(context),
+            Self::Census(command) => command.run(context),
+            Self::Play(command) => command.run(context),
+            Self::Tables(command) => command.run(context),
+            Self::Heuristics(command) => command.run(context),
+            Self::Completions(command) => command.run(context),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A game in progress, and the commands of its prompt.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use patdb::text::{counted, is_space, lines, quote};
+use patdb::{ApplyRecord, Error, Input, Method, SolveOptions, Toolkit};
+
+use crate::{Context, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Flow {
+    Continue,
+    Quit,
+}
+
+pub(super) struct Game<'a> {
+    toolkit: &'a Toolkit,
+    context: &'a Context,
+    has_corners_first: bool,
+    /// The state after each line, with the moves made so far. The first is the start.
+    history: Vec<ApplyRecord>,
+}
+
+fn refuse<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Error::Invalid(reason.into()))
+}
+
+impl<'a> Game<'a> {
+    /// Greets the player, and draws the start.
+    pub(super) fn start(toolkit: &'a Toolkit, state: &str, context: &'a Context) -> Result<Self> {
+        if let Some(reason) = toolkit.why_unsolvable(state)? {
+            context.console.note(&format!("this state is unsolvable: {reason}"));
+        }
+        let has_corners_first = toolkit.methods().contains(&Method::CornersFirst);
+        let history = vec![toolkit.apply(Some(state), "")?];
+        let game = Self { toolkit, context, has_corners_first, history };
+        game.say(&format!("Moves: {}. Type `help` for the commands.", toolkit.move_help()))?;
+        game.draw().map(|()| game)
+    }
+
+    /// Carries out one line. A mistyped one is reported, and changes nothing.
+    pub(super) fn obey(&mut self, line: &str) -> Result<Flow> {
+        let line = line.trim_matches(is_space);
+        let (word, rest) = line.split_once(is_space).unwrap_or((line, ""));
+        let rest = rest.trim_matches(is_space);
+        let rest = if rest.starts_with('#') || rest.starts_with("// ") { "" } else { rest };
+        let done = match (word.to_ascii_lowercase().as_str(), rest) {
+            _ if line.is_empty() || line.starts_with('#') => Ok(()),
+            ("quit" | "exit", "") => return Ok(Flow::Quit),
+            ("help" | "?", "") => self.help(),
+            ("undo", "") if self.history.len() == 1 => refuse("nothing to undo"),
+            ("undo", "") => self.go_back_to(self.history.len() - 1),
+            ("reset", "") => self.go_back_to(1),
+            ("save", path) => self.save(path.trim_matches(['"', '\''])),
+            ("hint" | "solve", "") if self.now().solved => self.say("Already solved."),
+            ("hint", "") => self.hint(),
+            ("solve", "") => self.solve(Method::Optimal),
+            ("h", "") if self.has_corners_first => self.solve(Method::CornersFirst),
+            _ => match self.play(line) {
+                Ok(()) => self.draw(),
+                Err(reason) => refuse(format!("{reason}; nothing was changed")),
+            },
+        };
+        match done {
+            Err(Error::Invalid(reason)) => self.context.console.error(&reason),
+            other => other?,
+        }
+        Ok(Flow::Continue)
+    }
+
+    fn now(&self) -> &ApplyRecord {
+        &self.history[self.history.len() - 1]
+    }
+
+    fn say(&self, line: &str) -> Result<()> {
+        self.context.console.print(&format!("{line}\n"))
+    }
+
+    fn draw(&self) -> Result<()> {
+        let ApplyRecord { state, solved, length, .. } = self.now();
+        let picture = self.toolkit.draw(state, self.context.console.colour)?;
+        let verdict = if *solved { "Solved, after " } else { "" };
+        self.say(&format!("\n{picture}\n{verdict}{}.", counted(*length, "move")))
+    }
+
+    fn play(&mut self, moves: &str) -> Result<()> {
+        let mut next = self.toolkit.apply(Some(&self.now().state), moves)?;
+        next.length += self.now().length;
+        self.history.push(next);
+        Ok(())
+    }
+
+    fn go_back_to(&mut self, lines: usize) -> Result<()> {
+        self.history.truncate(lines);
+        self.draw()
+    }
+
+    fn help(&self) -> Result<()> {
+        let hand_over = "h          hand over: finish by the corners-first method\n";
+        self.say(&format!(
+            "MOVES      {}\n\
+             undo       take back the last line\n\
+             reset      go back to the start\n\
+             hint       suggest what to play next\n\
+             solve      play a shortest solution; Ctrl-C stops the search\n\
+             {}\
+             save FILE  write the state to a file\n\
+             quit       leave",
+            self.toolkit.move_help(),
+            if self.has_corners_first { hand_over } else { "" }
+        ))
+    }
+
+    /// Replaces only what an earlier `save` could have written.
+    fn save(&self, path: &str) -> Result<()> {
+        if path.is_empty() {
+            return refuse("save needs the name of a file");
+        }
+        let holds_one_state = || {
+            let text: Result<String> = lines(File::open(path).ok()?.take(1 << 20), path)
+                .map(|line| Ok(line? + "\n"))
+                .collect();
+            let text = text.ok()?.trim().to_owned();
+            Some(text.is_empty() || self.toolkit.apply(Some(&text), "").ok()?.state == text)
+        };
+        if Path::new(path).is_file() && holds_one_state() != Some(true) {
+            return refuse(format!(
+                "{} holds more than a saved state: choose another name",
+                quote(path)
+            ));
+        }
+        match std::fs::write(path, format!("{}\n", self.now().state)) {
+            Ok(()) => self.say(&format!("Saved to {}.", quote(path))),
+            Err(why) => refuse(format!("cannot write {}: {why}", quote(path))),
+        }
+    }
+
+    fn hint(&self) -> Result<()> {
+        let hint = self.toolkit.hint(&self.now().state)?;
+        hint.map_or(Ok(()), |hint| self.say(&format!("Hint: {hint}.")))
+    }
+
+    fn solve(&mut self, method: Method) -> Result<()> {
+        let mut options = SolveOptions::default();
+        (options.method, options.colour) = (method, self.context.console.colour);
+        options.show = method == Method::CornersFirst;
+        for answer in self.toolkit.solve(Input::state(&self.now().state), &options)? {
+            let answer = answer?;
+            let Some(moves) = &answer.solution else {
+                return refuse(answer.error.unwrap_or_default().trim_start_matches("--state: "));
+            };
+            self.play(moves)?;
+            if options.show {
+                self.context.console.print(&answer.to_string())?;
+            } else {
+                self.say(&format!("A shortest solution: {moves}"))?;
+                self.draw()?;
+            }
+        }
+        Ok(())
+    }
+}

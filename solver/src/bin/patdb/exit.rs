@@ -1,0 +1,54 @@
+//! Exit statuses.
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use patdb::{Error, TableError};
+
+use crate::console::Console;
+
+/// How a run ended. Of several, the greatest applies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exit {
+    #[default]
+    Done,
+    Unsolvable,
+    Limit,
+    Invalid,
+    Fault,
+    Interrupted,
+}
+
+impl Exit {
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Unsolvable => 1,
+            Self::Invalid => 2,
+            Self::Fault => 3,
+            Self::Limit => 4,
+            Self::Interrupted => 130,
+        }
+    }
+
+    /// Tells the user of an error, and returns the status that it calls for.
+    pub(super) fn report(error: &Error, console: &Console) -> Self {
+        let exit = match error {
+            // The reader has all that it wanted, as `head` does.
+            Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => {
+                return Self::Done;
+            }
+            Error::Table(TableError::Cancelled) => Self::Interrupted,
+            Error::Invalid(_) | Error::Table(TableError::Unsupported(_)) => Self::Invalid,
+            _ => Self::Fault,
+        };
+        console.error(&error.to_string());
+        exit
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        exit.code().into()
+    }
+}

@@ -1,0 +1,86 @@
+//! The three formats: records as JSON or CSV, and aligned tables for people.
+
+use comfy_table::{CellAlignment, Table, presets};
+use patdb::text::printable;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    /// One object to a line
+    Json,
+    /// A header row, then the same fields as in JSON
+    Csv,
+}
+
+impl Format {
+    /// CSV's header row for records like this one. The other formats have none.
+    pub(super) fn header(self, blank: &impl Serialize) -> String {
+        if self == Self::Csv {
+            csv_row(fields(blank).into_iter().map(|it| it.0))
+        } else {
+            String::new()
+        }
+    }
+
+    /// A record as a line of CSV, or else of JSON.
+    pub(super) fn row(self, record: &impl Serialize) -> String {
+        match self {
+            Self::Csv => csv_row(fields(record).into_values().map(csv_cell)),
+            _ => serde_json::to_string(record).expect("records are plain data") + "\n",
+        }
+    }
+
+    /// The header and all the rows.
+    pub(super) fn rows<R: Serialize + Default>(
+        self,
+        records: impl IntoIterator<Item = R>,
+    ) -> String {
+        let rows = records.into_iter().map(|record| self.row(&record));
+        [self.header(&R::default())].into_iter().chain(rows).collect()
+    }
+}
+
+/// A record's fields, in their order.
+pub(super) fn fields(record: &impl Serialize) -> Map<String, Value> {
+    match serde_json::to_value(record) {
+        Ok(Value::Object(fields)) => fields,
+        _ => unreachable!("records are structs of plain data"),
+    }
+}
+
+/// A list is written as JSON. Text that a spreadsheet would run as a formula gets an apostrophe.
+fn csv_cell(value: Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{}", printable(&text))
+        }
+        Value::String(text) => printable(&text).into_owned(),
+        other => other.to_string(),
+    }
+}
+
+fn csv_row(cells: impl Iterator<Item = String>) -> String {
+    let mut row = Vec::new();
+    // Many spreadsheets split at semicolons. The writer quotes a cell that has its comment mark.
+    let mut writer =
+        csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(256).from_writer(&mut row);
+    writer.write_record(cells).expect("writing to memory cannot fail");
+    drop(writer);
+    String::from_utf8_lossy(&row).into_owned()
+}
+
+/// Aligns rows, of which the first is the header. The `figures` columns go to the right.
+pub(super) fn aligned(rows: &[Vec<String>], figures: impl IntoIterator<Item = usize>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING);
+    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    for place in figures {
+        let Some(column) = table.column_mut(place) else { break };
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    table.trim_fmt() + "\n"
+}

@@ -1,0 +1,174 @@
+//! Where a command's instances come from: files, a stream, or the text of one state.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::{fmt, iter, thread};
+
+use patdb_generator::Monitor;
+
+use super::{Column, Found, Instance, Instances, Reader};
+use crate::error::{Error, Result};
+
+/// Instances, in any form that the command line reads. Nothing is opened until they are needed.
+#[must_use]
+pub struct Input {
+    sources: Vec<Source>,
+    /// The index of the first instance to take, and the step to the next.
+    shard: (u64, u64),
+}
+
+enum Source {
+    File(PathBuf),
+    Stream(String, Box<dyn Read + Send>),
+    State(String),
+}
+
+impl Input {
+    /// The instances of each file in turn. `-` is standard input.
+    pub fn files(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self::new(paths.into_iter().map(|path| Source::File(path.into())).collect())
+    }
+
+    /// The instances in a stream of bytes, which messages call `name`.
+    pub fn stream(name: &str, bytes: impl Read + Send + 'static) -> Self {
+        Self::new(vec![Source::Stream(name.to_owned(), Box::new(bytes))])
+    }
+
+    /// Just one instance, as `--state` gives it.
+    pub fn state(text: impl Into<String>) -> Self {
+        Self::new(vec![Source::State(text.into())])
+    }
+
+    fn new(sources: Vec<Source>) -> Self {
+        Self { sources, shard: (1, 1) }
+    }
+
+    /// Takes only every `count`th instance, from the `first` on. Each keeps its index.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless `first` is from 1 to `count`.
+    pub fn shard(self, first: u64, count: u64) -> Result<Self> {
+        if !(1..=count).contains(&first) {
+            return Err(Error::invalid("a shard is I/N with I from 1 to N, such as 2/8"));
+        }
+        Ok(Self { shard: (first, count), ..self })
+    }
+
+    /// The instances in order, about `most` at a time. The readers' remarks go to `monitor`. A file
+    /// that cannot be read gives an error, and does not stop the others.
+    pub(crate) fn batches<S: Send + 'static>(
+        self,
+        new_reader: impl Fn() -> Box<dyn Reader<S>> + Send + 'static,
+        most: usize,
+        monitor: Monitor,
+    ) -> impl Iterator<Item = Result<Batch<S>>> + Send {
+        let (Self { sources, shard: (first, step) }, mut next_index) = (self, 1);
+        let reads_ahead =
+            rayon::current_num_threads() > 1 && !matches!(sources[..], [Source::State(_)]);
+        let readings = sources.into_iter().flat_map(move |source| source.read(new_reader(), most));
+        let readings: Readings<S> = Box::new(readings);
+        let readings =
+            iter::once_with(move || if reads_ahead { read_ahead(readings) } else { readings });
+        readings.flatten().map(move |reading| {
+            let (origin, Found { mut instances, notes, .. }) = reading?;
+            for (line, note) in notes {
+                monitor.note(&locate(origin.as_deref(), line, &note));
+            }
+            let (mut indexes, mut first_index) = (next_index.., None);
+            next_index += instances.len() as u64;
+            instances.retain(|_| {
+                let index =
+                    indexes.next().filter(|index| step == 1 || index % step == first % step);
+                first_index = first_index.or(index);
+                index.is_some()
+            });
+            Ok(Batch { instances, origin, first_index: first_index.unwrap_or(0), step })
+        })
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input").finish_non_exhaustive()
+    }
+}
+
+/// Stretches of input, each with the name of its file, or why no more of a file can be read.
+type Readings<S> = Box<dyn Iterator<Item = Result<(Option<String>, Found<S>)>> + Send>;
+
+impl Source {
+    fn read<S: Send + 'static>(self, mut reader: Box<dyn Reader<S>>, most: usize) -> Readings<S> {
+        let mut opened = Some(match self {
+            Self::File(path) if path.as_os_str() == "-" => {
+                Ok(Instances::from_standard_input(reader))
+            }
+            Self::File(path) => Instances::from_file(&path, reader),
+            Self::Stream(name, bytes) => Ok(Instances::from_stream(bytes, &name, reader)),
+            Self::State(text) => {
+                let mut found = reader.text(&text, Column::State);
+                let mut only =
+                    Found { notes: std::mem::take(&mut found.notes), ..Found::default() };
+                only.push(1, found.into_only());
+                return Box::new(iter::once(Ok((None, only))));
+            }
+        });
+        // After an error or the end, the file is not put back.
+        let mut next = move || {
+            let Some(mut file) = opened.take().transpose()? else { return Ok(None) };
+            let reading = file.next_batch(most)?.map(|found| (Some(file.name().to_owned()), found));
+            opened = reading.is_some().then_some(Ok(file));
+            Ok(reading)
+        };
+        Box::new(iter::from_fn(move || next().transpose()))
+    }
+}
+
+/// Reads on a thread of its own. It is never waited for, since it may be waiting for input.
+fn read_ahead<S: Send + 'static>(readings: Readings<S>) -> Readings<S> {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    let read =
+        move || readings.map(Some).chain([None]).try_for_each(|it| sender.send(it).map_err(drop));
+    if let Err(error) = thread::Builder::new().spawn(read) {
+        return Box::new(iter::once(Err(Error::io("start a thread")(error))));
+    }
+    // The end is sent too, so that a reader's panic cannot pass for it.
+    let mut receiver = Some(receiver);
+    Box::new(
+        iter::from_fn(move || {
+            receiver.as_ref()?.recv().unwrap_or_else(|_| {
+                receiver = None;
+                Some(Err(Error::Fault("internal fault while reading".to_owned())))
+            })
+        })
+        .fuse(),
+    )
+}
+
+/// Instances from one place.
+pub(crate) struct Batch<S> {
+    pub instances: Vec<Instance<S>>,
+    /// The file's name; `None` for `--state`.
+    origin: Option<String>,
+    first_index: u64,
+    step: u64,
+}
+
+impl<S> Batch<S> {
+    /// An instance's index in the whole input, counting from 1 through all the files.
+    pub(crate) fn index(&self, place: usize) -> u64 {
+        self.first_index + place as u64 * self.step
+    }
+
+    /// Puts where an instance was read in front of a message about it.
+    pub(crate) fn locate(&self, place: usize, message: &str) -> String {
+        locate(self.origin.as_deref(), self.instances[place].line, message)
+    }
+}
+
+fn locate(origin: Option<&str>, line: u64, message: &str) -> String {
+    match origin {
+        Some(origin) => format!("{origin}, line {line}: {message}"),
+        None => format!("--state: {message}"),
+    }
+}

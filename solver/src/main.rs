@@ -1,5 +1,0 @@
-//! The `patdb` command.
-
-fn main() -> std::process::ExitCode {
-    patdb::run_command_line()
-}

@@ -1,0 +1,28 @@
+//! The traits that a puzzle implements, one for each kind of question that is asked of it.
+//!
+//! [`Puzzle`] is the rules, and all that a library user's own puzzle needs. A built-in puzzle adds
+//! [`Notation`] for reading and drawing, [`Searchable`] for tables, [`Surveyable`] for counting and
+//! drawing states, and [`Teachable`] for a method that people can learn.
+
+mod builtin;
+mod notation;
+mod puzzle;
+mod random;
+mod searchable;
+mod searcher;
+mod settings;
+mod surveyable;
+mod teachable;
+
+pub use builtin::Builtin;
+pub(crate) use notation::Notation;
+pub use puzzle::{Heuristic, Puzzle};
+pub(crate) use random::Random;
+pub(crate) use searchable::{Ladder, Searchable, StandIn};
+pub(crate) use searcher::{Distribution, Searcher, SimpleTree, wants_portable_code};
+pub use settings::Settings;
+pub(crate) use surveyable::{
+    Census, Sampler, Survey, Surveyable, among, no_such_depth, too_large_for_hardest,
+};
+pub use teachable::Stage;
+pub(crate) use teachable::{Expert, Teachable};

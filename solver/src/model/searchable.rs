@@ -1,0 +1,51 @@
+//! A puzzle that has tables to search with.
+
+use std::sync::Arc;
+
+use patdb_generator::{Size, Store};
+
+use super::{Puzzle, Searcher};
+use crate::error::Result;
+use crate::heuristic::{Plan, Vocabulary};
+
+/// A weaker plan that answers easy instances until the real plan's tables are worth building.
+pub(crate) struct StandIn<T> {
+    pub plan: Plan<T>,
+    /// The nodes that it may generate, over all instances, before the next plan takes over: about
+    /// as much work as building that one.
+    pub allowance: u64,
+}
+
+/// The heuristics and the instances that `compare` takes when it is given none.
+pub(crate) struct Ladder {
+    /// Weakest first.
+    pub specs: Vec<String>,
+    /// So many instances, at this depth or else uniformly random, let it finish within a minute.
+    pub count: u64,
+    pub depth: Option<u32>,
+}
+
+pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
+    /// Opens the plan's tables, building those that are missing.
+    fn compile(
+        self: &Arc<Self>,
+        plan: &Plan<Self::Term>,
+        store: &Store,
+    ) -> Result<Box<dyn Searcher<Self>>>;
+
+    fn ladder(&self) -> Ladder;
+
+    /// The plans to try before `plan`, weakest first.
+    fn stand_ins(&self, _plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {
+        Vec::new()
+    }
+
+    /// Where a table could have one of several layouts, makes the plan name the one that is
+    /// already in the store.
+    fn prefer_stored(&self, _plan: &mut Plan<Self::Term>, _store: &Store) {}
+
+    /// Lines of fact for `patdb heuristics`, such as the number of states.
+    fn facts(&self, _memory: Size) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,85 @@
+//! A heuristic that is ready to search with: a plan with its tables open.
+
+use patdb_generator::{Blueprint, Monitor};
+
+use super::Puzzle;
+use crate::error::{Error, Result};
+use crate::search::{Answer, Move, Request, Tree};
+
+/// How many states have each value of h, among the states of each class
+/// (see [`class_of`](super::Surveyable::class_of)). Only proportions within a class matter.
+pub(crate) type Distribution = Vec<Vec<f64>>;
+
+/// The one dynamic call between commands and a puzzle's own hot loop.
+pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
+    /// h of a state, or [`NO_WAY`](crate::search::NO_WAY).
+    fn estimate(&self, state: &P::State) -> Result<u32>;
+
+    /// Hands a [`Tree`] to the plain search, or an expander to the batched search. If `request.plain`, the
+    /// tree must be the [`SimpleTree`]'s, move for move.
+    fn search(&self, state: &P::State, request: &Request<'_>) -> Result<Answer>;
+
+    /// If it can be made stronger by building something in memory: about how many nodes could be
+    /// generated in the time that this takes.
+    fn upgrade_cost(&self) -> Option<u64> {
+        None
+    }
+
+    /// Builds that stronger searcher. Called only if there is an [`upgrade_cost`](Self::upgrade_cost).
+    fn upgrade(&self) -> Result<Box<dyn Searcher<P>>> {
+        Err(Error::Fault("internal fault: this search has no upgrade".to_owned()))
+    }
+
+    /// The tables that it has opened so far, if those depend on the instances.
+    fn opened_tables(&self) -> Option<Vec<Blueprint>> {
+        None
+    }
+
+    /// The exact distribution of h over all states, if it can be had within seconds.
+    fn distribution(&self, _monitor: &Monitor) -> Result<Option<Distribution>> {
+        Ok(None)
+    }
+}
+
+/// The tree of any puzzle under any estimate: the reference for the puzzles' faster ones.
+pub(crate) struct SimpleTree<'a, P: Puzzle, H> {
+    pub puzzle: &'a P,
+    pub start: &'a P::State,
+    pub estimate: H,
+}
+
+impl<P: Puzzle, H: Fn(&P::State) -> u32 + Sync> Tree for SimpleTree<'_, P, H> {
+    /// A state, and the move that led to it.
+    type Node = (P::State, Option<Move>);
+
+    fn root(&self) -> Self::Node {
+        (self.start.clone(), None)
+    }
+
+    #[inline]
+    fn moves(&self, &(_, last): &Self::Node) -> impl Iterator<Item = Move> {
+        let may_follow =
+            move |&next: &Move| last.is_none_or(|last| self.puzzle.may_follow(last, next));
+        (0..self.puzzle.move_count()).filter(may_follow)
+    }
+
+    #[inline]
+    fn child(&self, (state, _): &Self::Node, next: Move) -> Option<Self::Node> {
+        Some((self.puzzle.apply(state, next)?, Some(next)))
+    }
+
+    #[inline]
+    fn estimate(&self, (state, _): &Self::Node) -> u32 {
+        (self.estimate)(state)
+    }
+
+    #[inline]
+    fn is_goal(&self, (state, _): &Self::Node) -> bool {
+        self.puzzle.is_goal(state)
+    }
+}
+
+/// Whether `PATDB_PORTABLE=1` asks for each vector routine's portable twin.
+pub(crate) fn wants_portable_code() -> bool {
+    std::env::var_os("PATDB_PORTABLE").is_some_and(|value| value == "1")
+}

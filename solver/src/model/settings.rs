@@ -1,0 +1,51 @@
+//! The options with which a puzzle is opened by name.
+
+use std::path::PathBuf;
+
+use patdb_generator::{Size, Store};
+
+use crate::error::{Error, Result};
+
+/// How to open a [`Toolkit`](crate::Toolkit). Each field is the command line's option of that name,
+/// and a puzzle refuses those that do not apply to it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Tiles: `blank-last`, `blank-first`, or a whole board.
+    pub goal: Option<String>,
+    /// Cube: the order of facelets, `urfdlb`, `ulfrbd` or `net`.
+    pub layout: Option<String>,
+    /// Cube: a knowledge base for the corners-first method.
+    pub sequences: Option<PathBuf>,
+    /// Cube and `.tws`: the only moves to use, such as `R,U`.
+    pub moves: Option<String>,
+    /// Cube and `.tws`: `half` or `quarter`.
+    pub metric: Option<String>,
+    /// Cube and `.tws`: the only pieces to solve.
+    pub only: Option<String>,
+    /// The most for tables and stored states, and the size of `pdb`.
+    pub memory: Option<Size>,
+    /// Where tables are kept, with the monitor that gets notes and progress. The default is the
+    /// [`default_folder`](crate::default_folder).
+    pub store: Option<Store>,
+}
+
+impl Settings {
+    /// Refuses every puzzle option but those named, since none may be ignored.
+    pub(crate) fn allow(&self, puzzle: &str, allowed: &[&str]) -> Result<()> {
+        let given = [
+            ("goal", self.goal.is_some()),
+            ("layout", self.layout.is_some()),
+            ("sequences", self.sequences.is_some()),
+            ("moves", self.moves.is_some()),
+            ("metric", self.metric.is_some()),
+            ("only", self.only.is_some()),
+        ];
+        match given.iter().find(|(option, is_given)| *is_given && !allowed.contains(option)) {
+            Some((option, _)) => {
+                Err(Error::invalid(format!("--{option} does not apply to {puzzle}: leave it out")))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! A plan's tables, together with what has been built in memory to strengthen them.
+//!
+//! There are two such upgrades: one more distance of the perimeter, and a larger tier of tables.
+//! The searcher offers whichever is cheaper, and the solver decides when that has been earned.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use patdb_generator::{Monitor, Size, Store};
+
+use super::super::Tws;
+use super::super::model::Model;
+use super::super::pattern::choice::choose;
+use super::super::pattern::split::Split;
+use super::super::pattern::table::{Lookup, PatternTable, Storage};
+use super::super::transform::Position;
+use super::cells::Cells;
+use super::expander::Instance;
+use super::node::Nodes;
+use super::perimeter::{Filter, Perimeter};
+use super::tree::PlainTree;
+use crate::error::Result;
+use crate::model::{Distribution, Searcher};
+use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
+
+/// The entries in each tier of tables that is built in memory.
+const TIERS: [f64; 3] = [(1 << 21) as f64, (1 << 24) as f64, (1 << 27) as f64];
+
+/// About the nodes that could be generated in the time that a table takes to build.
+pub(in super::super) fn build_cost(model: &Model, split: &Split) -> f64 {
+    split.cost * model.moves.moves.len() as f64 / 48.0
+}
+
+/// The memory that a search may fill as it goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Workspace {
+    pub(in super::super) perimeter: Size,
+    pub(in super::super) tables: Size,
+}
+
+/// What a searcher shares with its upgrades.
+struct Shared {
+    model: Arc<Model>,
+    cells: Cells,
+    /// The plan's own tables.
+    tables: Vec<Lookup>,
+    workspace: Workspace,
+    perimeter: Mutex<Perimeter>,
+    store: Store,
+}
+
+#[derive(Clone)]
+pub(in super::super) struct TwsSearcher {
+    shared: Arc<Shared>,
+    /// The plan's tables, and those of the last of so many tiers.
+    tables: Vec<Lookup>,
+    tiers: usize,
+    /// The perimeter's filters, from distance 0.
+    filters: Vec<Arc<Filter>>,
+    /// The positions in the next filter, if there is room for it. 0 means that none is left out.
+    next_filter: Option<f64>,
+}
+
+enum Upgrade {
+    Filter,
+    Tier,
+}
+
+fn unsolvable() -> Status {
+    Status::Unsolvable("no sequence of moves leads to the goal".to_owned())
+}
+
+impl TwsSearcher {
+    pub(in super::super) fn new(
+        model: &Arc<Model>,
+        tables: Vec<Lookup>,
+        workspace: Workspace,
+        store: &Store,
+    ) -> Self {
+        let cells = Cells::new(model);
+        let memory = if model.target_decides_bans() { workspace.perimeter } else { Size(0) };
+        let perimeter = Perimeter::new(&cells, memory);
+        let (next_filter, perimeter) = (perimeter.size(0), Mutex::new(perimeter));
+        let (model, store) = (Arc::clone(model), store.clone());
+        let shared = Shared { model, cells, tables: tables.clone(), workspace, perimeter, store };
+        Self { shared: Arc::new(shared), tables, tiers: 0, filters: Vec::new(), next_filter }
+    }
+
+    /// The cheapest upgrade, and its cost in nodes.
+    fn next_upgrade(&self) -> Option<(Upgrade, f64)> {
+        let Shared { model, workspace, .. } = &*self.shared;
+        let is_exact = self.tiers > 0 && self.tables.iter().any(Lookup::is_exact);
+        if is_exact && model.definition.bans.is_empty() {
+            return None;
+        }
+        let filter =
+            self.next_filter.filter(|&size| size > 0.0).map(|size| (Upgrade::Filter, size));
+        let tier =
+            TIERS.get(self.tiers).filter(|&&entries| entries / 4.0 <= workspace.tables.0 as f64);
+        // Small tables are dearer by the entry, for their choice and their move tables.
+        let cost = |entries: f64| {
+            (entries / 48.0 + entries.sqrt() * 16.0) * model.moves.moves.len() as f64
+        };
+        let tier = tier.map(|&entries| (Upgrade::Tier, cost(entries)));
+        filter.into_iter().chain(tier).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    fn add_filter(&mut self) -> Result<()> {
+        let Shared { model, cells, perimeter, store, .. } = &*self.shared;
+        let mut perimeter = perimeter.lock().unwrap_or_else(PoisonError::into_inner);
+        self.filters.push(perimeter.filter(
+            self.filters.len(),
+            cells,
+            model.pruning(),
+            store.monitor(),
+        )?);
+        self.next_filter = perimeter.size(self.filters.len());
+        Ok(())
+    }
+
+    fn add_tier(&mut self) -> Result<()> {
+        let Shared { model, tables, store, .. } = &*self.shared;
+        self.tables.clone_from(tables);
+        for choice in choose(model, TIERS[self.tiers]) {
+            let source = PatternTable::new(model, choice.pattern, choice.split, Storage::Residues);
+            if source.layout().is_ok() {
+                self.tables.push(Lookup::new(&source, store.transient_table(&*source)?, 1)?);
+            }
+        }
+        self.tiers += 1;
+        Ok(())
+    }
+}
+
+impl Searcher<Tws> for TwsSearcher {
+    fn estimate(&self, state: &Position) -> Result<u32> {
+        let value = |table: &Lookup| table.evaluate(state).map_or(NO_WAY, |(_, value)| value);
+        Ok(self.tables.iter().map(value).max().unwrap_or(0))
+    }
+
+    fn search(&self, start: &Position, request: &Request<'_>) -> Result<Answer> {
+        let Shared { model, cells, .. } = &*self.shared;
+        let Some(nodes) = Nodes::new(cells, &self.tables, start) else {
+            return Ok(Answer::new(unsolvable()));
+        };
+        if request.plain {
+            return plain(&PlainTree { nodes: &nodes, pruning: model.pruning() }, request);
+        }
+        let pairwise = (request.aim == Aim::All).then(|| model.pruning().pairwise());
+        let instance = Instance {
+            nodes: &nodes,
+            pruning: pairwise.as_ref().unwrap_or(model.pruning()),
+            filters: &self.filters.iter().map(|filter| filter.words()).collect::<Vec<_>>(),
+            // The iteration before is cheap, and shows the engine how to divide the next.
+            first_bound: request.lower_bound.saturating_sub(1),
+            is_start_legal: model.definition.broken_ban(start).is_none(),
+        };
+        // Where the perimeter holds every position, no solution is longer than it is deep.
+        let (mut within, depth) = (*request, self.filters.len() as u32);
+        let is_cut = self.next_filter == Some(0.0) && request.budget.max_depth() >= depth;
+        if is_cut {
+            within.budget.limits.max_depth = Some(depth);
+        }
+        let mut answer = instance.search(&within)?;
+        if is_cut && answer.status == Status::Limit(Limit::Depth) {
+            answer.status = unsolvable();
+        }
+        Ok(answer)
+    }
+
+    fn upgrade_cost(&self) -> Option<u64> {
+        self.next_upgrade().map(|(_, cost)| cost as u64)
+    }
+
+    fn upgrade(&self) -> Result<Box<dyn Searcher<Tws>>> {
+        let mut stronger = self.clone();
+        match self.next_upgrade() {
+            Some((Upgrade::Filter, _)) => stronger.add_filter()?,
+            Some((Upgrade::Tier, _)) => stronger.add_tier()?,
+            None => {}
+        }
+        Ok(Box::new(stronger))
+    }
+
+    /// Every state of a pattern stands for equally many states of the puzzle.
+    fn distribution(&self, _: &Monitor) -> Result<Option<Distribution>> {
+        Ok(match &self.tables[..] {
+            [] => Some(vec![vec![1.0]]),
+            [only] => only.counts().map(|counts| vec![counts.iter().map(|&n| n as f64).collect()]),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! Keeps the work of building tables in proportion to the instances.
+//!
+//! A search starts with what is cheap, and goes on until it has spent a share of what the next
+//! *stage* would cost to build. Then it builds that stage and tries again. So an easy instance
+//! never waits for a large table, and a hard one loses only a fraction of the table's build time.
+//!
+//! The stages are those of the stand-in plans, and then those of the solver's own plan. A plan has
+//! one stage, or several if its searcher can [upgrade](Searcher::upgrade) itself in memory.
+//!
+//! A stand-in's stages are used up once, by all instances together, and their work counts as part
+//! of getting the tables. Each instance goes through the own plan's stages by itself, so that its
+//! counts do not depend on the other instances or on the threads.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use patdb_generator::Store;
+
+use crate::error::Result;
+use crate::model::{Puzzle, Searcher};
+use crate::search::{Answer, Limit, Request, Status};
+
+/// A stand-in's stage may spend the cost of its upgrade divided by this.
+const STAND_IN_DIVISOR: u64 = 3;
+/// The same for the own plan, where every instance spends that share again.
+const OWN_DIVISOR: u64 = 24;
+/// An upgrade that costs fewer nodes than this is built at once.
+const NEGLIGIBLE_COST: u64 = 256;
+
+type Open<P> = Box<dyn Fn(&Store) -> Result<Box<dyn Searcher<P>>> + Send + Sync>;
+
+/// A plan whose tables are not opened until an instance needs them.
+pub(super) struct LazyPlan<P> {
+    pub spec: String,
+    pub open: Open<P>,
+    /// The nodes that a stand-in may generate in all its stages. The own plan has no limit.
+    pub allowance: Option<u64>,
+}
+
+pub(super) struct Escalation<P> {
+    /// The stand-ins, weakest first, and then the own plan.
+    plans: Vec<LazyPlan<P>>,
+    /// The first plan that is not used up, and its current stage once it is open.
+    current: Mutex<(usize, Option<Arc<Stage<P>>>)>,
+    /// The first stage of the own plan. Once that is open, the stand-ins are passed over.
+    own: OnceLock<Arc<Stage<P>>>,
+}
+
+struct Stage<P> {
+    searcher: Box<dyn Searcher<P>>,
+    /// Its place in the list of plans.
+    plan: usize,
+    /// The nodes that it may generate before the next stage takes over.
+    allowance: AtomicU64,
+    /// The allowance of the plan's later stages, if it has any.
+    later: Option<u64>,
+    upgraded: OnceLock<Arc<Self>>,
+}
+
+impl<P: Puzzle> Escalation<P> {
+    pub(super) fn new(plans: Vec<LazyPlan<P>>) -> Self {
+        Self { plans, current: Mutex::new((0, None)), own: OnceLock::new() }
+    }
+
+    /// The own plan's spec.
+    pub(super) fn spec(&self) -> &str {
+        &self.plans[self.plans.len() - 1].spec
+    }
+
+    /// The own plan's searcher, if it is open.
+    #[inline]
+    pub(super) fn opened(&self) -> Option<&dyn Searcher<P>> {
+        self.own.get().map(|stage| &*stage.searcher)
+    }
+
+    /// The own plan's searcher. Two threads may both open it, but the store builds each table once.
+    #[inline]
+    pub(super) fn searcher(&self, store: &Store) -> Result<&dyn Searcher<P>> {
+        if self.own.get().is_none() {
+            self.open(self.plans.len() - 1, store)?;
+        }
+        Ok(&*self.own.wait().searcher)
+    }
+
+    /// The answer, and the spec of the plan that gave it.
+    #[inline]
+    pub(super) fn search(
+        &self,
+        state: &P::State,
+        request: &Request<'_>,
+        store: &Store,
+    ) -> Result<(Answer, &str)> {
+        if request.plain || self.own.get().is_some_and(|stage| stage.later.is_none()) {
+            return Ok((self.searcher(store)?.search(state, request)?, self.spec()));
+        }
+        self.escalate(state, request, store)
+    }
+
+    fn escalate(
+        &self,
+        state: &P::State,
+        request: &Request<'_>,
+        store: &Store,
+    ) -> Result<(Answer, &str)> {
+        let (mut stage, mut total) =
+            (self.current(store)?, Answer::new(Status::Limit(Limit::Nodes)));
+        loop {
+            let (plan, allowance) = (&self.plans[stage.plan], stage.allowance.load(Relaxed));
+            let mut wants_upgrade = true;
+            if allowance > 0 {
+                // Shares must grow even where costs do not, or no iteration would ever be finished.
+                let (share, left) =
+                    (allowance.max(total.nodes.generated / 4), request.budget.after(&total));
+                let (budget, lower_bound) = (left.at_most(share), total.lower_bound);
+                let answer =
+                    stage.searcher.search(state, &Request { budget, lower_bound, ..*request })?;
+                wants_upgrade =
+                    answer.status == Status::Limit(Limit::Nodes) && budget.limits != left.limits;
+                if plan.allowance.is_none() {
+                    total = total.followed_by(answer);
+                    if !wants_upgrade {
+                        return Ok((total, &plan.spec));
+                    }
+                } else if let Status::Limit(Limit::Nodes | Limit::Time) = answer.status {
+                    total.lower_bound = lower_bound.max(answer.lower_bound);
+                } else {
+                    let unused = allowance.saturating_sub(answer.nodes.generated);
+                    stage.allowance.store(unused, Relaxed);
+                    return Ok((total.followed_by(answer), &plan.spec));
+                }
+            }
+            let later = stage.later.filter(|_| wants_upgrade);
+            let next = later.map(|allowance| self.upgrade(&stage, allowance)).transpose()?;
+            if plan.allowance.is_some() {
+                *self.lock() = (stage.plan + usize::from(next.is_none()), next.clone());
+            }
+            // What a stand-in has built in memory is freed before the next plan's tables are built.
+            drop(stage);
+            stage = next.map_or_else(|| self.current(store), Ok)?;
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, (usize, Option<Arc<Stage<P>>>)> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The stage at which an instance starts.
+    fn current(&self, store: &Store) -> Result<Arc<Stage<P>>> {
+        let (plan, stage) = self.lock().clone();
+        self.own.get().cloned().or(stage).map_or_else(|| self.open(plan, store), Ok)
+    }
+
+    #[cold]
+    fn open(&self, plan: usize, store: &Store) -> Result<Arc<Stage<P>>> {
+        let LazyPlan { open, allowance, .. } = &self.plans[plan];
+        let stage = self.stage(plan, open(store)?, allowance.unwrap_or(u64::MAX));
+        if allowance.is_none() {
+            return Ok(Arc::clone(self.own.get_or_init(|| stage)));
+        }
+        *self.lock() = (plan, Some(Arc::clone(&stage)));
+        Ok(stage)
+    }
+
+    fn upgrade(&self, stage: &Stage<P>, allowance: u64) -> Result<Arc<Stage<P>>> {
+        if stage.upgraded.get().is_none() {
+            let _ =
+                stage.upgraded.set(self.stage(stage.plan, stage.searcher.upgrade()?, allowance));
+        }
+        Ok(Arc::clone(stage.upgraded.wait()))
+    }
+
+    /// Divides `allowance` between a searcher and its upgrades. An upgrade that costs more than
+    /// all of it could never pay for itself.
+    fn stage(&self, plan: usize, searcher: Box<dyn Searcher<P>>, allowance: u64) -> Arc<Stage<P>> {
+        let divisor = self.plans[plan].allowance.map_or(OWN_DIVISOR, |_| STAND_IN_DIVISOR);
+        let cost = searcher.upgrade_cost().filter(|&cost| cost <= allowance);
+        let share = cost.map(|cost| if cost < NEGLIGIBLE_COST { 0 } else { cost / divisor });
+        let (later, upgraded) = (share.map(|share| allowance - share), OnceLock::new());
+        let allowance = share.unwrap_or(allowance).into();
+        Arc::new(Stage { searcher, plan, allowance, later, upgraded })
+    }
+}

@@ -1,0 +1,18 @@
+//! Solving instances: one at a time with a [`Solver`], and many with a [`Scheduler`].
+//!
+//! `options` choose a plan, and `escalation` tries weaker tables before it. `respell` completes the
+//! list of all solutions, and `staged` replays a solution by a method for people.
+
+mod escalation;
+mod options;
+mod respell;
+mod scheduler;
+mod simple;
+mod solver;
+mod staged;
+
+pub use options::{Options, default_folder};
+pub(crate) use scheduler::{AnswerFn, Scheduler, Share};
+pub(crate) use solver::Solved;
+pub use solver::Solver;
+pub(crate) use staged::Staged;

@@ -1,0 +1,263 @@
+//! A puzzle and a heuristic, ready to answer instances.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use patdb_generator::internal::Instant;
+use patdb_generator::{Blueprint, Monitor, Size, Store};
+
+use super::Options;
+use super::escalation::{Escalation, LazyPlan};
+use super::options::advice;
+use super::respell::all_spellings;
+use super::simple::{BreadthFirst, Custom};
+use crate::error::{Error, Result};
+use crate::heuristic::Plan;
+use crate::model::{Builtin, Heuristic, Puzzle, Searcher, StandIn};
+use crate::search::{Aim, Answer, Budget, Limit, Limits, Move, Request, Status};
+
+/// Checking so many bytes of a built table takes about as long as generating a node.
+const BYTES_PER_NODE: u64 = 2048;
+
+/// Finds shortest solutions, and replays each before it is returned.
+///
+/// Tables are opened, or built, when an instance first needs them. A solver can be shared between
+/// threads, and spreads a hard instance over rayon's.
+pub struct Solver<P: Puzzle> {
+    puzzle: Arc<P>,
+    escalation: Escalation<P>,
+    store: Store,
+    memory: Option<Size>,
+    /// The heuristic's tables, for an ordinary instance. Those of a caller's own are not known.
+    tables: Vec<Blueprint>,
+    bytes: u64,
+    is_consistent: bool,
+}
+
+/// An answer, with what only the commands need.
+pub(crate) struct Solved<'a, S> {
+    pub answer: Answer,
+    /// The goal that the solution reaches.
+    pub end: Option<S>,
+    /// The heuristic that gave the answer.
+    pub spec: &'a str,
+}
+
+impl<P: Builtin> Solver<P> {
+    /// A solver for a built-in puzzle.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the heuristic is mistyped, inadmissible or larger than the memory.
+    pub fn new(puzzle: P, options: &Options) -> Result<Self> {
+        Self::shared(&Arc::new(puzzle), options)
+    }
+
+    pub(crate) fn shared(puzzle: &Arc<P>, options: &Options) -> Result<Self> {
+        let store = options.open_store()?;
+        let plan = options.best_plan(&**puzzle, &store)?;
+        let tables: Vec<_> = plan.tables(&**puzzle).iter().map(|it| it.blueprint()).collect();
+        let bytes = plan.bytes(&**puzzle).0;
+        let is_consistent = plan.terms().all(|term| puzzle.is_consistent(term));
+        let mut stand_ins =
+            if options.heuristic.is_none() { puzzle.stand_ins(&plan) } else { Vec::new() };
+        // Once the real tables are there, a stand-in saves only the time of checking them.
+        if !stand_ins.is_empty() && tables.iter().all(|table| store.has(table)) {
+            stand_ins.retain_mut(|StandIn { plan, allowance }| {
+                *allowance = (bytes / BYTES_PER_NODE).min(*allowance);
+                plan.tables(&**puzzle).is_empty()
+            });
+        }
+        let lazy = |plan: Plan<P::Term>, allowance: Option<u64>| {
+            let (puzzle, spec) = (Arc::clone(puzzle), plan.spec.clone());
+            let advises = options.advises && allowance.is_none();
+            let open = move |store: &Store| {
+                store.check_fit(&plan.tables(&*puzzle))?;
+                if advises && let Some(advice) = advice(&*puzzle, &plan) {
+                    store.monitor().note(&advice);
+                }
+                puzzle.compile(&plan, store)
+            };
+            LazyPlan { spec, open: Box::new(open), allowance }
+        };
+        let stand_ins = stand_ins.into_iter().filter(|stand_in| stand_in.allowance > 0);
+        let plans = stand_ins.map(|it| lazy(it.plan, Some(it.allowance))).chain([lazy(plan, None)]);
+        let (escalation, memory) = (Escalation::new(plans.collect()), options.memory);
+        let puzzle = Arc::clone(puzzle);
+        Ok(Self { puzzle, escalation, store, memory, tables, bytes, is_consistent })
+    }
+}
+
+impl<P: Puzzle> Solver<P> {
+    /// A solver for any puzzle, under a heuristic of the caller's own.
+    pub fn with_heuristic(puzzle: P, heuristic: impl Heuristic<P>) -> Self {
+        let (name, bytes, heuristic) = (heuristic.name(), heuristic.bytes(), Arc::new(heuristic));
+        let searcher = move |puzzle| Custom(puzzle, Arc::clone(&heuristic));
+        Self { bytes, ..Self::without_plan(Arc::new(puzzle), name, searcher) }
+    }
+
+    /// A solver that uses no heuristic, and keeps its nodes within `memory`.
+    pub(crate) fn breadth_first(puzzle: &Arc<P>, memory: Option<Size>) -> Self {
+        Self { memory, ..Self::without_plan(Arc::clone(puzzle), String::new(), BreadthFirst) }
+    }
+
+    fn without_plan<S: Searcher<P> + 'static>(
+        puzzle: Arc<P>,
+        spec: String,
+        searcher: impl Fn(Arc<P>) -> S + Send + Sync + 'static,
+    ) -> Self {
+        let shared = Arc::clone(&puzzle);
+        let open = move |_: &Store| Ok(Box::new(searcher(Arc::clone(&shared))) as _);
+        Self {
+            puzzle,
+            escalation: Escalation::new(vec![LazyPlan {
+                spec,
+                open: Box::new(open),
+                allowance: None,
+            }]),
+            store: Store::in_memory(),
+            memory: None,
+            tables: Vec::new(),
+            bytes: 0,
+            is_consistent: false,
+        }
+    }
+
+    /// Reports to `monitor`, and stops when it says so.
+    #[must_use]
+    pub fn with_monitor(self, monitor: Monitor) -> Self {
+        Self { store: self.store.with_monitor(monitor), ..self }
+    }
+
+    /// The puzzle.
+    pub fn puzzle(&self) -> &P {
+        &self.puzzle
+    }
+
+    /// The heuristic's resolved spec, or its name.
+    pub fn heuristic(&self) -> &str {
+        self.escalation.spec()
+    }
+
+    /// The heuristic's value for a state, or [`NO_WAY`](crate::NO_WAY).
+    ///
+    /// # Errors
+    /// [`Error::Table`] if a table cannot be had.
+    pub fn estimate(&self, state: &P::State) -> Result<u32> {
+        self.searcher()?.estimate(state)
+    }
+
+    /// Finds a shortest solution.
+    ///
+    /// # Errors
+    /// [`Error::Table`] if a table cannot be had, and [`Error::Fault`] if a solution fails its
+    /// replay.
+    pub fn solve(&self, state: &P::State) -> Result<Answer> {
+        self.solve_within(state, Limits::default())
+    }
+
+    /// Finds a shortest solution, unless a limit is met first.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn solve_within(&self, state: &P::State, limits: Limits) -> Result<Answer> {
+        Ok(self.run(state, &Request::new(self.budget(limits)))?.answer)
+    }
+
+    /// Finds every shortest solution, with commuting moves in each order.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn solve_all(&self, state: &P::State, limits: Limits) -> Result<Answer> {
+        let request = Request { aim: Aim::All, ..Request::new(self.budget(limits)) };
+        Ok(self.run(state, &request)?.answer)
+    }
+
+    pub(crate) fn budget(&self, limits: Limits) -> Budget<'_> {
+        Budget { limits, memory: self.memory, monitor: self.store.monitor() }
+    }
+
+    #[inline]
+    pub(crate) fn run(
+        &self,
+        state: &P::State,
+        request: &Request<'_>,
+    ) -> Result<Solved<'_, P::State>> {
+        let (mut answer, spec) = match self.puzzle.why_unsolvable(state) {
+            Some(reason) => (Answer::new(Status::Unsolvable(reason)), self.heuristic()),
+            None => self.escalation.search(state, request, &self.store)?,
+        };
+        if !answer.solutions.is_empty() {
+            self.list_all(state, &mut answer, request.budget)?;
+        }
+        let end = answer.solution().map(|moves| self.replay(state, moves)).transpose()?;
+        Ok(Solved { answer, end, spec })
+    }
+
+    /// Adds the solutions that move pruning left out, in the time that the search has left.
+    fn list_all(&self, start: &P::State, answer: &mut Answer, budget: Budget<'_>) -> Result<()> {
+        let (found, started) = (std::mem::take(&mut answer.solutions), Instant::now());
+        let listed = budget.after(answer).in_time(|monitor| {
+            let all = all_spellings(&*self.puzzle, start, found, monitor)?;
+            for moves in all.iter().flatten() {
+                monitor.check()?;
+                self.replay(start, moves)?;
+            }
+            Ok(all)
+        })?;
+        match listed {
+            Some(Some(all)) => answer.solutions = all,
+            Some(None) => answer.status = Status::Limit(Limit::Solutions),
+            None => answer.status = Status::Limit(Limit::Time),
+        }
+        answer.time += started.elapsed();
+        Ok(())
+    }
+
+    /// The goal that a solution reaches, by the puzzle's simple move code.
+    #[inline]
+    pub(crate) fn replay(&self, start: &P::State, moves: &[Move]) -> Result<P::State> {
+        let puzzle = &*self.puzzle;
+        puzzle.apply_all(start, moves).filter(|end| puzzle.is_goal(end)).ok_or_else(|| {
+            let (moves, state) = (puzzle.format_moves(moves), puzzle.format_state(start));
+            Error::Fault(format!("internal fault: `{moves}` does not solve {state}"))
+        })
+    }
+
+    /// Whether the own plan is open, so that answers no longer depend on the instances' order.
+    pub(crate) fn is_open(&self) -> bool {
+        self.escalation.opened().is_some()
+    }
+
+    pub(crate) fn searcher(&self) -> Result<&dyn Searcher<P>> {
+        self.escalation.searcher(&self.store)
+    }
+
+    /// The size of the heuristic's tables.
+    pub(crate) fn bytes(&self) -> u64 {
+        let size = |tables: Vec<Blueprint>| tables.iter().map(|table| table.bytes).sum();
+        self.opened_tables().map_or(self.bytes, size)
+    }
+
+    fn opened_tables(&self) -> Option<Vec<Blueprint>> {
+        self.escalation.opened()?.opened_tables()
+    }
+
+    pub(crate) fn is_consistent(&self) -> bool {
+        self.is_consistent
+    }
+
+    /// How long the tables took to build, if that is known for all of them.
+    pub(crate) fn build_time(&self) -> Option<Duration> {
+        let is_known = self.bytes == 0 || !self.tables.is_empty();
+        let tables = self.opened_tables().unwrap_or_else(|| self.tables.clone());
+        let times = tables.iter().map(|table| self.store.build_time(table));
+        times.sum::<Option<Duration>>().filter(|_| is_known)
+    }
+}
+
+impl<P: Puzzle> fmt::Debug for Solver<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Solver({}, {})", self.puzzle.name(), self.heuristic())
+    }
+}

@@ -1,0 +1,136 @@
+//! Breadth-first search from the goal over whole states, which works for any puzzle.
+//!
+//! Moves are reversible, so only the last two levels can come up again. States are told apart by
+//! 128-bit hashes, their *fingerprints*, and only the last level is kept whole.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::mem;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::error::{Error, Result};
+use crate::model::Surveyable;
+use crate::search::Budget;
+
+/// A fingerprint's share of a hash set at its emptiest, while the set is being regrown.
+const FINGERPRINT_BYTES: usize = 48;
+
+/// What came of looking for the next level.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Level {
+    /// So many states, which are now the deepest.
+    Listed(u64),
+    /// So many states, which were not kept. Fingerprints are far smaller than states, so a level
+    /// that is too large to go on from may still be counted.
+    Counted(u64),
+    /// No state lies deeper.
+    Empty,
+    /// It has more states than were asked for.
+    TooMany,
+    OutOfMemory,
+}
+
+pub(super) struct Levels<'a, P: Surveyable> {
+    puzzle: &'a P,
+    budget: Budget<'a>,
+    /// The deepest level, in the order in which it was found.
+    pub states: Vec<P::State>,
+    current: Fingerprints,
+    previous: Fingerprints,
+    bytes: Bytes,
+}
+
+type Fingerprints = HashSet<u128, BuildHasherDefault<LowBits>>;
+
+impl<'a, P: Surveyable> Levels<'a, P> {
+    pub(super) fn new(puzzle: &'a P, budget: Budget<'a>) -> Result<Self> {
+        let goal = puzzle.goal().ok_or_else(|| Error::invalid("this puzzle has no single goal"))?;
+        let (mut bytes, previous) = (Bytes::default(), HashSet::default());
+        let current = Fingerprints::from_iter([bytes.fingerprint(&goal)]);
+        Ok(Self { puzzle, budget, states: vec![goal], current, previous, bytes })
+    }
+
+    /// Looks for the next level, as long as it and the two before it have at `most` so many states.
+    /// With `keep`, it moves on to that level if the states fit in memory.
+    pub(super) fn advance(&mut self, most: usize, mut keep: bool) -> Result<Level> {
+        let (monitor, memory) = (self.budget.monitor, self.budget.state_memory().0);
+        let _task = monitor.task("counting states");
+        let (mut next, mut states) = (Fingerprints::default(), Vec::new());
+        let moves = self.puzzle.move_count();
+        for (done, state) in self.states.iter().enumerate() {
+            if done % 256 == 0 {
+                monitor.check()?;
+                monitor.progress(done as u64, self.states.len() as u64);
+            }
+            if next.try_reserve(moves.into()).is_err() {
+                return Ok(Level::OutOfMemory);
+            }
+            keep = keep && states.try_reserve(moves.into()).is_ok();
+            for child in (0..moves).filter_map(|next| self.puzzle.apply(state, next)) {
+                let print = self.bytes.fingerprint(&child);
+                let is_old = self.previous.contains(&print) || self.current.contains(&print);
+                if !is_old && next.insert(print) && keep {
+                    states.push(child);
+                }
+            }
+            let fingerprints = self.previous.len() + self.current.len() + next.len();
+            let fits = |more: usize| {
+                let whole = (self.states.len() + more) * self.puzzle.state_bytes();
+                (fingerprints * FINGERPRINT_BYTES + whole) as u64 <= memory
+            };
+            if fingerprints > most {
+                return Ok(Level::TooMany);
+            } else if !fits(0) {
+                return Ok(Level::OutOfMemory);
+            } else if !keep || !fits(states.capacity()) {
+                (keep, states) = (false, Vec::new());
+            }
+        }
+        Ok(match next.len() as u64 {
+            0 => Level::Empty,
+            count if keep => {
+                self.previous = mem::replace(&mut self.current, next);
+                self.states = states;
+                Level::Listed(count)
+            }
+            count => Level::Counted(count),
+        })
+    }
+}
+
+/// Collects the bytes that a state hashes, so that they can be hashed in one call.
+#[derive(Default)]
+struct Bytes(Vec<u8>);
+
+impl Bytes {
+    fn fingerprint(&mut self, state: &impl Hash) -> u128 {
+        self.0.clear();
+        state.hash(self);
+        xxh3_128(&self.0)
+    }
+}
+
+impl Hasher for Bytes {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        xxh3_128(&self.0) as u64
+    }
+}
+
+/// A fingerprint is a hash already.
+#[derive(Default)]
+struct LowBits(u64);
+
+impl Hasher for LowBits {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.first_chunk().map_or(0, |low| u64::from_ne_bytes(*low));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,98 @@
+//! [`Toolkit`]: every command for any puzzle by name, with a file for each command and its records.
+
+mod census;
+mod compare;
+mod comparison;
+mod eval;
+mod heuristics;
+mod play;
+pub(crate) mod registry;
+mod scramble;
+mod solve;
+mod solve_record;
+mod stream;
+mod tables;
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+
+use patdb_generator::{Size, Store};
+
+pub use census::CensusRecord;
+pub use compare::CompareOptions;
+pub use comparison::{Comparison, InstanceRecord, IterationRecord, TrialRecord};
+pub use eval::EvalRecord;
+pub use heuristics::HeuristicRecord;
+pub use play::ApplyRecord;
+pub(crate) use registry::{AnyPuzzle, with_puzzle};
+pub use scramble::{ScrambleOptions, ScrambleRecord};
+pub use solve::{Method, SolveOptions};
+pub use solve_record::{Outcome, SolveRecord};
+pub use stream::Stream;
+pub use tables::{Integrity, TableRecord, VerifyRecord};
+
+use crate::error::Result;
+use crate::model::{Notation, Puzzle, Settings, Survey};
+use crate::search::{Budget, Limits};
+use crate::solve::{Options, default_folder};
+
+/// A puzzle chosen by name, with a method for each of the `patdb` commands.
+///
+/// States and moves are text, in the forms that the command line reads and prints. Results are
+/// records, which serialise to the command line's JSON and CSV rows. Notes, progress and
+/// cancellation go through the [`Monitor`](crate::Monitor) of the settings' store.
+///
+/// Every method returns [`Error::Invalid`](crate::Error::Invalid) for a request that is wrong, and
+/// [`Error::Table`](crate::Error::Table) if a table cannot be had or the work is cancelled.
+#[derive(Clone)]
+pub struct Toolkit {
+    puzzle: AnyPuzzle,
+    store: Store,
+    memory: Option<Size>,
+}
+
+impl Toolkit {
+    /// The names that [`open`](Self::open) takes, as a phrase for people.
+    pub const PUZZLES: &str = registry::NAMES;
+
+    /// Opens a puzzle: `rotation`, `cube`, `15-puzzle`, `tiles:4x3`, the path of a `.tws` file, ….
+    pub fn open(name: &str, settings: &Settings) -> Result<Self> {
+        let puzzle = registry::open(name, settings)?;
+        let store = settings.store.clone().map_or_else(|| default_folder().map(Store::new), Ok)?;
+        if let Some(notice) = with_puzzle!(&puzzle, puzzle => puzzle.notice()) {
+            store.monitor().note(&notice);
+        }
+        Ok(Self { puzzle, store, memory: settings.memory })
+    }
+
+    /// The puzzle's name, as the headers of its tables have it.
+    pub fn name(&self) -> String {
+        with_puzzle!(&self.puzzle, puzzle => puzzle.name())
+    }
+
+    fn options(&self, heuristic: Option<&str>) -> Options {
+        let (heuristic, store) = (heuristic.map(str::to_owned), Some(self.store.clone()));
+        Options { heuristic, memory: self.memory, store, advises: false }
+    }
+
+    fn survey(&self, max_depth: Option<u32>) -> Survey<'_> {
+        let (store, limits) = (&self.store, Limits { max_depth, ..Limits::default() });
+        Survey { store, budget: Budget { limits, memory: self.memory, monitor: store.monitor() } }
+    }
+
+    /// The given seed, or a new one, which the user is told.
+    fn seed(&self, given: Option<u64>) -> u64 {
+        given.unwrap_or_else(|| {
+            let seed = RandomState::new().hash_one(0) >> 32;
+            let note = format!("the seed is {seed}; repeat this run with --seed {seed}");
+            self.store.monitor().note(&note);
+            seed
+        })
+    }
+}
+
+impl fmt::Debug for Toolkit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Toolkit({})", self.name())
+    }
+}

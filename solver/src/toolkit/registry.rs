@@ -1,0 +1,65 @@
+//! The one place that maps names to puzzles, and tables back to their abstractions.
+
+use std::sync::Arc;
+
+use patdb_generator::{Abstraction, Blueprint, Compressed};
+
+use crate::error::{Error, Result};
+use crate::input::quote;
+use crate::model::Settings;
+use crate::puzzles::{cube, rotation, tiles, tws};
+
+pub(super) const NAMES: &str =
+    "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle), or the path of a .tws file";
+
+#[derive(Clone)]
+pub(crate) enum AnyPuzzle {
+    Rotation(Arc<rotation::Rotation>),
+    Cube(Arc<cube::RubiksCube>),
+    CustomCube(Arc<cube::CustomCube>),
+    Tiles(Arc<tiles::Tiles>),
+    Tws(Arc<tws::Tws>),
+}
+
+/// Evaluates `$work` with `$puzzle` bound to the puzzle inside an [`AnyPuzzle`]. The work is
+/// compiled for each puzzle, so the choice is made once for a command, and not for each state.
+macro_rules! with_puzzle {
+    ($any:expr, $puzzle:ident => $work:expr) => {
+        match $any {
+            $crate::toolkit::AnyPuzzle::Rotation($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::Cube($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::CustomCube($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::Tiles($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::Tws($puzzle) => $work,
+        }
+    };
+}
+pub(crate) use with_puzzle;
+
+pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
+    if let Some(rotation) = rotation::open(name, settings)? {
+        Ok(AnyPuzzle::Rotation(rotation.into()))
+    } else if let Some(cube) = cube::open(name, settings)? {
+        let custom = cube::CustomCube::new(&cube, settings)?;
+        Ok(custom
+            .map_or_else(|| AnyPuzzle::Cube(cube.into()), |it| AnyPuzzle::CustomCube(it.into())))
+    } else if let Some(tiles) = tiles::open(name, settings)? {
+        Ok(AnyPuzzle::Tiles(tiles.into()))
+    } else if let Some(defined) = tws::open(name, settings)? {
+        Ok(AnyPuzzle::Tws(defined.into()))
+    } else {
+        Err(Error::invalid(format!("there is no puzzle {}: expected {NAMES}", quote(name))))
+    }
+}
+
+/// The abstraction of which a file claims to be the table. The claim is untrusted: it is accepted
+/// only if that abstraction has the very same blueprint.
+pub(crate) fn rebuild(claim: &Blueprint) -> Option<Arc<dyn Abstraction>> {
+    let (scheme, factor) = Compressed::split_scheme(&claim.scheme).unwrap_or((&claim.scheme, 1));
+    let puzzles = [rotation::rebuild, cube::rebuild, tiles::rebuild, tws::rebuild];
+    let mut abstraction = puzzles.iter().find_map(|rebuild| rebuild(scheme, &claim.recipe))?;
+    if factor > 1 {
+        abstraction = Arc::new(Compressed::new(abstraction, factor).ok()?);
+    }
+    (abstraction.blueprint() == *claim).then_some(abstraction)
+}

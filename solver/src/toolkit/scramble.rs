@@ -1,0 +1,100 @@
+//! `scramble`.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Toolkit, with_puzzle};
+use crate::error::{Error, Result};
+use crate::model::{Builtin, Random};
+use crate::search::Limits;
+use crate::solve::Solver;
+use crate::survey::{self, Distance};
+
+/// Which states to draw. The default is one, uniformly at random.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ScrambleOptions {
+    /// How many. The default is 1, or all the hardest.
+    pub count: Option<u64>,
+    /// A seed gives the same states in every release. Without one, one is drawn and noted.
+    pub seed: Option<u64>,
+    /// Only states whose shortest solution has just this length.
+    pub depth: Option<u32>,
+    /// Only the states that need the most moves.
+    pub hardest: bool,
+}
+
+/// A state that was drawn.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ScrambleRecord {
+    /// Its place among them, from 1.
+    pub index: u64,
+    /// The state, on one line.
+    pub state: String,
+}
+
+type Drawn<T> = Box<dyn Iterator<Item = Result<T>> + Send>;
+
+impl Toolkit {
+    /// Draws states, each as it is asked for.
+    pub fn scramble(
+        &self,
+        options: &ScrambleOptions,
+    ) -> Result<impl Iterator<Item = Result<ScrambleRecord>> + Send + use<>> {
+        with_puzzle!(&self.puzzle, puzzle => self.scramble_records(puzzle, options))
+    }
+
+    fn scramble_records<P: Builtin>(
+        &self,
+        puzzle: &Arc<P>,
+        options: &ScrambleOptions,
+    ) -> Result<Drawn<ScrambleRecord>> {
+        let (states, puzzle) = (self.draw_states(puzzle, options)?, Arc::clone(puzzle));
+        let record = move |(state, index): (Result<_>, _)| {
+            Ok(ScrambleRecord { index, state: puzzle.format_state(&state?) })
+        };
+        Ok(Box::new(states.zip(1..).map(record)))
+    }
+
+    /// The states that `scramble` and `compare` share.
+    pub(super) fn draw_states<P: Builtin>(
+        &self,
+        puzzle: &Arc<P>,
+        &ScrambleOptions { count, seed, depth, hardest }: &ScrambleOptions,
+    ) -> Result<Drawn<P::State>> {
+        let (survey, monitor) = (self.survey(None), self.store.monitor().clone());
+        if !hardest {
+            let distance = || self.distance(puzzle);
+            let mut draw = survey::sampler(puzzle, depth, survey, distance)?;
+            let mut random = Random::new(self.seed(seed));
+            let next =
+                move |_| monitor.check().map_err(Error::from).and_then(|()| draw(&mut random));
+            return Ok(Box::new((0..count.unwrap_or(1)).map(next)));
+        }
+        if depth.is_some() {
+            return Err(Error::invalid("--hardest cannot go with --depth"));
+        }
+        let mut states = survey::hardest(&**puzzle, survey)?;
+        if let Some(count) = count {
+            if count > states.len() as u64 {
+                let all = states.len();
+                return Err(Error::invalid(format!(
+                    "there are only {all} hardest states: ask for fewer"
+                )));
+            }
+            Random::new(self.seed(seed)).shuffle(&mut states);
+            states.truncate(count as usize);
+        }
+        Ok(Box::new(states.into_iter().map(Ok)))
+    }
+
+    fn distance<P: Builtin>(&self, puzzle: &Arc<P>) -> Result<Distance<P::State>> {
+        let solver = Solver::shared(puzzle, &self.options(None))?;
+        Ok(Box::new(move |state, most| {
+            let limits = Limits { max_depth: Some(most), ..Limits::default() };
+            Ok(solver.solve_within(state, limits)?.solution().map(|moves| moves.len() as u32))
+        }))
+    }
+}

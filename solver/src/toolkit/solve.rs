@@ -1,0 +1,247 @@
+//! `solve`.
+
+use std::iter;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use patdb_generator::internal::Instant;
+
+use super::{Outcome, SolveRecord, Stream, Toolkit, with_puzzle};
+use crate::error::{Error, Result};
+use crate::input::{Batch, Input, counted, quote};
+use crate::model::{Builtin, Expert, Teachable};
+use crate::search::{Aim, Limits, Move, Request, Status};
+use crate::solve::{Share, Solved, Solver, Staged};
+
+/// A way of solving. It parses from its name on the command line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// `optimal`: IDA* with a heuristic.
+    #[default]
+    Optimal,
+    /// `bfs`: breadth-first search with no table, the reference for short solutions.
+    BreadthFirst,
+    /// `corners-first`: for the cube, eight stages that a person can learn.
+    CornersFirst,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: &[Self] = &[Self::Optimal, Self::BreadthFirst, Self::CornersFirst];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::BreadthFirst => "bfs",
+            Self::CornersFirst => "corners-first",
+        }
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found = Self::ALL.iter().copied().find(|method| method.name() == name);
+        found.ok_or_else(|| Error::invalid(format!("there is no method {}", quote(name))))
+    }
+}
+
+/// How to solve. The default is what `patdb solve` does with no flags.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+#[allow(clippy::struct_excessive_bools, reason = "they are independent flags")]
+pub struct SolveOptions {
+    /// The method.
+    pub method: Method,
+    /// The heuristic's spec. Without one, `pdb` is used, and easy instances may be answered before
+    /// its tables are built.
+    pub heuristic: Option<String>,
+    /// The limits for each instance.
+    pub limits: Limits,
+    /// Lists every shortest solution.
+    pub all: bool,
+    /// Makes a record's text draw the state after each move or stage.
+    pub show: bool,
+    /// Lets those drawings use a terminal's colours.
+    pub colour: bool,
+    /// Leaves out `heuristic` and `seconds`, which cost the easiest instances a fifth of their time.
+    pub brief: bool,
+}
+
+impl Toolkit {
+    /// The methods that this puzzle has.
+    pub fn methods(&self) -> Vec<Method> {
+        let has_expert = with_puzzle!(&self.puzzle, puzzle => puzzle.expert().is_some());
+        Method::ALL.iter().copied().filter(|&it| it != Method::CornersFirst || has_expert).collect()
+    }
+
+    /// Solves each instance, building a missing table once one needs it. Every solution is replayed.
+    pub fn solve(&self, input: Input, options: &SolveOptions) -> Result<Stream<SolveRecord>> {
+        let &SolveOptions { method, all, limits, .. } = options;
+        let (name, is_staged) = (method.name(), method == Method::CornersFirst);
+        let conflicts = [
+            ("a heuristic", options.heuristic.is_some() && method != Method::Optimal),
+            ("--all", all && is_staged),
+            ("a limit", limits != Limits::default() && is_staged),
+        ];
+        if let Some((option, _)) = conflicts.into_iter().find(|&(_, conflicts)| conflicts) {
+            return Err(Error::Invalid(format!("{option} cannot go with --method {name}")));
+        }
+        if is_staged && !self.methods().contains(&method) {
+            return Err(Error::invalid(format!(
+                "this puzzle, with these puzzle options, has no method {name}: use optimal or bfs"
+            )));
+        }
+        with_puzzle!(&self.puzzle, puzzle => {
+            let solve = Solve { solver: self.solver(puzzle, options)?, options: options.clone() };
+            Ok(self.stream(puzzle, input, solve.blank(), move |batch, place, share| solve.answer(batch, place, share)))
+        })
+    }
+
+    /// The method for people searches nothing, so it is given the solver that has no tables.
+    fn solver<P: Builtin>(&self, puzzle: &Arc<P>, solve: &SolveOptions) -> Result<Solver<P>> {
+        if solve.method != Method::Optimal {
+            let solver = Solver::breadth_first(puzzle, self.memory);
+            return Ok(solver.with_monitor(self.store.monitor().clone()));
+        }
+        let mut options = self.options(solve.heuristic.as_deref());
+        options.advises = options.is_unchosen();
+        Solver::shared(puzzle, &options)
+    }
+}
+
+struct Solve<P: Builtin> {
+    solver: Solver<P>,
+    options: SolveOptions,
+}
+
+impl<P: Builtin> Solve<P> {
+    #[inline]
+    fn blank(&self) -> SolveRecord {
+        SolveRecord {
+            digit: P::HAS_GOAL_DIGIT.then_some(None),
+            solutions: self.options.all.then_some(None),
+            stages: self.expert().map(|_| None),
+            ..SolveRecord::default()
+        }
+    }
+
+    #[inline]
+    fn answer(
+        &self,
+        batch: &Batch<P::State>,
+        place: usize,
+        share: Share,
+    ) -> Result<(SolveRecord, Option<u64>)> {
+        let (instance, mut record) = (&batch.instances[place], self.blank());
+        (record.index, record.name) = (batch.index(place), instance.name.clone());
+        match (&instance.state, self.expert()) {
+            (Err(reason), _) => record.error = Some(reason.clone()),
+            (Ok(start), Some(expert)) => self.solve_in_stages(start, expert, &mut record)?,
+            (Ok(start), None) => self.search(start, share, &mut record)?,
+        }
+        if let Some(error) = &mut record.error {
+            *error = batch.locate(place, error);
+        }
+        // Stand-ins are used up in the order of the instances.
+        let is_settled = self.options.method != Method::Optimal || self.solver.is_open();
+        let nodes = is_settled.then_some(record.generated.unwrap_or(0));
+        Ok((record, nodes))
+    }
+
+    #[inline]
+    fn expert(&self) -> Option<&dyn Expert<P::State>> {
+        (self.options.method == Method::CornersFirst).then(|| self.solver.puzzle().expert())?
+    }
+
+    #[inline]
+    fn search(&self, start: &P::State, share: Share, record: &mut SolveRecord) -> Result<()> {
+        let SolveOptions { all, limits, brief, .. } = self.options;
+        let (aim, budget) = (if all { Aim::All } else { Aim::First }, self.solver.budget(limits));
+        let request = &share.of(Request { aim, detailed: !brief, ..Request::new(budget) });
+        let (puzzle, Solved { answer, end, spec }) =
+            (self.solver.puzzle(), self.solver.run(start, request)?);
+        match &answer.status {
+            Status::Unsolvable(reason) => {
+                record.refuse_as_unsolvable(reason);
+                return Ok(());
+            }
+            Status::Limit(limit) => {
+                let least = counted(answer.lower_bound as usize, "move");
+                record.status = Outcome::Limit;
+                record.error = Some(format!("met {limit}; a solution needs at least {least}"));
+            }
+            Status::Solved(moves) => {
+                (record.status, record.optimal) = (Outcome::Solved, Some(true));
+                record.length = Some(moves.len());
+                record.solution = Some(puzzle.format_moves(moves));
+                record.digit = record.digit.map(|_| puzzle.goal_digit(end.as_ref()?));
+                if all {
+                    self.list(start, &answer.solutions, record);
+                }
+                if self.options.show {
+                    record.pictures = self.draw_moves(start, moves);
+                }
+            }
+        }
+        (record.generated, record.expanded) =
+            (Some(answer.nodes.generated), Some(answer.nodes.expanded));
+        record.lower_bound = Some(answer.lower_bound);
+        if !brief {
+            record.heuristic = (!spec.is_empty()).then(|| spec.to_owned());
+            record.seconds = Some(answer.time.as_secs_f64());
+        }
+        Ok(())
+    }
+
+    fn list(&self, start: &P::State, solutions: &[Vec<Move>], record: &mut SolveRecord) {
+        let puzzle = self.solver.puzzle();
+        record.solutions =
+            Some(Some(solutions.iter().map(|moves| puzzle.format_moves(moves)).collect()));
+        let digit = |moves: &Vec<Move>| puzzle.goal_digit(&puzzle.apply_all(start, moves)?);
+        record.digits = solutions.iter().map_while(digit).collect();
+    }
+
+    /// The start and the state after each move, each under its caption.
+    fn draw_moves(&self, start: &P::State, moves: &[Move]) -> Vec<String> {
+        let puzzle = self.solver.puzzle();
+        let names = moves
+            .iter()
+            .zip(1..)
+            .map(|(&next, done)| format!("{done}. {}", puzzle.format_moves(&[next])));
+        let mut rest = moves.iter();
+        let states =
+            iter::successors(Some(start.clone()), |state| puzzle.apply(state, *rest.next()?));
+        let draw =
+            |(caption, state)| format!("{caption}\n{}", puzzle.draw(&state, self.options.colour));
+        iter::once("start".to_owned()).chain(names).zip(states).map(draw).collect()
+    }
+
+    fn solve_in_stages(
+        &self,
+        start: &P::State,
+        expert: &dyn Expert<P::State>,
+        record: &mut SolveRecord,
+    ) -> Result<()> {
+        let (puzzle, started) = (self.solver.puzzle(), Instant::now());
+        if let Some(reason) = puzzle.why_unsolvable(start) {
+            record.refuse_as_unsolvable(&reason);
+            return Ok(());
+        }
+        let Staged { stages, lengths, states } = Staged::solve(puzzle, expert, start)?;
+        let moves: Vec<_> =
+            stages.iter().map(|it| &*it.moves).filter(|it| !it.is_empty()).collect();
+        (record.status, record.optimal) = (Outcome::Solved, Some(false));
+        (record.length, record.solution) = (Some(lengths.iter().sum()), Some(moves.join(" ")));
+        record.seconds = (!self.options.brief).then(|| started.elapsed().as_secs_f64());
+        (record.stages, record.stage_lengths) = (Some(Some(stages)), lengths);
+        if self.options.show {
+            record.pictures =
+                states.iter().map(|it| puzzle.draw(it, self.options.colour)).collect();
+        }
+        Ok(())
+    }
+}

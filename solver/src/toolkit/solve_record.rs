@@ -1,0 +1,154 @@
+//! The answer to one instance, as a row and as text.
+
+use std::fmt::{self, Formatter, Write};
+
+use serde::Serialize;
+
+use crate::input::{counted, printable};
+use crate::model::Stage;
+
+/// What became of an instance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It has a solution, which `optimal` says to be shortest or not.
+    Solved,
+    /// It has none.
+    Unsolvable,
+    /// It could not be read.
+    #[default]
+    Invalid,
+    /// A limit was met first.
+    Limit,
+}
+
+/// A field that only some runs have. Those runs have it in every record, if only as `null`.
+type Extra<T> = Option<Option<T>>;
+
+/// The answer to one instance. It displays as the lines that `patdb solve` prints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SolveRecord {
+    /// The instance's place in the input, from 1 and on through all files.
+    pub index: u64,
+    /// The input's own label.
+    pub name: Option<String>,
+    /// What became of it.
+    pub status: Outcome,
+    /// The number of moves in the solution.
+    pub length: Option<usize>,
+    /// The moves.
+    pub solution: Option<String>,
+    /// Whether every shorter length was ruled out.
+    pub optimal: Option<bool>,
+    /// The resolved spec of the heuristic that gave the answer.
+    pub heuristic: Option<String>,
+    /// The nodes generated.
+    pub generated: Option<u64>,
+    /// The nodes expanded.
+    pub expanded: Option<u64>,
+    /// The time spent searching, without that for tables.
+    pub seconds: Option<f64>,
+    /// No solution is shorter than this.
+    pub lower_bound: Option<u32>,
+    /// Why there is no solution, and where the instance is.
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) digit: Extra<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) solutions: Extra<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) stages: Extra<Vec<Stage>>,
+    /// The digit of each of the `solutions`.
+    #[serde(skip)]
+    pub(super) digits: Vec<u8>,
+    #[serde(skip)]
+    pub(super) stage_lengths: Vec<usize>,
+    /// Under `show`, the start and the state after each move or stage.
+    #[serde(skip)]
+    pub(super) pictures: Vec<String>,
+}
+
+impl SolveRecord {
+    /// For the Rotation Game, the digit that the solution brings to the centre.
+    pub fn digit(&self) -> Option<u8> {
+        self.digit.flatten()
+    }
+
+    /// Every shortest solution, sorted, if all were asked for.
+    pub fn solutions(&self) -> &[String] {
+        self.solutions.iter().flatten().next().map_or(&[], Vec::as_slice)
+    }
+
+    /// The parts of a solution by the corners-first method.
+    pub fn stages(&self) -> &[Stage] {
+        self.stages.iter().flatten().next().map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn refuse_as_unsolvable(&mut self, reason: &str) {
+        (self.status, self.error) = (Outcome::Unsolvable, Some(format!("unsolvable: {reason}")));
+    }
+
+    fn write_name(&self, f: &mut Formatter<'_>, end: &str) -> fmt::Result {
+        self.name.as_ref().map_or(Ok(()), |name| write!(f, "{}{end}", printable(name)))
+    }
+
+    /// With a digit, this is the format of the Rotation Game's judge.
+    #[inline]
+    fn write_solution(&self, f: &mut Formatter<'_>, moves: &str, digit: Option<u8>) -> fmt::Result {
+        let Some(digit) = digit else {
+            self.write_name(f, ": ")?;
+            let moves = if moves.is_empty() { "Already solved" } else { moves };
+            return writeln!(f, "{moves} ({})", counted(self.length.unwrap_or(0), "move"));
+        };
+        f.write_str(if moves.is_empty() { crate::puzzles::rotation::NO_MOVES } else { moves })?;
+        ['\n', char::from(b'0' + digit), '\n'].into_iter().try_for_each(|c| f.write_char(c))
+    }
+
+    /// An instance without a solution keeps its place, and as many lines as any other.
+    fn write_unsolved(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write_name(f, ": ")?;
+        match (self.status, self.lower_bound) {
+            (Outcome::Limit, Some(least)) => writeln!(f, "limit (at least {least} moves)"),
+            (Outcome::Unsolvable, _) => writeln!(f, "unsolvable"),
+            _ => writeln!(f, "invalid"),
+        }?;
+        self.digit.map_or(Ok(()), |_| writeln!(f, "-"))
+    }
+
+    fn write_stages(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let picture =
+            |done: usize| self.pictures.get(done).map_or(String::new(), |it| format!("\n{it}\n"));
+        self.write_name(f, ":\n")?;
+        f.write_str(&picture(0))?;
+        for ((stage, &length), number) in self.stages().iter().zip(&self.stage_lengths).zip(1..) {
+            writeln!(f, "{number}. {}: {}", stage.name, stage.goal)?;
+            stage.steps.iter().try_for_each(|step| writeln!(f, "   - {}", printable(step)))?;
+            match &stage.moves[..] {
+                "" => writeln!(f, "   already done"),
+                moves => writeln!(f, "   {moves} ({})", counted(length, "move")),
+            }?;
+            f.write_str(&picture(number))?;
+        }
+        writeln!(f, "Solved in {}.\n", counted(self.length.unwrap_or(0), "move"))
+    }
+}
+
+impl fmt::Display for SolveRecord {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match (&self.solution, &self.solutions) {
+            (None, _) => return self.write_unsolved(f),
+            _ if self.stages.is_some() => return self.write_stages(f),
+            (Some(moves), None) => self.write_solution(f, moves, self.digit())?,
+            (Some(_), Some(_)) => {
+                for (place, moves) in self.solutions().iter().enumerate() {
+                    self.write_solution(f, moves, self.digits.get(place).copied())?;
+                }
+                writeln!(f)?;
+            }
+        }
+        self.pictures.iter().try_for_each(|picture| write!(f, "\n{picture}"))?;
+        if self.pictures.is_empty() { Ok(()) } else { writeln!(f) }
+    }
+}
