@@ -6,6 +6,7 @@
 
 mod builtin;
 mod notation;
+mod prehashed;
 mod puzzle;
 mod random;
 mod searchable;
@@ -16,10 +17,11 @@ mod teachable;
 
 pub use builtin::Builtin;
 pub(crate) use notation::Notation;
+pub(crate) use prehashed::Prehashed;
 pub use puzzle::{Heuristic, Puzzle};
 pub(crate) use random::Random;
 pub(crate) use searchable::{Ladder, Searchable, StandIn};
-pub(crate) use searcher::{Distribution, Searcher, SimpleTree, wants_portable_code};
+pub(crate) use searcher::{AnySearcher, Distribution, Searcher, SimpleTree, wants_portable_code};
 pub use settings::Settings;
 pub(crate) use surveyable::{
     Census, Sampler, Survey, Surveyable, among, no_such_depth, too_large_for_hardest,

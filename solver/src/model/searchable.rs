@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use patdb_generator::{Size, Store};
 
-use super::{Puzzle, Searcher};
+use super::{AnySearcher, Puzzle};
 use crate::error::Result;
 use crate::heuristic::{Plan, Vocabulary};
 
@@ -31,7 +31,7 @@ pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
         self: &Arc<Self>,
         plan: &Plan<Self::Term>,
         store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>>;
+    ) -> Result<AnySearcher<Self>>;
 
     fn ladder(&self) -> Ladder;
 

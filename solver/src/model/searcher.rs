@@ -10,6 +10,9 @@ use crate::search::{Answer, Move, Request, Tree};
 /// (see [`class_of`](super::Surveyable::class_of)). Only proportions within a class matter.
 pub(crate) type Distribution = Vec<Vec<f64>>;
 
+/// A searcher of whatever type the plan needs.
+pub(crate) type AnySearcher<P> = Box<dyn Searcher<P>>;
+
 /// The one dynamic call between commands and a puzzle's own hot loop.
 pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
     /// h of a state, or [`NO_WAY`](crate::search::NO_WAY).
@@ -26,7 +29,7 @@ pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
     }
 
     /// Builds that stronger searcher. Called only if there is an [`upgrade_cost`](Self::upgrade_cost).
-    fn upgrade(&self) -> Result<Box<dyn Searcher<P>>> {
+    fn upgrade(&self) -> Result<AnySearcher<P>> {
         Err(Error::Fault("internal fault: this search has no upgrade".to_owned()))
     }
 

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use patdb_generator::Store;
 
 use crate::error::Result;
-use crate::model::{Puzzle, Searcher};
+use crate::model::{AnySearcher, Puzzle, Searcher};
 use crate::search::{Answer, Limit, Request, Status};
 
 /// A stand-in's stage may spend the cost of its upgrade divided by this.
@@ -27,7 +27,7 @@ const OWN_DIVISOR: u64 = 24;
 /// An upgrade that costs fewer nodes than this is built at once.
 const NEGLIGIBLE_COST: u64 = 256;
 
-type Open<P> = Box<dyn Fn(&Store) -> Result<Box<dyn Searcher<P>>> + Send + Sync>;
+type Open<P> = Box<dyn Fn(&Store) -> Result<AnySearcher<P>> + Send + Sync>;
 
 /// A plan whose tables are not opened until an instance needs them.
 pub(super) struct LazyPlan<P> {
@@ -47,7 +47,7 @@ pub(super) struct Escalation<P> {
 }
 
 struct Stage<P> {
-    searcher: Box<dyn Searcher<P>>,
+    searcher: AnySearcher<P>,
     /// Its place in the list of plans.
     plan: usize,
     /// The nodes that it may generate before the next stage takes over.
@@ -171,7 +171,7 @@ impl<P: Puzzle> Escalation<P> {
 
     /// Divides `allowance` between a searcher and its upgrades. An upgrade that costs more than
     /// all of it could never pay for itself.
-    fn stage(&self, plan: usize, searcher: Box<dyn Searcher<P>>, allowance: u64) -> Arc<Stage<P>> {
+    fn stage(&self, plan: usize, searcher: AnySearcher<P>, allowance: u64) -> Arc<Stage<P>> {
         let divisor = self.plans[plan].allowance.map_or(OWN_DIVISOR, |_| STAND_IN_DIVISOR);
         let cost = searcher.upgrade_cost().filter(|&cost| cost <= allowance);
         let share = cost.map(|cost| if cost < NEGLIGIBLE_COST { 0 } else { cost / divisor });

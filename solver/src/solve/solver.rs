@@ -108,13 +108,10 @@ impl<P: Puzzle> Solver<P> {
     ) -> Self {
         let shared = Arc::clone(&puzzle);
         let open = move |_: &Store| Ok(Box::new(searcher(Arc::clone(&shared))) as _);
+        let plan = LazyPlan { spec, open: Box::new(open), allowance: None };
         Self {
             puzzle,
-            escalation: Escalation::new(vec![LazyPlan {
-                spec,
-                open: Box::new(open),
-                allowance: None,
-            }]),
+            escalation: Escalation::new(vec![plan]),
             store: Store::in_memory(),
             memory: None,
             tables: Vec::new(),

@@ -4,13 +4,13 @@
 //! 128-bit hashes, their *fingerprints*, and only the last level is kept whole.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::mem;
 
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::error::{Error, Result};
-use crate::model::Surveyable;
+use crate::model::{Prehashed, Surveyable};
 use crate::search::Budget;
 
 /// A fingerprint's share of a hash set at its emptiest, while the set is being regrown.
@@ -41,7 +41,7 @@ pub(super) struct Levels<'a, P: Surveyable> {
     bytes: Bytes,
 }
 
-type Fingerprints = HashSet<u128, BuildHasherDefault<LowBits>>;
+type Fingerprints = HashSet<u128, Prehashed>;
 
 impl<'a, P: Surveyable> Levels<'a, P> {
     pub(super) fn new(puzzle: &'a P, budget: Budget<'a>) -> Result<Self> {
@@ -118,19 +118,5 @@ impl Hasher for Bytes {
 
     fn finish(&self) -> u64 {
         xxh3_128(&self.0) as u64
-    }
-}
-
-/// A fingerprint is a hash already.
-#[derive(Default)]
-struct LowBits(u64);
-
-impl Hasher for LowBits {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.first_chunk().map_or(0, |low| u64::from_ne_bytes(*low));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

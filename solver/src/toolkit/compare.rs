@@ -71,12 +71,8 @@ impl Toolkit {
             if entries.len() as u64 == MAX_INSTANCES {
                 return Err(Error::invalid("compare takes at most a million instances"));
             }
-            let place = states.len();
-            entries.push(Entry {
-                index,
-                name,
-                place: state.map(|it| states.push(it)).map(|()| place),
-            });
+            let place = state.map(|it| states.push(it)).map(|()| states.len() - 1);
+            entries.push(Entry { index, name, place });
             Ok(())
         };
         if let Some(input) = input {

@@ -50,10 +50,8 @@ fn evaluate<P: Puzzle>(
     let instance = &batch.instances[place];
     let unsolvable =
         |state| Some((Outcome::Unsolvable, solvers.first()?.puzzle().why_unsolvable(state)?));
-    let fault = instance
-        .state
-        .as_ref()
-        .map_or_else(|why| Some((Outcome::Invalid, why.clone())), unsolvable);
+    let invalid = |why: &String| Some((Outcome::Invalid, why.clone()));
+    let fault = instance.state.as_ref().map_or_else(invalid, unsolvable);
     let (fault, error) = fault.map(|(fault, why)| (fault, batch.locate(place, &why))).unzip();
     let state = instance.state.as_ref().ok().filter(|_| fault.is_none());
     let record = |solver: &Solver<P>| {

@@ -41,8 +41,8 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
         Ok(AnyPuzzle::Rotation(rotation.into()))
     } else if let Some(cube) = cube::open(name, settings)? {
         let custom = cube::CustomCube::new(&cube, settings)?;
-        Ok(custom
-            .map_or_else(|| AnyPuzzle::Cube(cube.into()), |it| AnyPuzzle::CustomCube(it.into())))
+        let custom = custom.map(|custom| AnyPuzzle::CustomCube(custom.into()));
+        Ok(custom.unwrap_or_else(|| AnyPuzzle::Cube(cube.into())))
     } else if let Some(tiles) = tiles::open(name, settings)? {
         Ok(AnyPuzzle::Tiles(tiles.into()))
     } else if let Some(defined) = tws::open(name, settings)? {

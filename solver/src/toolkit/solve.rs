@@ -208,10 +208,8 @@ impl<P: Builtin> Solve<P> {
     /// The start and the state after each move, each under its caption.
     fn draw_moves(&self, start: &P::State, moves: &[Move]) -> Vec<String> {
         let puzzle = self.solver.puzzle();
-        let names = moves
-            .iter()
-            .zip(1..)
-            .map(|(&next, done)| format!("{done}. {}", puzzle.format_moves(&[next])));
+        let name = |(&next, done)| format!("{done}. {}", puzzle.format_moves(&[next]));
+        let names = moves.iter().zip(1..).map(name);
         let mut rest = moves.iter();
         let states =
             iter::successors(Some(start.clone()), |state| puzzle.apply(state, *rest.next()?));

@@ -96,10 +96,8 @@ impl Toolkit {
             };
             (count, Box::new(bound))
         };
-        Stream {
-            batches: Box::new(self.read(puzzle, input).map(move |batch| batch.map(&bind))),
-            blank,
-        }
+        let batches = self.read(puzzle, input).map(move |batch| batch.map(&bind));
+        Stream { batches: Box::new(batches), blank }
     }
 
     pub(super) fn read<P: Builtin>(

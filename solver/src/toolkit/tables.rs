@@ -98,11 +98,8 @@ impl Toolkit {
             let store = self.store.scoped();
             let table =
                 if force { store.rebuild(&*abstraction) } else { store.table(&*abstraction) }?;
-            records.push(TableRecord::new(
-                table.path().unwrap_or("".as_ref()),
-                table.header(),
-                &store,
-            ));
+            let path = table.path().unwrap_or("".as_ref());
+            records.push(TableRecord::new(path, table.header(), &store));
         }
         Ok(records)
     }

@@ -38,9 +38,7 @@ impl Heuristics {
             rows.push(vec![heuristic, size, built.to_owned(), about]);
         }
         let facts: String = facts.iter().map(|fact| printable(fact).into_owned() + "\n").collect();
-        context
-            .console
-            .print(&(aligned(&rows, [1]) + if facts.is_empty() { "" } else { "\n" } + &facts))?;
-        Ok(Exit::Done)
+        let gap = if facts.is_empty() { "" } else { "\n" };
+        context.console.print(&(aligned(&rows, [1]) + gap + &facts)).map(|()| Exit::Done)
     }
 }

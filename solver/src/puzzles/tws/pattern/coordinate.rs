@@ -7,10 +7,11 @@ use std::collections::HashMap;
 
 use patdb_generator::internal::{Buffer, HUGE_PAGE};
 
-use super::super::hash::{KeyMap, splitmix64};
+use super::super::hash::splitmix64;
 use super::super::model::Model;
 use super::super::transform::{Position, Transform};
 use super::split::Member;
+use crate::model::Prehashed;
 
 /// A permutation of the slots, which gives each slot's number relative to a frame.
 pub(super) type SlotMap = [u16];
@@ -160,7 +161,7 @@ pub(super) struct Coordinate {
     starts: Vec<usize>,
     /// The pieces' points in each arrangement, one arrangement after another.
     points: Vec<u32>,
-    numbers: KeyMap<u128, u32>,
+    numbers: HashMap<u128, u32, Prehashed>,
     /// For each arrangement and each action that is not a product, the arrangement that results.
     found: Vec<u32>,
 }
@@ -192,7 +193,7 @@ impl Coordinate {
     /// A coordinate that has numbered only the goal's arrangement.
     pub(super) fn start(model: &Model, domain: Domain, slot_map: &SlotMap) -> Self {
         let pieces = domain.pieces(model, &model.definition.goal, slot_map);
-        let numbers = KeyMap::from_iter([(domain.key(pieces.iter().copied()), 0)]);
+        let numbers = HashMap::from_iter([(domain.key(pieces.iter().copied()), 0)]);
         let (starts, points) = pieces.into_iter().unzip();
         Self { domain, starts, points, numbers, found: Vec::new() }
     }
