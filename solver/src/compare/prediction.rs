@@ -5,7 +5,7 @@
 //! start each such node is a uniformly random state of its class, so the mean count is the sum over
 //! depths and classes of (nodes there) × P(h ≤ d − i).
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use patdb_generator::Monitor;
 use rayon::prelude::*;
@@ -51,9 +51,8 @@ pub(crate) fn predict<P: Surveyable>(
     let prediction =
         budget.in_time(|monitor| predict_and_measure(solver, max_bound, seed, monitor))?;
     Ok(prediction.unwrap_or_else(|| {
-        let heuristic = solver.heuristic();
-        budget
-            .monitor
+        let (heuristic, monitor) = (solver.heuristic(), budget.monitor);
+        monitor
             .note(&format!("the prediction for {heuristic} met the time limit, and is left out"));
         None
     }))
@@ -154,9 +153,7 @@ impl<'a, P: Surveyable> BruteForceTree<'a, P> {
     fn new(puzzle: &'a P, state: P::State) -> Option<Self> {
         let (mut classes, mut pending) = (BTreeMap::new(), vec![state]);
         while let Some(state) = pending.pop() {
-            if let std::collections::btree_map::Entry::Vacant(class) =
-                classes.entry(puzzle.class_of(&state)?)
-            {
+            if let Entry::Vacant(class) = classes.entry(puzzle.class_of(&state)?) {
                 let moves: &mut Vec<_> = class.insert(Vec::new());
                 for next in 0..puzzle.move_count() {
                     let Some(child) = puzzle.apply(&state, next) else { continue };

@@ -5,6 +5,7 @@
 //! drawing states, and [`Teachable`] for a method that people can learn.
 
 mod builtin;
+mod combinatorics;
 mod notation;
 mod prehashed;
 mod puzzle;
@@ -16,6 +17,7 @@ mod surveyable;
 mod teachable;
 
 pub use builtin::Builtin;
+pub(crate) use combinatorics::{is_odd, ones, set_bits};
 pub(crate) use notation::Notation;
 pub(crate) use prehashed::Prehashed;
 pub use puzzle::{Heuristic, Puzzle};

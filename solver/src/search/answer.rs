@@ -66,6 +66,13 @@ pub enum Status {
     Limit(Limit),
 }
 
+impl Status {
+    /// The status of a search that has shown that it can never reach a goal.
+    pub(crate) fn no_way() -> Self {
+        Self::Unsolvable("no sequence of moves leads to the goal".to_owned())
+    }
+}
+
 /// The limit that stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -45,10 +45,7 @@ pub(crate) fn breadth_first(tree: &impl Tree, request: &Request<'_>) -> Result<A
             }
             Status::Solved(moves)
         }
-        _ => ending.map_or_else(
-            || Status::Unsolvable("no sequence of moves leads to the goal".to_owned()),
-            Status::Limit,
-        ),
+        _ => ending.map_or_else(Status::no_way, Status::Limit),
     };
     let (nodes, time) = (report.nodes, started.elapsed());
     Ok(Answer { solutions, lower_bound, nodes, time, ..Answer::new(status) })

@@ -32,7 +32,7 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
     };
     answer.status = loop {
         if bound == NO_WAY {
-            break Status::Unsolvable("no sequence of moves leads to the goal".to_owned());
+            break Status::no_way();
         }
         answer.lower_bound = bound;
         if bound > request.budget.max_depth().min(MAX_DEPTH) {
@@ -96,8 +96,8 @@ impl<W: Walker> Split<'_, W> {
             return total;
         }
         let trail = mem::take(&mut total.nodes);
-        for ((rank, mut report), prefix) in self.share(&prefixes, scratch).into_iter().zip(prefixes)
-        {
+        let reports = self.share(&prefixes, scratch);
+        for ((rank, mut report), prefix) in reports.into_iter().zip(prefixes) {
             total.nodes += prefix.lead;
             // The thread could not know just how much the prefixes before it would leave.
             let left = self.max_nodes.saturating_sub(total.nodes.generated);

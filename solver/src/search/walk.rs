@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use patdb_generator::Monitor;
 use patdb_generator::internal::Instant;
 
 use super::{Aim, Limit, Move, NO_WAY, Nodes, Request};
@@ -72,7 +73,7 @@ impl Progress {
         Self { started: now, generated: AtomicU64::new(0), reported: Mutex::new(now) }
     }
 
-    fn add(&self, nodes: u64, bound: u32, request: &Request<'_>) {
+    fn add(&self, nodes: u64, bound: u32, monitor: &Monitor) {
         // Most prefixes end between two checks, so this runs for each: keep it off the clock.
         let before = self.generated.fetch_add(nodes, Relaxed);
         if before >> 18 != (before + nodes) >> 18
@@ -81,10 +82,7 @@ impl Progress {
         {
             *reported = Instant::now();
             let rate = (before + nodes) as f64 / self.started.elapsed().as_secs_f64() / 1e6;
-            request
-                .budget
-                .monitor
-                .status(&format!("depth {bound}, {rate:.1} million nodes a second"));
+            monitor.status(&format!("depth {bound}, {rate:.1} million nodes a second"));
         }
     }
 }
@@ -135,18 +133,12 @@ pub(super) struct Walk<'a> {
 impl<'a> Walk<'a> {
     #[inline]
     pub(super) fn new(shared: &'a Shared<'a>, bound: u32, rank: usize, max_nodes: u64) -> Self {
-        let nodes = Nodes::default();
+        let (nodes, others) = (Nodes::default(), Vec::new());
         Self {
             bound,
             aim: shared.request.aim,
             path: Vec::with_capacity(bound as usize + 1),
-            report: Report {
-                nodes,
-                next_bound: NO_WAY,
-                stop: None,
-                first: None,
-                others: Vec::new(),
-            },
+            report: Report { nodes, next_bound: NO_WAY, stop: None, first: None, others },
             shared,
             rank,
             max_nodes,
@@ -208,11 +200,8 @@ impl<'a> Walk<'a> {
     #[inline]
     fn report_progress(&mut self) {
         if let Some(progress) = &self.shared.progress {
-            progress.add(
-                self.report.nodes.generated - self.reported_nodes,
-                self.bound,
-                self.shared.request,
-            );
+            let unreported = self.report.nodes.generated - self.reported_nodes;
+            progress.add(unreported, self.bound, self.shared.request.budget.monitor);
             self.reported_nodes = self.report.nodes.generated;
         }
     }

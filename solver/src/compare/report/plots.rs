@@ -19,6 +19,7 @@ pub(super) fn all(trials: &[Trial]) -> Result<Vec<(String, &'static str)>> {
     let nodes = || logarithmic("nodes generated per instance");
     let length = Axis { starts_at_zero: false, ..linear("moves in the shortest solution") };
     let bytes = Axis { name: "bytes of tables", label: bytes_label, starts_at_zero: false };
+    let seconds = logarithmic("seconds");
     Ok(vec![
         (
             chart("Distribution of h", linear("h at the start"), linear("instances"), &estimates)?,
@@ -34,12 +35,7 @@ pub(super) fn all(trials: &[Trial]) -> Result<Vec<(String, &'static str)>> {
             "Geometric means over all instances. A triangle is a lower bound.",
         ),
         (
-            chart(
-                "Instances solved against time",
-                logarithmic("seconds"),
-                linear("instances"),
-                &by_time,
-            )?,
+            chart("Instances solved against time", seconds, linear("instances"), &by_time)?,
             "How many instances were each solved within the given time.",
         ),
     ])
@@ -83,11 +79,8 @@ fn add_mean(series: &mut Series<'_>, x: f64, answers: &[&Answer]) -> Option<(f64
 }
 
 fn searched(trial: &Trial) -> impl Iterator<Item = (usize, &Answer)> {
-    trial
-        .answers
-        .iter()
-        .enumerate()
-        .filter(|(_, answer)| !matches!(answer.status, Status::Unsolvable(_)))
+    let answers = trial.answers.iter().enumerate();
+    answers.filter(|(_, answer)| !matches!(answer.status, Status::Unsolvable(_)))
 }
 
 fn by_length(trial: &Trial, trials: &[Trial]) -> Series<'static> {

@@ -21,16 +21,16 @@ pub(crate) use custom::CustomCube;
 use facelets::Layout;
 pub use held::HeldCube;
 use moves::Turn;
-use patdb_generator::{Abstraction, Store};
+pub(crate) use optimal::rebuild;
 use reader::CubeReader;
 use state::{FACE_TURN_COUNT, FACE_TURNS};
 
 use crate::error::{Error, Result};
-use crate::heuristic::Plan;
+
 use crate::input::Reader;
 use crate::model::{
-    Expert, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings, StandIn,
-    Survey, Surveyable, Teachable, no_such_depth, too_large_for_hardest,
+    Expert, Notation, Puzzle, Random, Sampler, Settings, Survey, Surveyable, Teachable,
+    no_such_depth, too_large_for_hardest,
 };
 use crate::search::Move;
 
@@ -62,10 +62,6 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<RubiksCube>
     let layout = settings.layout.as_deref().map(str::parse).transpose().map_err(Error::Invalid)?;
     let sequences = settings.sequences.as_deref().map(CornersFirst::load).transpose()?;
     Ok(Some(RubiksCube { layout: layout.unwrap_or_default(), sequences: sequences.map(Arc::new) }))
-}
-
-pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
-    optimal::rebuild(scheme, recipe)
 }
 
 impl Puzzle for RubiksCube {
@@ -129,24 +125,6 @@ impl Notation for RubiksCube {
 
     fn draw(&self, held: &HeldCube, colour: bool) -> String {
         if colour { draw::coloured(held) } else { draw::letters(&facelets::stickers(held)) }
-    }
-}
-
-impl Searchable for RubiksCube {
-    fn compile(
-        self: &Arc<Self>,
-        plan: &Plan<Self::Term>,
-        store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>> {
-        optimal::compile(plan, store)
-    }
-
-    fn ladder(&self) -> Ladder {
-        optimal::ladder()
-    }
-
-    fn stand_ins(&self, plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {
-        optimal::stand_ins(plan)
     }
 }
 

@@ -61,10 +61,7 @@ impl Turn {
     /// The clockwise quarter turn that a letter names. `r` is the wide turn `Rw`.
     pub(super) fn from_letter(letter: char) -> Option<Self> {
         let letter = if matches!(letter, 'X'..='Z') { letter.to_ascii_lowercase() } else { letter };
-        "URFDLBurfdlbMESxyz"
-            .chars()
-            .position(|known| known == letter)
-            .map(|place| Self(place as u8 * 3))
+        "URFDLBurfdlbMESxyz".find(letter).map(|place| Self(place as u8 * 3))
     }
 
     pub(super) const fn layers(self) -> Layers {

@@ -9,6 +9,7 @@
 use std::fmt;
 
 use super::geometry::{CORNER_FACES, EDGE_FACES, Face, dot, position};
+use crate::model::is_odd;
 
 /// The corners and edges of a cube, relative to its centres.
 ///
@@ -94,20 +95,12 @@ impl Cube {
 
     /// Whether an odd number of swaps would put all pieces in place. No move changes it.
     pub(super) fn has_odd_swaps(&self) -> bool {
-        is_odd(&self.corners) != is_odd(&self.edges)
+        is_odd(&self.corners, piece_of) != is_odd(&self.edges, piece_of)
     }
 
     pub(super) fn is_solvable(&self) -> bool {
         self.twist() == 0 && self.flip() == 0 && !self.has_odd_swaps()
     }
-}
-
-/// Whether the pieces are in an odd permutation.
-pub(super) fn is_odd(cubies: &[u8]) -> bool {
-    let inversions_after = |(slot, &cubie): (usize, &u8)| {
-        cubies[slot..].iter().filter(|&&later| piece_of(later) < piece_of(cubie)).count()
-    };
-    cubies.iter().enumerate().map(inversions_after).sum::<usize>() % 2 == 1
 }
 
 #[inline]

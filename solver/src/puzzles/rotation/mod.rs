@@ -5,26 +5,24 @@ mod census;
 mod descent;
 mod masks;
 mod notation;
-mod scramble;
 mod search;
+mod survey;
 mod tables;
 mod vocabulary;
 
 use std::sync::Arc;
 
 pub use board::RotationBoard;
-use board::{FEWEST_TOKENS, LINES, MOVES, inverse, shift};
+use board::{LINES, MOVES, inverse, shift};
 pub(crate) use notation::NO_MOVES;
 use patdb_generator::{Abstraction, Store};
-use search::{Estimator, RotationSearcher};
+use search::RotationSearcher;
+use vocabulary::Term;
 
 use crate::error::Result;
 use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
 use crate::input::{GridReader, Reader};
-use crate::model::{
-    Census, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings, Survey,
-    Surveyable, Teachable,
-};
+use crate::model::{AnySearcher, Ladder, Notation, Puzzle, Searchable, Settings, Teachable};
 use crate::search::Move;
 
 /// The Rotation Game: 24 cells in the shape of `#`, and moves `A` to `H` that each rotate a line of
@@ -128,49 +126,13 @@ impl Notation for Rotation {
 }
 
 impl Searchable for Rotation {
-    fn compile(
-        self: &Arc<Self>,
-        plan: &Plan<Self::Term>,
-        store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>> {
+    fn compile(self: &Arc<Self>, plan: &Plan<Term>, store: &Store) -> Result<AnySearcher<Self>> {
         Ok(Box::new(RotationSearcher::new(plan.terms().copied().collect(), store)))
     }
 
     fn ladder(&self) -> Ladder {
         let specs = self.offers(DEFAULT_MEMORY).into_iter().map(|offer| offer.spec);
         Ladder { specs: specs.filter(|spec| spec != "zero").collect(), count: 200, depth: None }
-    }
-}
-
-impl Surveyable for Rotation {
-    fn goal(&self) -> Option<RotationBoard> {
-        None
-    }
-
-    fn random_state(&self, random: &mut Random) -> RotationBoard {
-        scramble::random_board(random)
-    }
-
-    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
-        let Survey { store, budget } = survey;
-        let exact = Estimator::new(&[vocabulary::EXACT], FEWEST_TOKENS, store)?;
-        let mut counts = census::count_boards(&exact, budget.monitor)?;
-        let is_complete = counts.len() - 1 <= budget.max_depth() as usize;
-        counts.truncate((budget.max_depth() as usize).saturating_add(1));
-        counts.iter().copied().for_each(on_level);
-        Ok(Some(Census { counts, is_complete }))
-    }
-
-    fn at_depth(
-        self: &Arc<Self>,
-        depth: u32,
-        survey: Survey<'_>,
-    ) -> Result<Option<Sampler<RotationBoard>>> {
-        scramble::at_depth(depth, survey.store).map(Some)
-    }
-
-    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<RotationBoard>>> {
-        scramble::hardest(survey.store).map(Some)
     }
 }
 

@@ -11,6 +11,7 @@ use patdb_generator::{
 use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, shifted};
 use super::masks::{Ranker, moved};
 use crate::input::format_number_list;
+use crate::model::ones;
 
 pub(super) const ALL_CELLS: Mask = (1 << CELLS) - 1;
 /// No digit is more than 14 moves from filling the centre, so four bits are enough, and the smaller
@@ -99,9 +100,10 @@ impl Digit {
 impl Abstraction for Digit {
     fn blueprint(&self) -> Blueprint {
         let Self { tokens, watched } = *self;
+        let cells: Vec<usize> = ones(watched.into()).collect();
         let pattern = match watched {
             ALL_CELLS => format!("{tokens} tokens"),
-            _ => format!("{tokens} tokens on cells {}", format_cells(watched)),
+            _ => format!("{tokens} tokens on cells {}", format_number_list(&cells)),
         };
         Blueprint {
             puzzle: "rotation".to_owned(),
@@ -138,10 +140,6 @@ impl Abstraction for Digit {
             _ => check_projection(table, &self.whole(), self.image(), store),
         }
     }
-}
-
-pub(super) fn format_cells(mask: Mask) -> String {
-    format_number_list(&(0..CELLS).filter(|cell| mask >> cell & 1 == 1).collect::<Vec<_>>())
 }
 
 /// The space from which the table is built. It lists every mask by rank, so nothing is unranked,
@@ -208,10 +206,8 @@ impl Space for ByCell {
         let mask = unrank_subset(index, self.0);
         let cells: [u64; CELLS] = std::array::from_fn(|cell| mask >> cell & 1);
         for letter in 0..MOVES {
-            visit(
-                rank_subset(shifted(&cells, letter).iter().rfold(0, |mask, bit| mask * 2 + bit)),
-                1,
-            );
+            let mask = shifted(&cells, letter).iter().rfold(0, |mask, bit| mask * 2 + bit);
+            visit(rank_subset(mask), 1);
         }
     }
 

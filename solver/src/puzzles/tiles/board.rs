@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::shape::{CellSet, Direction, MAX_CELLS, Shape, members, set_of};
+use crate::model::is_odd;
 
 /// The number that stands for the blank.
 pub(crate) const BLANK: u8 = 0;
@@ -80,11 +81,8 @@ impl Board {
         self
     }
 
-    fn inversions(&self) -> usize {
-        let tiles = self.tiles();
-        let smaller_after =
-            |cell: usize| tiles[cell..].iter().filter(|&&tile| tile < tiles[cell]).count();
-        (0..tiles.len()).map(smaller_after).sum()
+    fn is_odd(&self) -> bool {
+        is_odd(self.tiles(), |tile| tile)
     }
 }
 
@@ -143,7 +141,7 @@ impl Goal {
     /// permutation from the board to the goal must equal that of the blank's distance from its goal
     /// cell. Johnson and Story (1879) showed that this is also enough.
     pub(crate) fn is_reachable_from(&self, board: &Board) -> bool {
-        (board.inversions() + self.board.inversions()) % 2 == self.parity(board)
+        usize::from(board.is_odd() != self.board.is_odd()) == self.parity(board)
     }
 
     /// The parity of every solution's length, which is that of the blank's distance from its goal

@@ -16,14 +16,13 @@ const MOST_TO_COUNT: usize = 16;
 /// The distribution, where it can be had within seconds.
 pub(super) fn exact(estimator: &Estimator) -> Option<Distribution> {
     let (goal, cells) = (estimator.goal(), estimator.goal().shape.cells());
+    let can_count = estimator.sums.is_empty() && cells <= MOST_TO_COUNT;
     match &estimator.formula {
-        Some(formula)
-            if estimator.sums.is_empty() && formula.is_by_tile() && cells <= MOST_TO_COUNT =>
-        {
-            Some(by_counting(goal, formula))
+        Some(formula) if can_count && formula.is_by_tile() => Some(by_counting(goal, formula)),
+        _ if cells <= MOST_TO_LIST => {
+            Some(by_listing(goal, |board| estimator.value(board) as usize))
         }
-        _ => (cells <= MOST_TO_LIST)
-            .then(|| by_listing(goal, |board| estimator.value(board) as usize)),
+        _ => None,
     }
 }
 

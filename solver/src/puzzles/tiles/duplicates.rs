@@ -90,13 +90,11 @@ impl Walks {
         let cells = (0..=u8::MAX).take(shape.cells());
         let board = cells.clone().map(|cell| u128::from(cell) << (5 * cell)).sum();
         let empty = |cell| Walk { parent: cell, tail: cell, longer: [CLOSED; 4], is_prefix: true };
+        let unmoved = |cell| Outcome { board, start: cell, blank: cell };
         Self {
             shape,
             all: cells.clone().map(u32::from).map(empty).collect(),
-            longest: cells
-                .clone()
-                .map(|cell| Outcome { board, start: cell, blank: cell })
-                .collect(),
+            longest: cells.clone().map(unmoved).collect(),
             met: cells.map(|_| [board].into_iter().collect()).collect(),
         }
     }

@@ -30,13 +30,13 @@ use estimator::Estimator;
 use notation::BoardReader;
 use patdb_generator::{Abstraction, Size, Store};
 use shape::{Direction, MAX_CELLS, Shape};
+use vocabulary::Term;
 
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::input::{Reader, quote};
 use crate::model::{
-    Builtin, Census, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings,
-    StandIn, Survey, Surveyable, Teachable,
+    AnySearcher, Builtin, Ladder, Notation, Puzzle, Searchable, Settings, StandIn, Teachable,
 };
 use crate::search::Move;
 
@@ -82,16 +82,11 @@ impl Tiles {
     /// [`Error::Invalid`] if the text is none of those.
     pub fn with_goal(self, text: &str) -> Result<Self> {
         let shape = self.goal.shape;
+        let expected = "the goal must be blank-last, blank-first or a whole board";
+        let refuse = |reason| Error::invalid(format!("{expected}: {reason}"));
         let goal = match standard_goals(shape).into_iter().find(|(name, _)| *name == text.trim()) {
             Some((_, goal)) => goal,
-            None => Goal::new(
-                shape,
-                self.parse_state(text).map_err(|reason| {
-                    Error::invalid(format!(
-                        "the goal must be blank-last, blank-first or a whole board: {reason}"
-                    ))
-                })?,
-            ),
+            None => Goal::new(shape, self.parse_state(text).map_err(refuse)?),
         };
         Ok(Self { goal, is_goal_assumed: false })
     }
@@ -226,11 +221,7 @@ impl Notation for Tiles {
 }
 
 impl Searchable for Tiles {
-    fn compile(
-        self: &Arc<Self>,
-        plan: &Plan<Self::Term>,
-        store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>> {
+    fn compile(self: &Arc<Self>, plan: &Plan<Term>, store: &Store) -> Result<AnySearcher<Self>> {
         Ok(Box::new(Estimator::new(self, plan, store)?))
     }
 
@@ -238,46 +229,13 @@ impl Searchable for Tiles {
         self.default_ladder()
     }
 
-    fn stand_ins(&self, plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {
+    fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
         self.weaker_plans(plan)
     }
 
     fn facts(&self, _memory: Size) -> Vec<String> {
         let boards: u128 = (3..=self.goal.shape.cells() as u128).product();
         vec![format!("{boards} boards can reach the goal, {}", self.goal.board)]
-    }
-}
-
-impl Surveyable for Tiles {
-    fn goal(&self) -> Option<Board> {
-        Some(self.goal.board)
-    }
-
-    fn random_state(&self, random: &mut Random) -> Board {
-        let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
-        random.shuffle(&mut tiles);
-        let board = Board::from_permutation(tiles);
-        if self.goal.is_reachable_from(&board) { board } else { board.with_a_swap() }
-    }
-
-    fn class_of(&self, board: &Board) -> Option<usize> {
-        Some(board.blank())
-    }
-
-    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
-        survey::census(&self.goal, survey.budget, on_level)
-    }
-
-    fn at_depth(
-        self: &Arc<Self>,
-        depth: u32,
-        survey: Survey<'_>,
-    ) -> Result<Option<Sampler<Board>>> {
-        survey::at_depth(&self.goal, depth, survey)
-    }
-
-    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<Board>>> {
-        survey::hardest(&self.goal, survey).map(Some)
     }
 }
 

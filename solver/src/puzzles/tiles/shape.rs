@@ -5,6 +5,7 @@
 use std::fmt;
 
 use crate::input::format_number_list;
+use crate::model::ones;
 use crate::search::Move;
 
 /// The most cells that a board may have.
@@ -14,12 +15,8 @@ pub(crate) const MAX_CELLS: usize = 25;
 pub(crate) type CellSet = u32;
 
 /// The members of a set, lowest first.
-pub(crate) fn members(mut set: CellSet) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
+pub(crate) fn members(set: CellSet) -> impl Iterator<Item = usize> + Clone {
+    ones(set.into())
 }
 
 /// The set that holds these cells.

@@ -1,13 +1,17 @@
 //! Questions about every board, which the table of all the tiles answers for a small shape.
 
+use std::sync::Arc;
+
 use patdb_generator::{Abstraction, Table, count_blocks};
 
+use super::Tiles;
 use super::board::{Board, Goal};
 use super::shape::{MAX_CELLS, members};
 use super::table::{Blocks, Database, Form, Layout, Pattern, Placements, check_size, orders};
 use crate::error::{Error, Result};
-use crate::model::{Census, Sampler, Survey, among, no_such_depth, too_large_for_hardest};
-use crate::search::Budget;
+use crate::model::{
+    Census, Random, Sampler, Survey, Surveyable, among, no_such_depth, too_large_for_hardest,
+};
 
 /// Up to this depth, hashing the boards is quicker than clearing bitsets for them all.
 const HASHED_DEPTH: u32 = 16;
@@ -30,49 +34,72 @@ fn build(whole: &Database, survey: Survey<'_>) -> Result<Table> {
     Ok(survey.store.transient_table(whole)?)
 }
 
-pub(super) fn census(
-    goal: &Goal,
-    budget: Budget<'_>,
-    on_level: &mut dyn FnMut(u64),
-) -> Result<Option<Census>> {
-    let pays = |whole: &Database| {
-        budget.max_depth() > HASHED_DEPTH && whole.working_bytes() <= budget.state_memory().0
-    };
-    let Some(Database { pattern, form, shape }) = whole(goal).filter(pays) else { return Ok(None) };
-    let _task = budget.monitor.task("counting boards");
-    let counts =
-        count_blocks(&Blocks::new(pattern, form), budget.max_depth(), budget.monitor, on_level)?;
-    let is_complete = counts.iter().sum::<u64>() == orders(shape.cells()) as u64 / 2;
-    Ok(Some(Census { counts, is_complete }))
-}
+impl Surveyable for Tiles {
+    fn goal(&self) -> Option<Board> {
+        Some(self.goal.board)
+    }
 
-pub(super) fn hardest(goal: &Goal, survey: Survey<'_>) -> Result<Vec<Board>> {
-    let table = build(&whole(goal).ok_or_else(too_large_for_hardest)?, survey)?;
-    Ok(boards_at(goal, &table, levels(&table).len() - 1))
-}
+    fn random_state(&self, random: &mut Random) -> Board {
+        let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
+        random.shuffle(&mut tiles);
+        let board = Board::from_permutation(tiles);
+        if self.goal.is_reachable_from(&board) { board } else { board.with_a_swap() }
+    }
 
-pub(super) fn at_depth(
-    goal: &Goal,
-    depth: u32,
-    survey: Survey<'_>,
-) -> Result<Option<Sampler<Board>>> {
-    match whole(goal) {
-        Some(whole) if depth > CLIMBED_DEPTH => {
-            let table = build(&whole, survey)?;
-            match levels(&table).get(depth as usize) {
-                None => Err(no_such_depth(depth, levels(&table).len() as u32 - 1)),
-                Some(..=MOST_LISTED) => Ok(Some(among(boards_at(goal, &table, depth as usize)))),
-                Some(_) => Ok(None),
+    fn class_of(&self, board: &Board) -> Option<usize> {
+        Some(board.blank())
+    }
+
+    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
+        let (goal, budget) = (&self.goal, survey.budget);
+        let pays = |whole: &Database| {
+            budget.max_depth() > HASHED_DEPTH && whole.working_bytes() <= budget.state_memory().0
+        };
+        let Some(Database { pattern, form, shape }) = whole(goal).filter(pays) else {
+            return Ok(None);
+        };
+        let _task = budget.monitor.task("counting boards");
+        let counts = count_blocks(
+            &Blocks::new(pattern, form),
+            budget.max_depth(),
+            budget.monitor,
+            on_level,
+        )?;
+        let is_complete = counts.iter().sum::<u64>() == orders(shape.cells()) as u64 / 2;
+        Ok(Some(Census { counts, is_complete }))
+    }
+
+    fn at_depth(
+        self: &Arc<Self>,
+        depth: u32,
+        survey: Survey<'_>,
+    ) -> Result<Option<Sampler<Board>>> {
+        let goal = &self.goal;
+        match whole(goal) {
+            Some(whole) if depth > CLIMBED_DEPTH => {
+                let table = build(&whole, survey)?;
+                match levels(&table).get(depth as usize) {
+                    None => Err(no_such_depth(depth, levels(&table).len() as u32 - 1)),
+                    Some(..=MOST_LISTED) => {
+                        Ok(Some(among(boards_at(goal, &table, depth as usize))))
+                    }
+                    Some(_) => Ok(None),
+                }
             }
-        }
-        None if depth > DEEPEST_DRAWN => Err(match (goal.shape.width(), goal.shape.height()) {
-            (4, 4) => no_such_depth(depth, DEEPEST_DRAWN),
-            _ => Error::invalid(format!(
-                "showing that a board needs {depth} moves would take too long: ask for at most \
+            None if depth > DEEPEST_DRAWN => Err(match (goal.shape.width(), goal.shape.height()) {
+                (4, 4) => no_such_depth(depth, DEEPEST_DRAWN),
+                _ => Error::invalid(format!(
+                    "showing that a board needs {depth} moves would take too long: ask for at most \
                  {DEEPEST_DRAWN}, or leave out --depth"
-            )),
-        }),
-        _ => Ok(None),
+                )),
+            }),
+            _ => Ok(None),
+        }
+    }
+
+    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<Board>>> {
+        let table = build(&whole(&self.goal).ok_or_else(too_large_for_hardest)?, survey)?;
+        Ok(Some(boards_at(&self.goal, &table, levels(&table).len() - 1)))
     }
 }
 

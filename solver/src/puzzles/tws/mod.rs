@@ -17,8 +17,8 @@ mod parse;
 mod pattern;
 mod pruning;
 mod recipe;
-mod scramble;
 mod search;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -43,8 +43,7 @@ use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::input::{Reader, printable, quote, read_text};
 use crate::model::{
-    Census, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher, Settings, StandIn,
-    Survey, Surveyable, Teachable,
+    AnySearcher, Ladder, Notation, Puzzle, Searchable, Settings, StandIn, Teachable,
 };
 use crate::search::Move;
 
@@ -130,12 +129,8 @@ impl Tws {
     /// The inverse of [`state_of`](Self::state_of). It keeps the pieces that `--only` ignores.
     pub(super) fn pieces_of(&self, position: &Position) -> Vec<Vec<(u8, u8)>> {
         let piece = |slot: usize| (position.labels[slot], position.twist_or_zero(slot));
-        self.model
-            .definition
-            .sets
-            .iter()
-            .map(|set| set.slots.clone().map(piece).collect())
-            .collect()
+        let sets = &self.model.definition.sets;
+        sets.iter().map(|set| set.slots.clone().map(piece).collect()).collect()
     }
 }
 
@@ -222,11 +217,7 @@ impl Notation for Tws {
 }
 
 impl Searchable for Tws {
-    fn compile(
-        self: &Arc<Self>,
-        plan: &Plan<Term>,
-        store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>> {
+    fn compile(self: &Arc<Self>, plan: &Plan<Term>, store: &Store) -> Result<AnySearcher<Self>> {
         Ok(Box::new(self.open_plan(plan, store)?))
     }
 
@@ -247,45 +238,6 @@ impl Searchable for Tws {
 
     fn facts(&self, memory: Size) -> Vec<String> {
         self.explain(memory)
-    }
-}
-
-impl Surveyable for Tws {
-    fn goal(&self) -> Option<Position> {
-        Some(self.model.definition.goal.clone())
-    }
-
-    fn is_goal_partial(&self) -> bool {
-        !self.model.is_whole()
-    }
-
-    fn random_state(&self, random: &mut Random) -> Position {
-        scramble::uniform(&self.model, random)
-    }
-
-    fn state_bytes(&self) -> usize {
-        size_of::<Position>() + 2 * self.model.definition.moduli.len().next_multiple_of(16) + 32
-    }
-
-    /// Predictions need the same moves everywhere, and a large random sample.
-    fn class_of(&self, _state: &Position) -> Option<usize> {
-        scramble::draws_quickly(&self.model).then_some(0)
-    }
-
-    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
-        census::census(&self.model, survey.budget, on_level).map(Some)
-    }
-
-    fn at_depth(
-        self: &Arc<Self>,
-        depth: u32,
-        survey: Survey<'_>,
-    ) -> Result<Option<Sampler<Position>>> {
-        scramble::at_depth(&self.model, depth, survey)
-    }
-
-    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<Position>>> {
-        scramble::hardest(&self.model, survey)
     }
 }
 

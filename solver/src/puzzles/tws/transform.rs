@@ -3,6 +3,8 @@
 //! The slots of all sets are numbered in one run. Both types are indexed by slot, and a transform
 //! names the slot that each piece *comes from*. `a.then(b)` is `a` first, then `b`.
 
+use crate::model::is_odd;
+
 /// The twist of a piece that has no orientation. Real twists are below 127.
 pub(super) const WILD: u8 = u8::MAX;
 
@@ -124,13 +126,7 @@ impl Transform {
 
     /// Whether the permutation of `slots`, which must map onto themselves, is odd.
     pub(super) fn is_odd_on(&self, slots: &[usize]) -> bool {
-        let mut odd = false;
-        for (at, &later) in slots.iter().enumerate() {
-            for &earlier in &slots[..at] {
-                odd ^= self.from[earlier] > self.from[later];
-            }
-        }
-        odd
+        is_odd(slots, |slot| self.from[slot])
     }
 }
 

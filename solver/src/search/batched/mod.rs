@@ -263,11 +263,7 @@ impl<E: Expander> Walker for Batched<'_, E> {
         let order = cut.order(last_cut.replace(Arc::clone(&cut)).as_deref());
         // One prefix may have too little below it to fill a batch, so a part takes several.
         let share = (order.len() * 2 * E::BATCH / expanded).min(order.len() / 32).max(1);
-        let prefix = |places| Prefix {
-            node: Part::new(&cut, places),
-            path: Vec::new(),
-            lead: walk.take_nodes(),
-        };
-        order.chunks(share).map(prefix).collect()
+        let parts = order.chunks(share).map(|places| Part::new(&cut, places));
+        parts.map(|node| Prefix { node, path: Vec::new(), lead: walk.take_nodes() }).collect()
     }
 }

@@ -38,24 +38,20 @@ pub(super) struct Knowledge {
 
 impl Knowledge {
     pub(super) fn parse(text: &str) -> Result<Self, Refusal> {
-        let mut knowledge = Self::default();
-        (1..).zip(text.lines()).try_for_each(|(number, line)| knowledge.add_line(number, line))?;
-        Ok(knowledge)
-    }
-
-    fn add_line(&mut self, number: u64, line: &str) -> Result<(), Refusal> {
-        let refuse = |reason| Refusal { line: Some(number), reason };
-        let line = line.split('#').next().unwrap_or_default().trim();
-        if line.is_empty() || line.starts_with("//") {
-            return Ok(());
+        let mut sequences = Vec::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            let refuse = |reason| Refusal { line: Some(number), reason };
+            let line = line.split('#').next().unwrap_or_default().trim();
+            if line.is_empty() || line.starts_with("//") {
+                continue;
+            }
+            if sequences.len() == MAX_SEQUENCES {
+                let reason = format!("a knowledge base holds at most {MAX_SEQUENCES} sequences");
+                return Err(refuse(reason));
+            }
+            sequences.push(parse_sequence(number, line).map_err(refuse)?);
         }
-        if self.sequences.len() == MAX_SEQUENCES {
-            return Err(refuse(format!(
-                "a knowledge base holds at most {MAX_SEQUENCES} sequences"
-            )));
-        }
-        self.sequences.push(parse_sequence(number, line).map_err(refuse)?);
-        Ok(())
+        Ok(Self { sequences })
     }
 }
 

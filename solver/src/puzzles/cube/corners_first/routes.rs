@@ -111,8 +111,7 @@ struct Graph<'a> {
 impl<'a> Graph<'a> {
     fn new(cases: &'a Cases, actions: &'a [Action]) -> Self {
         let no_links = || cases.cubes.iter().map(|_| Vec::with_capacity(actions.len())).collect();
-        let (mut forward, mut backward): (Vec<Vec<Link>>, Vec<Vec<Link>>) =
-            (no_links(), no_links());
+        let [mut forward, mut backward]: [Vec<Vec<Link>>; 2] = [no_links(), no_links()];
         for (from, cube) in (0..).zip(&cases.cubes) {
             for (action, Action { effect, .. }) in (0..).zip(actions) {
                 if let Some(to) = cases.number(&cube.then(effect)) {

@@ -212,9 +212,6 @@ pub(super) fn matched_edges(cube: &Cube) -> u8 {
 /// With both X's made, that is so just when the second corner is the one that follows the first.
 fn matched_pairs(corners: [u8; 8]) -> usize {
     let next_in_layer = |corner: usize| corner / 4 * 4 + (corner + 1) % 4;
-    (0..8)
-        .filter(|&slot| {
-            piece_of(corners[next_in_layer(slot)]) == next_in_layer(piece_of(corners[slot]))
-        })
-        .count()
+    let piece = |slot: usize| piece_of(corners[slot]);
+    (0..8).filter(|&slot| piece(next_in_layer(slot)) == next_in_layer(piece(slot))).count()
 }

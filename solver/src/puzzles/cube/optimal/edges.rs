@@ -13,10 +13,11 @@ use patdb_generator::{
     block_search_bytes, fill_blocks, prove,
 };
 
-use super::nibbles::{members, record_nibbles};
+use super::nibbles::record_nibbles;
 use super::slices::{ARRANGEMENTS, EdgeBits, FREE_FLIPS, SLICE_RANKS, recount_flips};
 use super::symmetry::{Reduction, SYMMETRIES, inverse_symmetry, symmetries_where};
 use super::vector::{EDGE_VIEWS, Kernel, Lanes};
+use crate::model::{ones, set_bits};
 use crate::puzzles::cube::state::{Cube, FACE_TURNS, cubie, piece_of};
 
 /// The arrangements of slices fall into this many classes under the 48 symmetries.
@@ -102,7 +103,7 @@ impl Space for Slices {
             let edges = cube.then(turn).edges;
             let reduction = classes.reduce(EdgeBits::of(edges));
             let edges = SYMMETRIES[reduction.symmetry()].apply_to_edges(edges);
-            for symmetry in members(&[classes.representatives[reduction.class()].1]) {
+            for symmetry in ones(classes.representatives[reduction.class()].1) {
                 let flips = EdgeBits::of(SYMMETRIES[symmetry].apply_to_edges(edges)).flips as usize;
                 visit((reduction.class() * FLIPS + flips % FLIPS) as u64, 1);
             }
@@ -159,7 +160,7 @@ impl BlockSpace for Slices {
                     (0..1 << bit).for_each(|rest| table[1 << bit | rest] = table[rest] ^ toggled);
                 }
             }
-            for flips in members(theirs) {
+            for flips in set_bits(theirs) {
                 let changes = flips ^ unflipped;
                 let place = low[changes % 64] ^ high[changes / 64 % 32];
                 reached[place / 64] |= 1 << (place % 64);
@@ -177,7 +178,7 @@ impl BlockSpace for Slices {
     }
 
     fn record(&self, _: usize, distance: u32, fresh: &[u64], bytes: &mut [u8]) {
-        record_nibbles(members(fresh), distance, bytes);
+        record_nibbles(set_bits(fresh), distance, bytes);
     }
 }
 

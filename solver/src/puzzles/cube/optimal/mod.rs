@@ -23,43 +23,47 @@ mod tetrads;
 mod turns;
 mod vector;
 
+use std::sync::Arc;
+
 use estimator::Estimator;
 use h48::H48;
 use patdb_generator::{Monitor, Store};
 use spec::Term;
-pub(super) use spec::rebuild;
+pub(crate) use spec::rebuild;
 use vector::{Kernel, Native, Portable};
 
 use super::RubiksCube;
 use super::held::HeldCube;
 use crate::error::Result;
 use crate::heuristic::Plan;
-use crate::model::{Distribution, Ladder, Searcher, StandIn};
+use crate::model::{AnySearcher, Distribution, Ladder, Searchable, Searcher, StandIn};
 use crate::search::{Answer, Request};
 
-/// Opens a plan's tables, for the best kernel that this processor has.
-pub(super) fn compile(plan: &Plan<Term>, store: &Store) -> Result<Box<dyn Searcher<RubiksCube>>> {
-    let is_forced = crate::model::wants_portable_code();
-    Ok(match Native::detect().filter(|_| !is_forced) {
-        Some(kernel) => Box::new(Estimator::open(kernel, plan, store)?),
-        None => Box::new(Estimator::open(Portable, plan, store)?),
-    })
-}
+impl Searchable for RubiksCube {
+    /// Opens a plan's tables, for the best kernel that this processor has.
+    fn compile(self: &Arc<Self>, plan: &Plan<Term>, store: &Store) -> Result<AnySearcher<Self>> {
+        let is_forced = crate::model::wants_portable_code();
+        Ok(match Native::detect().filter(|_| !is_forced) {
+            Some(kernel) => Box::new(Estimator::open(kernel, plan, store)?),
+            None => Box::new(Estimator::open(Portable, plan, store)?),
+        })
+    }
 
-/// No table, then the two that take a moment to build.
-pub(super) fn stand_ins(plan: &Plan<Term>) -> Vec<StandIn<Term>> {
-    let mut stand_ins = vec![
-        StandIn { plan: Plan::max("zero", []), allowance: 1_000_000 },
-        StandIn { plan: spec::slices_plan(), allowance: 10_000_000 },
-        StandIn { plan: spec::h48_plan(H48::SMALLEST), allowance: 300_000_000 },
-    ];
-    stand_ins.retain(|stand_in| stand_in.plan != *plan);
-    stand_ins
-}
+    /// No table, then the two that take a moment to build.
+    fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
+        let mut stand_ins = vec![
+            StandIn { plan: Plan::max("zero", []), allowance: 1_000_000 },
+            StandIn { plan: spec::slices_plan(), allowance: 10_000_000 },
+            StandIn { plan: spec::h48_plan(H48::SMALLEST), allowance: 300_000_000 },
+        ];
+        stand_ins.retain(|stand_in| stand_in.plan != *plan);
+        stand_ins
+    }
 
-pub(super) fn ladder() -> Ladder {
-    let specs = ["pdb(corners)", "slices", "korf", "pdb(32M)"];
-    Ladder { specs: specs.map(str::to_owned).into(), count: 10, depth: Some(10) }
+    fn ladder(&self) -> Ladder {
+        let specs = ["pdb(corners)", "slices", "korf", "pdb(32M)"];
+        Ladder { specs: specs.map(str::to_owned).into(), count: 10, depth: Some(10) }
+    }
 }
 
 impl<K: Kernel> Searcher<RubiksCube> for Estimator<K> {

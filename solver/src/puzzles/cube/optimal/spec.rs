@@ -50,10 +50,7 @@ fn h48_bytes(shape: H48) -> Size {
 }
 
 /// The abstraction that a table's recipe names.
-pub(in crate::puzzles::cube) fn rebuild(
-    scheme: &str,
-    recipe: &str,
-) -> Option<Arc<dyn Abstraction>> {
+pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
     let pieces = recipe.strip_prefix("pieces ").and_then(|names| Pieces::parse(names).ok());
     let pieces = pieces.map(|pieces| Term::Pieces { pieces, factor: 1 });
     let terms = H48::all().map(Term::H48).chain([Term::Slices]).chain(pieces);

@@ -12,6 +12,7 @@ use super::Form;
 use super::layout::Layout;
 use super::order::{Five, Slide, Slider, widen};
 use super::pattern::Pattern;
+use crate::model::set_bits;
 use crate::puzzles::tiles::shape::{members, members_before};
 
 /// A pattern's space, and the form in which its distances are written.
@@ -40,11 +41,7 @@ impl Blocks {
     /// The region and order of every place in a block's bitset.
     fn places(&self, words: &[u64]) -> impl Iterator<Item = (usize, usize)> {
         let orders = self.layout.orders;
-        let halves = words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-        let bits = halves
-            .enumerate()
-            .flat_map(|(half, bits)| members(bits).map(move |bit| half * 32 + bit));
-        bits.map(move |bit| (bit / orders, bit % orders))
+        set_bits(words).map(move |bit| (bit / orders, bit % orders))
     }
 
     /// Writes `distance` for the states of one run that the search has just reached, which are the

@@ -56,14 +56,8 @@ impl Layout {
             Zones(packed.to_le_bytes())
         };
         let zones = sets.iter().chain([&shape.all()]).map(number).collect();
-        Self {
-            shape,
-            tiles,
-            orders: order::orders(tiles),
-            sets,
-            ranks: Ranks::new(shape, tiles),
-            zones,
-        }
+        let (orders, ranks) = (order::orders(tiles), Ranks::new(shape, tiles));
+        Self { shape, tiles, orders, sets, ranks, zones }
     }
 
     /// The number of placements, counting each once for every region.

@@ -131,18 +131,14 @@ impl Abstraction for Database {
         let Self { shape, pattern, form } = *self;
         let runs = if form == Form::Classic { self.sets() } else { self.zones() };
         let orders = order::orders(pattern.tiles());
+        let (width, height) = (shape.width(), shape.height());
+        let Pattern { cells, blank, .. } = pattern;
         Blueprint {
             puzzle: format!("tiles:{shape}"),
             pattern: self.describe(),
             scheme: form.scheme().to_owned(),
             encoding: form.encoding().to_owned(),
-            recipe: format!(
-                "width={} height={} cells={} blank={}",
-                shape.width(),
-                shape.height(),
-                pattern.cells,
-                pattern.blank
-            ),
+            recipe: format!("width={width} height={height} cells={cells} blank={blank}"),
             entries: runs * orders as u64,
             bytes: runs * form.run_bytes(orders) as u64,
         }

@@ -10,6 +10,7 @@ use super::super::vector::vectorised;
 use super::layout::{Layout, PatternState, Step};
 use super::table::Storage;
 use super::transpose::{LANES, Tile, transpose};
+use crate::model::ones;
 
 /// A bitset counts as sparse if it has less than one state for this many words. Handling its states
 /// one at a time is then faster than transposing it.
@@ -169,16 +170,6 @@ fn scatter_bits(sources: &[&[u64]; 64], empty_row: &[u64], origins: &[u32], colu
             }
         }
     }
-}
-
-/// The places of a word's set bits.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(place)
-    })
 }
 
 /// Moves bit `i` to bit `2 * i`.

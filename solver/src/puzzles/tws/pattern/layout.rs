@@ -173,11 +173,8 @@ impl Layout {
         let is_marked = |slot| marked.is_some_and(|m| m.labels.contains(&position.labels[slot]));
         let slot_map = slot_map(model, marked, is_marked);
         let row = self.rows.coordinate.locate(model, position, &slot_map)?;
-        Some(PatternState {
-            frame,
-            row,
-            column: self.columns.coordinate.locate(model, position, &slot_map)?,
-        })
+        let column = self.columns.coordinate.locate(model, position, &slot_map)?;
+        Some(PatternState { frame, row, column })
     }
 }
 

@@ -8,9 +8,9 @@ use patdb_generator::internal::Buffer;
 use patdb_generator::{Error, Monitor};
 
 use super::super::model::Model;
-use super::blocks::ones;
 use super::layout::{Layout, PatternState};
 use super::table::Storage;
+use crate::model::ones;
 
 /// Every move of every row and of every column, in every frame, must match a real position's.
 pub(super) fn check_move_tables(
@@ -31,9 +31,8 @@ pub(super) fn check_move_tables(
                 let moved = turn.transform.apply(&position, &definition.moduli);
                 if layout.locate(model, &moved) != Some(next) {
                     let (name, entry) = (&turn.name, layout.index(state));
-                    return Err(Error::Disproved(format!(
-                        "{name} from entry {entry} is misplaced"
-                    )));
+                    let reason = format!("{name} from entry {entry} is misplaced");
+                    return Err(Error::Disproved(reason));
                 }
                 if seen.insert(half(next)) {
                     pending.push((next, moved));

@@ -205,12 +205,8 @@ impl fmt::Display for Split {
         for members in [self.marked.as_slice(), &self.halves[0], &self.halves[1]] {
             write!(out, "|")?;
             for Member { orbit, labels, count, is_twisted } in members {
-                write!(
-                    out,
-                    " {orbit}:{}x{count}{}",
-                    labels[0],
-                    if *is_twisted { "t" } else { "" }
-                )?;
+                let twisted = if *is_twisted { "t" } else { "" };
+                write!(out, " {orbit}:{}x{count}{twisted}", labels[0])?;
             }
         }
         Ok(())
@@ -306,11 +302,8 @@ impl<'a> Planner<'a> {
             let is_beside = |member: &Member| {
                 marked.is_some_and(|m| m.orbit == member.orbit && !member.is_within(m))
             };
-            frames.min(if half.iter().any(is_beside) {
-                self.costs.actions_per_move.1
-            } else {
-                self.costs.actions_per_move.0
-            })
+            let (on_marked, beside) = self.costs.actions_per_move;
+            frames.min(if half.iter().any(is_beside) { beside } else { on_marked })
         };
         let step = 8.0 + self.model.definition.moduli.len() as f64 / 8.0;
         let move_entries =

@@ -83,13 +83,8 @@ impl PatternTable {
         split: Split,
         storage: Storage,
     ) -> Arc<Self> {
-        Arc::new(Self {
-            model: Arc::clone(model),
-            pattern,
-            split,
-            storage,
-            layout: OnceLock::new(),
-        })
+        let model = Arc::clone(model);
+        Arc::new(Self { model, pattern, split, storage, layout: OnceLock::new() })
     }
 
     pub(in super::super) fn with_split(&self, split: Split) -> Arc<Self> {

@@ -106,8 +106,8 @@ impl Cells {
                 let start = wrap.len() as u32;
                 for twist in (0..2 * modulus).map(|twist| twist % modulus) {
                     wrap.push(start + twist);
-                    codes
-                        .push(splitmix64(model.target.look(set, label, twist as u8).code().into()));
+                    let look = model.target.look(set, label, twist as u8);
+                    codes.push(splitmix64(look.code().into()));
                 }
             }
             for slot in set.slots.clone() {

@@ -26,8 +26,7 @@ const MAX_FILTERS: usize = 256;
 const BATCH: usize = 512;
 
 /// A blocked Bloom filter: each key sets four bits of one word, so a test is one cache miss.
-#[derive(Debug)]
-pub(super) struct Filter(Buffer);
+pub(super) type Filter = Buffer;
 
 #[inline(always)]
 fn word_of(words: &[u64], key: u64) -> usize {
@@ -50,12 +49,6 @@ pub(super) fn may_hold(words: &[u64], key: u64) -> bool {
 pub(super) fn prefetch_all(words: &[u64], keys: &[u64]) {
     for &key in keys {
         prefetch(words, word_of(words, key));
-    }
-}
-
-impl Filter {
-    pub(super) fn words(&self) -> &[u64] {
-        self.0.words()
     }
 }
 
@@ -133,7 +126,7 @@ impl Perimeter {
         }
         marker.flush();
         self.room -= bytes;
-        self.filters.push(Arc::new(Filter(filter)));
+        self.filters.push(Arc::new(filter));
         self.sizes.push(self.sequences(pruning, distance + 1));
         Ok(())
     }

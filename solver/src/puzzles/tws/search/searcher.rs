@@ -19,7 +19,7 @@ use super::node::Nodes;
 use super::perimeter::{Filter, Perimeter};
 use super::tree::PlainTree;
 use crate::error::Result;
-use crate::model::{Distribution, Searcher};
+use crate::model::{AnySearcher, Distribution, Searcher};
 use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
 
 /// The entries in each tier of tables that is built in memory.
@@ -65,10 +65,6 @@ enum Upgrade {
     Tier,
 }
 
-fn unsolvable() -> Status {
-    Status::Unsolvable("no sequence of moves leads to the goal".to_owned())
-}
-
 impl TwsSearcher {
     pub(in super::super) fn new(
         model: &Arc<Model>,
@@ -107,13 +103,9 @@ impl TwsSearcher {
     fn add_filter(&mut self) -> Result<()> {
         let Shared { model, cells, perimeter, store, .. } = &*self.shared;
         let mut perimeter = perimeter.lock().unwrap_or_else(PoisonError::into_inner);
-        self.filters.push(perimeter.filter(
-            self.filters.len(),
-            cells,
-            model.pruning(),
-            store.monitor(),
-        )?);
-        self.next_filter = perimeter.size(self.filters.len());
+        let distance = self.filters.len();
+        self.filters.push(perimeter.filter(distance, cells, model.pruning(), store.monitor())?);
+        self.next_filter = perimeter.size(distance + 1);
         Ok(())
     }
 
@@ -140,7 +132,7 @@ impl Searcher<Tws> for TwsSearcher {
     fn search(&self, start: &Position, request: &Request<'_>) -> Result<Answer> {
         let Shared { model, cells, .. } = &*self.shared;
         let Some(nodes) = Nodes::new(cells, &self.tables, start) else {
-            return Ok(Answer::new(unsolvable()));
+            return Ok(Answer::new(Status::no_way()));
         };
         if request.plain {
             return plain(&PlainTree { nodes: &nodes, pruning: model.pruning() }, request);
@@ -162,7 +154,7 @@ impl Searcher<Tws> for TwsSearcher {
         }
         let mut answer = instance.search(&within)?;
         if is_cut && answer.status == Status::Limit(Limit::Depth) {
-            answer.status = unsolvable();
+            answer.status = Status::no_way();
         }
         Ok(answer)
     }
@@ -171,7 +163,7 @@ impl Searcher<Tws> for TwsSearcher {
         self.next_upgrade().map(|(_, cost)| cost as u64)
     }
 
-    fn upgrade(&self) -> Result<Box<dyn Searcher<Tws>>> {
+    fn upgrade(&self) -> Result<AnySearcher<Tws>> {
         let mut stronger = self.clone();
         match self.next_upgrade() {
             Some((Upgrade::Filter, _)) => stronger.add_filter()?,

@@ -83,13 +83,8 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
         };
         let bounds = sides.map(|side| table.read(estimator.kernel(), &side));
         let start = Node { sides, symmetries, bounds, faces: [ALL_FACES; 2], is_inverse: false };
-        Self {
-            estimator,
-            table,
-            turns: &TURNS,
-            start,
-            first_bound: estimator.estimate(cube).into(),
-        }
+        let first_bound = estimator.estimate(cube).into();
+        Self { estimator, table, turns: &TURNS, start, first_bound }
     }
 
     /// Records the faces that each parent may turn and its limit for them. Returns the number of

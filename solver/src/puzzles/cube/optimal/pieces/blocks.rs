@@ -8,7 +8,8 @@ use std::mem;
 use patdb_generator::{BlockSpace, Encoding, Frontier, block_search_bytes};
 
 use super::Pieces;
-use crate::puzzles::cube::optimal::nibbles::{members, record_nibbles};
+use crate::model::set_bits;
+use crate::puzzles::cube::optimal::nibbles::record_nibbles;
 use crate::puzzles::cube::state::{Cube, FACE_TURNS};
 
 /// A block is this many placements, so that its entries fill whole bytes. The number of placements
@@ -156,11 +157,8 @@ impl BlockSpace for Blocks {
 
     fn record(&self, _: usize, distance: u32, fresh: &[u64], bytes: &mut [u8]) {
         for (placement, fresh) in fresh.chunks(self.words).enumerate() {
-            record_nibbles(
-                members(fresh).map(|rank| placement * self.ranks + rank),
-                distance,
-                bytes,
-            );
+            let entries = set_bits(fresh).map(|rank| placement * self.ranks + rank);
+            record_nibbles(entries, distance, bytes);
         }
     }
 }

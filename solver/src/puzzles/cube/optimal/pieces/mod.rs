@@ -24,7 +24,11 @@ struct Orbit<const SLOTS: usize, const SIDES: u8> {
 }
 
 impl<const SLOTS: usize, const SIDES: u8> Orbit<SLOTS, SIDES> {
-    const ALL: Self = Self { chosen: (1 << SLOTS) - 1 };
+    /// The names of the chosen pieces, or the one name for `all` of them.
+    fn names(self, all: &str, kind: fn(usize) -> Piece) -> Vec<String> {
+        let each = self.pieces().map(|piece| kind(piece).to_string());
+        if self.count() == SLOTS { vec![all.to_owned()] } else { each.collect() }
+    }
 
     #[inline]
     fn pieces(self) -> impl Iterator<Item = usize> {
@@ -123,11 +127,8 @@ impl Pieces {
             return Err("expected pieces, such as pdb(corners) or pdb(UF,UR,UFR)".to_owned());
         }
         let orientations = corners.orientations() * edges.orientations();
-        Ok(Self {
-            corners,
-            edges,
-            radixes: [edges.placements(), edges.orientations(), orientations],
-        })
+        let radixes = [edges.placements(), edges.orientations(), orientations];
+        Ok(Self { corners, edges, radixes })
     }
 
     /// The index of the cube that has this inverse.
@@ -165,18 +166,9 @@ impl Pieces {
 
 impl fmt::Display for Pieces {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut names = Vec::new();
-        if self.corners == Orbit::ALL {
-            names.push("corners".to_owned());
-        } else {
-            names.extend(self.corners.pieces().map(|corner| Piece::Corner(corner).to_string()));
-        }
-        if self.edges == Orbit::ALL {
-            names.push("edges".to_owned());
-        } else {
-            names.extend(self.edges.pieces().map(|edge| Piece::Edge(edge).to_string()));
-        }
-        formatter.write_str(&names.join(","))
+        let corners = self.corners.names("corners", Piece::Corner);
+        let edges = self.edges.names("edges", Piece::Edge);
+        formatter.write_str(&[corners, edges].concat().join(","))
     }
 }
 

@@ -1,14 +1,19 @@
-//! Random positions: uniform ones, and those at a given distance.
+//! Questions about every position: uniform draws, those at a given distance, and the hardest.
 
 use std::sync::Arc;
+
+use patdb_generator::Error as TableError;
 
 use super::group::ProductReplacement;
 use super::model::Model;
 use super::pattern::split::{CostModel, Split};
 use super::pattern::table::{Lookup, PatternTable, Storage};
 use super::transform::Position;
+use super::{Tws, census};
 use crate::error::Result;
-use crate::model::{Random, Sampler, Survey, no_such_depth, too_large_for_hardest};
+use crate::model::{
+    Census, Random, Sampler, Survey, Surveyable, no_such_depth, too_large_for_hardest,
+};
 
 /// Up to this many entries, a byte each, the whole puzzle is searched to find its levels.
 const MOST_ENTRIES: f64 = (1 << 29) as f64;
@@ -20,13 +25,7 @@ fn has_exact_draws(model: &Model) -> bool {
     model.invariants().is_complete() && model.is_whole()
 }
 
-/// Whether [`uniform`] is quick enough for a sample of some hundred thousand.
-pub(super) fn draws_quickly(model: &Model) -> bool {
-    let slots = model.definition.moduli.len();
-    model.definition.bans.is_empty() && (slots <= 32 || slots <= 64 && has_exact_draws(model))
-}
-
-pub(super) fn uniform(model: &Model, random: &mut Random) -> Position {
+fn uniform(model: &Model, random: &mut Random) -> Position {
     let definition = &model.definition;
     if has_exact_draws(model) {
         let scramble = model.invariants().random_scramble(|bound| random.below(bound));
@@ -56,22 +55,17 @@ struct DistanceTable {
 impl DistanceTable {
     /// `None` if the puzzle is too large or too deep, or has `Illegal` rules.
     fn new(model: &Arc<Model>, survey: Survey<'_>) -> Result<Option<Self>> {
+        let split = Split::cheapest(model, &model.target, &CostModel::OF_SEEDS).ok();
         let fits =
             |split: &Split| split.entries <= MOST_ENTRIES && model.definition.bans.is_empty();
-        let Some(split) =
-            Split::cheapest(model, &model.target, &CostModel::OF_SEEDS).ok().filter(fits)
-        else {
-            return Ok(None);
-        };
+        let Some(split) = split.filter(fits) else { return Ok(None) };
         survey.budget.reserve("the table of all positions", split.entries as u64)?;
         let source = PatternTable::new(model, model.target.clone(), split, Storage::Bytes);
         match survey.store.transient_table(&*source) {
             Ok(table) => {
                 Ok(Some(Self { model: Arc::clone(model), lookup: Lookup::new(&source, table, 1)? }))
             }
-            Err(
-                patdb_generator::Error::Overflow { .. } | patdb_generator::Error::Unsupported(_),
-            ) => Ok(None),
+            Err(TableError::Overflow { .. } | TableError::Unsupported(_)) => Ok(None),
             Err(error) => Err(error.into()),
         }
     }
@@ -95,34 +89,66 @@ impl DistanceTable {
     }
 }
 
-pub(super) fn at_depth(
-    model: &Arc<Model>,
-    depth: u32,
-    survey: Survey<'_>,
-) -> Result<Option<Sampler<Position>>> {
-    if model.is_whole() && model.sequences_within(depth) <= FEW_SEQUENCES {
-        return Ok(None);
+impl Surveyable for Tws {
+    fn goal(&self) -> Option<Position> {
+        Some(self.model.definition.goal.clone())
     }
-    let Some(table) = DistanceTable::new(model, survey)? else { return Ok(None) };
-    if depth as usize >= table.counts().len() {
-        return Err(no_such_depth(depth, table.counts().len() as u32 - 1));
-    }
-    let level = table.level(depth as usize);
-    Ok(Some(Box::new(move |random| Ok(table.position(level[random.below(level.len())])))))
-}
 
-pub(super) fn hardest(model: &Arc<Model>, survey: Survey<'_>) -> Result<Option<Vec<Position>>> {
-    match DistanceTable::new(model, survey)? {
-        Some(table) if table.counts().last().is_some_and(|&count| count <= MOST_HARDEST) => {
-            let level = table.level(table.counts().len() - 1);
-            Ok(Some(level.into_iter().map(|entry| table.position(entry)).collect()))
+    fn is_goal_partial(&self) -> bool {
+        !self.model.is_whole()
+    }
+
+    fn random_state(&self, random: &mut Random) -> Position {
+        uniform(&self.model, random)
+    }
+
+    fn state_bytes(&self) -> usize {
+        size_of::<Position>() + 2 * self.model.definition.moduli.len().next_multiple_of(16) + 32
+    }
+
+    /// Predictions need the same moves everywhere, and a large random sample.
+    fn class_of(&self, _state: &Position) -> Option<usize> {
+        let (model, slots) = (&self.model, self.model.definition.moduli.len());
+        // Whether `uniform` is quick enough for a sample of some hundred thousand.
+        let draws_quickly = || slots <= 32 || slots <= 64 && has_exact_draws(model);
+        (model.definition.bans.is_empty() && draws_quickly()).then_some(0)
+    }
+
+    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
+        census::census(&self.model, survey.budget, on_level).map(Some)
+    }
+
+    fn at_depth(
+        self: &Arc<Self>,
+        depth: u32,
+        survey: Survey<'_>,
+    ) -> Result<Option<Sampler<Position>>> {
+        let model = &self.model;
+        if model.is_whole() && model.sequences_within(depth) <= FEW_SEQUENCES {
+            return Ok(None);
         }
-        // Without an exact count, the puzzle may be far smaller than it looks.
-        None if model.is_whole()
-            && (!model.invariants().is_complete() || model.states_at_most() < MOST_ENTRIES) =>
-        {
-            Ok(None)
+        let Some(table) = DistanceTable::new(model, survey)? else { return Ok(None) };
+        if depth as usize >= table.counts().len() {
+            return Err(no_such_depth(depth, table.counts().len() as u32 - 1));
         }
-        _ => Err(too_large_for_hardest()),
+        let level = table.level(depth as usize);
+        Ok(Some(Box::new(move |random| Ok(table.position(level[random.below(level.len())])))))
+    }
+
+    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<Position>>> {
+        let model = &self.model;
+        match DistanceTable::new(model, survey)? {
+            Some(table) if table.counts().last().is_some_and(|&count| count <= MOST_HARDEST) => {
+                let level = table.level(table.counts().len() - 1);
+                Ok(Some(level.into_iter().map(|entry| table.position(entry)).collect()))
+            }
+            // Without an exact count, the puzzle may be far smaller than it looks.
+            None if model.is_whole()
+                && (!model.invariants().is_complete() || model.states_at_most() < MOST_ENTRIES) =>
+            {
+                Ok(None)
+            }
+            _ => Err(too_large_for_hardest()),
+        }
     }
 }

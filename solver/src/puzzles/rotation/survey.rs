@@ -1,25 +1,22 @@
-//! Boards with eight of each digit, drawn uniformly: from all, or from those at one distance.
+//! Boards with eight of each digit, counted and drawn uniformly: from all, or from those at one
+//! distance.
+
+use std::sync::Arc;
 
 use patdb_generator::Store;
 
-use super::RotationBoard;
 use super::board::{CELLS, FEWEST_TOKENS, Mask};
 use super::search::Estimator;
 use super::tables::ALL_CELLS;
 use super::vocabulary::EXACT;
+use super::{Rotation, RotationBoard, census};
 use crate::error::Result;
-use crate::model::{Random, Sampler, among, no_such_depth};
+use crate::model::{Census, Random, Sampler, Survey, Surveyable, among, no_such_depth};
 
 /// If fewer masks than this are at or beyond a depth, the boards that they make are quick to list.
 /// That finds the greatest depth, where drawing at random would take long, and beyond which it
 /// would never end.
 const RARE_MASKS: usize = 20_000;
-
-pub(super) fn random_board(random: &mut Random) -> RotationBoard {
-    let mut cells = std::array::from_fn(|cell| (cell / 8 + 1) as u8);
-    random.shuffle(&mut cells);
-    RotationBoard(cells)
-}
 
 /// The masks of eight tokens, by their distance.
 struct Masks {
@@ -83,18 +80,44 @@ impl Masks {
     }
 }
 
-pub(super) fn hardest(store: &Store) -> Result<Vec<RotationBoard>> {
-    Ok(Masks::new(store)?.hardest().1)
-}
-
-pub(super) fn at_depth(depth: u32, store: &Store) -> Result<Sampler<RotationBoard>> {
-    let masks = Masks::new(store)?;
-    if masks.at_least(depth).len() < RARE_MASKS {
-        match masks.hardest() {
-            (deepest, _) if depth > deepest => return Err(no_such_depth(depth, deepest)),
-            (deepest, boards) if depth == deepest => return Ok(among(boards)),
-            _ => {}
-        }
+impl Surveyable for Rotation {
+    fn goal(&self) -> Option<RotationBoard> {
+        None
     }
-    Ok(Box::new(move |random| Ok(masks.draw(depth, random))))
+
+    fn random_state(&self, random: &mut Random) -> RotationBoard {
+        let mut cells = std::array::from_fn(|cell| (cell / 8 + 1) as u8);
+        random.shuffle(&mut cells);
+        RotationBoard(cells)
+    }
+
+    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
+        let Survey { store, budget } = survey;
+        let exact = Estimator::new(&[EXACT], FEWEST_TOKENS, store)?;
+        let mut counts = census::count_boards(&exact, budget.monitor)?;
+        let is_complete = counts.len() - 1 <= budget.max_depth() as usize;
+        counts.truncate((budget.max_depth() as usize).saturating_add(1));
+        counts.iter().copied().for_each(on_level);
+        Ok(Some(Census { counts, is_complete }))
+    }
+
+    fn at_depth(
+        self: &Arc<Self>,
+        depth: u32,
+        survey: Survey<'_>,
+    ) -> Result<Option<Sampler<RotationBoard>>> {
+        let masks = Masks::new(survey.store)?;
+        if masks.at_least(depth).len() < RARE_MASKS {
+            match masks.hardest() {
+                (deepest, _) if depth > deepest => return Err(no_such_depth(depth, deepest)),
+                (deepest, boards) if depth == deepest => return Ok(Some(among(boards))),
+                _ => {}
+            }
+        }
+        Ok(Some(Box::new(move |random| Ok(masks.draw(depth, random)))))
+    }
+
+    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<RotationBoard>>> {
+        Ok(Some(Masks::new(survey.store)?.hardest().1))
+    }
 }
