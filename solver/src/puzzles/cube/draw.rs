@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::facelets::{self, net_rows};
-use super::geometry::FACELETS;
-use super::held::{Centres, HeldCube};
+use super::facelets::net_rows;
+use super::{Centres, FACELETS, HeldCube, facelets};
 
 /// White, red, green, yellow, orange and blue among a terminal's 256 colours: the usual cube, held
 /// with white on top and green in front.
@@ -56,8 +55,8 @@ fn palette(mut symbols: Centres) -> Centres {
 
 #[cfg(test)]
 mod tests {
-    use super::super::notation;
     use super::*;
+    use crate::puzzles::cube::notation;
 
     #[test]
     fn the_net_has_the_top_above_the_front() {

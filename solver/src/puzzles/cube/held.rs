@@ -4,11 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::facelets::{self, Layout};
-use super::geometry::Face;
-use super::moves::{Layers, Turn};
+use super::facelets::Layout;
 use super::reader::CubeReader;
-use super::state::Cube;
+use super::{Cube, Face, Layers, Turn, facelets};
 use crate::error::Error;
 use crate::input::{Column, Reader};
 
@@ -139,8 +137,8 @@ pub(super) fn rotation_between(from: Centres, to: Centres) -> &'static [Turn] {
 
 #[cfg(test)]
 mod tests {
-    use super::super::notation::parse;
     use super::*;
+    use crate::puzzles::cube::notation::parse;
 
     fn after(moves: &str) -> HeldCube {
         HeldCube::SOLVED.after(&parse(moves).unwrap())

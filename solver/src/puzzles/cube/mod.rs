@@ -19,11 +19,13 @@ use std::sync::Arc;
 use corners_first::CornersFirst;
 pub(crate) use custom::CustomCube;
 use facelets::Layout;
+use geometry::{CORNER_FACELETS, CORNER_FACES, EDGE_FACELETS, EDGE_FACES, FACELETS, Face};
 pub use held::HeldCube;
-use moves::Turn;
+use held::{Centres, FACE_LETTERS};
+use moves::{Layers, Turn};
 pub(crate) use optimal::rebuild;
 use reader::CubeReader;
-use state::{FACE_TURN_COUNT, FACE_TURNS};
+use state::{Cube, FACE_TURN_COUNT, FACE_TURNS, Piece, cubie, orientation_of, piece_of};
 
 use crate::error::{Error, Result};
 

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::geometry::Face;
-use super::state::{Cube, FACE_TURN_COUNT};
+use super::{Cube, FACE_TURN_COUNT, Face};
 
 /// How much of the cube a move turns, counted from the face that gives it its direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -230,8 +229,8 @@ pub(super) fn push_cancelling(turns: &mut Vec<Turn>, turn: Turn) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::notation::{format, parse};
     use super::*;
+    use crate::puzzles::cube::notation::{format, parse};
 
     #[test]
     fn a_turn_is_rebuilt_from_its_parts() {

@@ -1,6 +1,6 @@
 //! Uniformly random cubes.
 
-use super::state::{Cube, cubie};
+use super::{Cube, cubie};
 use crate::model::Random;
 
 /// Each solvable cube is equally likely. The order of the draws fixes what a seed gives.

@@ -1,6 +1,6 @@
 //! Explains why a cube made of the right pieces cannot be solved.
 
-use super::state::{Cube, Piece, orientation_of, piece_of};
+use super::{Cube, Piece, orientation_of, piece_of};
 
 /// Describes each invariant (total flip, total twist, parity) that the cube breaks, or gives `None`
 /// if it can be solved.
@@ -52,8 +52,8 @@ fn misplaced(cubies: &[u8]) -> impl Iterator<Item = usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::state::{FACE_TURNS, cubie};
     use super::*;
+    use crate::puzzles::cube::state::{FACE_TURNS, cubie};
 
     fn fault(edit: impl FnOnce(&mut Cube)) -> (String, String) {
         let mut cube = Cube::SOLVED;

@@ -8,7 +8,8 @@
 
 use std::fmt;
 
-use super::geometry::{CORNER_FACES, EDGE_FACES, Face, dot, position};
+use super::geometry::{dot, position};
+use super::{CORNER_FACES, EDGE_FACES, Face};
 use crate::model::is_odd;
 
 /// The corners and edges of a cube, relative to its centres.

@@ -9,8 +9,7 @@
 use patdb_generator::Monitor;
 use rayon::prelude::*;
 
-use super::board::{CELLS, Mask};
-use super::search::Estimator;
+use super::{CELLS, Estimator, Mask};
 use crate::error::Result;
 
 /// A count for each `v` that a nibble can hold, side by side so that they add as one vector.

@@ -9,10 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use patdb_generator::internal::Instant;
 
-use super::board::{MOVES, Mask, inverse};
-use super::masks::moved;
-use super::search::Estimator;
-use super::tables::ENCODING;
+use super::{ENCODING, Estimator, MOVES, Mask, inverse, moved};
 use crate::search::{Aim, Answer, Iteration, Move, NO_WAY, Nodes, Request, Status};
 
 const LONGEST: u32 = ENCODING.max_distance();
@@ -108,8 +105,8 @@ mod tests {
 
     use proptest::prelude::*;
 
-    use super::super::board::RotationBoard;
     use super::*;
+    use crate::puzzles::rotation::board::RotationBoard;
     use crate::{Limits, Options, Rotation, Solver, Store};
 
     static SOLVER: LazyLock<Solver<Rotation>> = LazyLock::new(|| {

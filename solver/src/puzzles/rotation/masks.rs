@@ -2,7 +2,7 @@
 
 use patdb_generator::{binomial, rank_subset};
 
-use super::board::{CELLS, LINES, MOVES, Mask, SIDE};
+use super::{CELLS, LINES, MOVES, Mask, SIDE};
 
 const HALF: usize = CELLS / 2;
 const HALVES: usize = 1 << HALF;
@@ -94,8 +94,8 @@ impl Ranker {
 
 #[cfg(test)]
 mod tests {
-    use super::super::board::shifted;
     use super::*;
+    use crate::puzzles::rotation::board::shifted;
 
     #[test]
     fn ranks_round_trip() {

@@ -13,11 +13,13 @@ mod vocabulary;
 use std::sync::Arc;
 
 pub use board::RotationBoard;
-use board::{LINES, MOVES, inverse, shift};
+use board::{CELLS, CENTRE, FEWEST_TOKENS, LINES, MOVES, Mask, SIDE, inverse, shift, shifted};
+use masks::{Ranker, moved};
 pub(crate) use notation::NO_MOVES;
 use patdb_generator::{Abstraction, Store};
-use search::RotationSearcher;
-use vocabulary::Term;
+use search::{Estimator, RotationSearcher};
+use tables::{ALL_CELLS, Digit, ENCODING};
+use vocabulary::{EXACT, Term};
 
 use crate::error::Result;
 use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};

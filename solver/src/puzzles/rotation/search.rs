@@ -5,12 +5,11 @@ use std::sync::OnceLock;
 
 use patdb_generator::{Blueprint, Monitor, Store, Table};
 
-use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, inverse};
-use super::descent::{self, Routes};
-use super::masks::{Ranker, moved};
-use super::tables::{ALL_CELLS, Digit, ENCODING};
-use super::vocabulary::{EXACT, Term};
-use super::{Rotation, RotationBoard, census};
+use super::descent::Routes;
+use super::{
+    ALL_CELLS, CELLS, CENTRE, Digit, ENCODING, EXACT, FEWEST_TOKENS, MOVES, Mask, Ranker, Rotation,
+    RotationBoard, Term, census, descent, inverse, moved,
+};
 use crate::error::Result;
 use crate::model::{Distribution, Searcher};
 use crate::search::{Answer, Move, NO_WAY, Request, Tree, plain};

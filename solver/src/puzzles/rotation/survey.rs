@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use patdb_generator::Store;
 
-use super::board::{CELLS, FEWEST_TOKENS, Mask};
-use super::search::Estimator;
-use super::tables::ALL_CELLS;
-use super::vocabulary::EXACT;
-use super::{Rotation, RotationBoard, census};
+use super::{
+    ALL_CELLS, CELLS, EXACT, Estimator, FEWEST_TOKENS, Mask, Rotation, RotationBoard, census,
+};
 use crate::error::Result;
 use crate::model::{Census, Random, Sampler, Survey, Surveyable, among, no_such_depth};
 

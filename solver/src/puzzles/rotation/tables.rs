@@ -8,8 +8,7 @@ use patdb_generator::{
     fill_distances, prove, rank_subset, unrank_subset,
 };
 
-use super::board::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, shifted};
-use super::masks::{Ranker, moved};
+use super::{CELLS, CENTRE, FEWEST_TOKENS, MOVES, Mask, Ranker, moved, shifted};
 use crate::input::format_number_list;
 use crate::model::ones;
 

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use patdb_generator::{Abstraction, Size};
 
-use super::Rotation;
-use super::board::{CELLS, FEWEST_TOKENS, Mask};
-use super::tables::{ALL_CELLS, Digit};
+use super::{ALL_CELLS, CELLS, Digit, FEWEST_TOKENS, Mask, Rotation};
 use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::input::number_list;
 

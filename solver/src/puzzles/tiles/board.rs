@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::shape::{CellSet, Direction, MAX_CELLS, Shape, members, set_of};
+use super::{CellSet, Direction, MAX_CELLS, Shape, members, set_of};
 use crate::model::is_odd;
 
 /// The number that stands for the blank.

@@ -1,10 +1,9 @@
 //! How many solvable boards have each estimate, for each cell of the blank.
 
-use super::board::{Board, Goal};
 use super::estimator::Estimator;
 use super::formula::PreparedFormula;
-use super::shape::{CellSet, members, members_before};
 use super::table::{orders, unrank};
+use super::{Board, CellSet, Goal, members, members_before};
 use crate::model::Distribution;
 
 /// On boards of up to this many cells, the distribution comes from evaluating every board.
@@ -83,9 +82,9 @@ fn in_order(filled: CellSet, blank: usize) -> Board {
 
 #[cfg(test)]
 mod tests {
-    use super::super::formula::Formula;
-    use super::super::shape::Shape;
     use super::*;
+    use crate::puzzles::tiles::formula::Formula;
+    use crate::puzzles::tiles::shape::Shape;
 
     #[test]
     fn counting_by_sets_agrees_with_listing_every_board() {

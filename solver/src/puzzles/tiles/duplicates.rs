@@ -9,7 +9,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::shape::{Direction, Shape};
+use super::{Direction, Shape};
 
 /// A state of the machine. The first states are the cells, before any move.
 pub(super) type State = u16;
@@ -159,9 +159,9 @@ impl Walks {
 
 #[cfg(test)]
 mod tests {
-    use super::super::board::{Board, Goal};
-    use super::super::shape::all_shapes;
     use super::*;
+    use crate::puzzles::tiles::board::{Board, Goal};
+    use crate::puzzles::tiles::shape::all_shapes;
 
     /// The boards at each number of moves from the start, along the walks that `machine` allows.
     fn levels(shape: Shape, machine: &Machine, depth: usize) -> Vec<Vec<Board>> {

@@ -1,7 +1,6 @@
 //! The heuristics that need no table.
 
-use super::board::{BLANK, Board, Goal};
-use super::shape::MAX_CELLS;
+use super::{BLANK, Board, Goal, MAX_CELLS};
 
 /// A formula. Each is at least as large as those before it, on every board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -124,8 +123,8 @@ impl PreparedFormula {
 
 #[cfg(test)]
 mod tests {
-    use super::super::shape::Shape;
     use super::*;
+    use crate::puzzles::tiles::shape::Shape;
 
     #[test]
     fn a_reversed_row_costs_two_detours_and_not_three() {

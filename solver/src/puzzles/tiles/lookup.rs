@@ -1,8 +1,9 @@
 //! Looking a board up in one table, and updating the index after a move without ranking afresh.
 
-use super::board::{Board, Goal, TileSet};
-use super::shape::{CellSet, Direction, MAX_CELLS, Shape, Symmetry, members, set_of};
 use super::table::{Entries, Pattern, Placement, passing};
+use super::{
+    Board, CellSet, Direction, Goal, MAX_CELLS, Shape, Symmetry, TileSet, members, set_of,
+};
 
 /// The length of arrays that are indexed by cell or by tile. It is a power of two, so that a mask
 /// can replace the bounds check.

@@ -25,11 +25,11 @@ mod vocabulary;
 use std::sync::Arc;
 
 pub use board::Board as TileBoard;
-use board::{Board, Goal};
+use board::{BLANK, Board, Goal, TileSet};
 use estimator::Estimator;
 use notation::BoardReader;
 use patdb_generator::{Abstraction, Size, Store};
-use shape::{Direction, MAX_CELLS, Shape};
+use shape::{CellSet, Direction, MAX_CELLS, Shape, Symmetry, members, members_before, set_of};
 use vocabulary::Term;
 
 use crate::error::{Error, Result};

@@ -3,9 +3,8 @@
 //! A partition is drawn on goal cells, with the blank's at the top left, and is turned to suit the
 //! goal. It is the shapes that make it strong, and not the tiles' numbers.
 
-use super::board::{Goal, TileSet};
-use super::shape::{CellSet, Shape, set_of};
 use super::table::check_size;
+use super::{CellSet, Goal, Shape, TileSet, set_of};
 
 /// A partition with a name. Each letter of its picture is a pattern.
 pub(super) struct Preset {
@@ -119,9 +118,9 @@ pub(super) fn family(goal: &Goal) -> impl Iterator<Item = Vec<TileSet>> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::board::Board;
-    use super::super::shape::{all_shapes, list};
     use super::*;
+    use crate::puzzles::tiles::board::Board;
+    use crate::puzzles::tiles::shape::{all_shapes, list};
 
     #[test]
     fn presets_are_the_papers_and_turn_with_the_goal() {

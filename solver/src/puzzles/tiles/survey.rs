@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use patdb_generator::{Abstraction, Table, count_blocks};
 
-use super::Tiles;
-use super::board::{Board, Goal};
-use super::shape::{MAX_CELLS, members};
 use super::table::{Blocks, Database, Form, Layout, Pattern, Placements, check_size, orders};
+use super::{Board, Goal, MAX_CELLS, Tiles, members};
 use crate::error::{Error, Result};
 use crate::model::{
     Census, Random, Sampler, Survey, Surveyable, among, no_such_depth, too_large_for_hardest,

@@ -1,9 +1,8 @@
 //! The textbook search tree, with each estimate updated from its parent's.
 
-use super::board::Board;
 use super::estimator::Estimator;
 use super::lookup::{Reading, SLOTS, Step};
-use super::shape::Direction;
+use super::{Board, Direction};
 use crate::search::{Move, Tree};
 
 #[derive(Clone)]

@@ -3,12 +3,8 @@
 
 use patdb_generator::{Size, count_blocks};
 
-use super::model::Model;
-use super::pattern::Blocks;
-use super::pattern::layout::Layout;
-use super::pattern::split::Split;
-use super::pattern::table::Storage;
 use super::search::{Cells, Levels};
+use super::{Blocks, Layout, Model, Split, Storage};
 use crate::error::{Error, Result};
 use crate::model::Census;
 use crate::search::Budget;

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::notation::{Notation, Power, Role};
-use super::transform::{Position, WILD};
+use super::notation::Notation;
+use super::{Position, Power, Role, WILD};
 
 /// Slots whose pieces mix only with each other.
 #[derive(Clone, Debug)]

@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::model::Model;
-use super::transform::{Position, WILD};
+use super::{Model, Position, WILD};
 
 /// The slots on one line.
 const LINE_SLOTS: usize = 12;

@@ -31,13 +31,21 @@ use std::sync::{Arc, Mutex};
 
 use patdb_generator::{Abstraction, Size, Store};
 
+use definition::{Ban, Definition, Set};
+use hash::splitmix64;
 use heuristics::{Selection, Term};
 use model::Model;
 use moves::{Metric, MoveSet};
+use notation::{Power, Role};
 use parse::scramble::Scrambles;
-use pattern::Pattern;
+use pattern::layout::{Layout, PatternState};
+use pattern::split::{CostModel, Split};
+use pattern::table::{Lookup, PatternTable, Storage};
+use pattern::{Blocks, Pattern, Track};
+use pruning::{Edge, Pruning};
 pub use transform::Position;
-use transform::WILD;
+use transform::{Transform, WILD, add_twists, gcd};
+use vector::vectorised;
 
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;

@@ -2,16 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::definition::{Definition, Set};
 use super::group::{Invariants, Orbit, orbits};
-use super::moves::MoveSet;
-use super::pattern::Pattern;
 use super::pattern::split::{members, size_bound};
-use super::pruning::Pruning;
-use super::transform::Position;
+use super::{Definition, MoveSet, Pattern, Position, Pruning, Set};
 
 #[derive(Debug)]
-pub(super) struct Model {
+pub(crate) struct Model {
     /// The puzzle's name, which tables' headers show to people.
     pub(super) name: String,
     pub(super) definition: Definition,

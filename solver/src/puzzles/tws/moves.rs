@@ -1,9 +1,7 @@
 //! The moves that a search may make: the base moves, cut down by `--moves` and the metric.
 
-use super::definition::Definition;
-use super::notation::{Power, Role};
 use super::parse::words;
-use super::transform::{Transform, gcd};
+use super::{Definition, Power, Role, Transform, gcd};
 use crate::input::quote;
 
 /// The most moves that a search chooses among.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::transform::Transform;
+use super::Transform;
 use crate::input::quote;
 
 /// The most powers that the base moves of one definition may have between them.

@@ -6,8 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::definition::Definition;
-use super::moves::{Metric, MoveSet};
+use super::{Definition, Metric, MoveSet};
 
 /// Beyond this many edges the automaton forgets all but the last move, and so prunes less.
 const MAX_EDGES: usize = 1 << 17;

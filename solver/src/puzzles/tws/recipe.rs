@@ -2,12 +2,8 @@
 
 use std::sync::Arc;
 
-use super::model::Model;
-use super::moves::{Metric, MoveSet};
 use super::parse::definition::parse;
-use super::pattern::split::Split;
-use super::pattern::table::{PatternTable, Storage};
-use super::pattern::{Pattern, Track};
+use super::{Metric, Model, MoveSet, Pattern, PatternTable, Split, Storage, Track};
 
 fn digits(pattern: &Pattern) -> String {
     pattern.0.iter().map(|&track| char::from(b'0' + track as u8)).collect()

@@ -5,11 +5,7 @@ use std::sync::Arc;
 use patdb_generator::Error as TableError;
 
 use super::group::ProductReplacement;
-use super::model::Model;
-use super::pattern::split::{CostModel, Split};
-use super::pattern::table::{Lookup, PatternTable, Storage};
-use super::transform::Position;
-use super::{Tws, census};
+use super::{CostModel, Lookup, Model, PatternTable, Position, Split, Storage, Tws, census};
 use crate::error::Result;
 use crate::model::{
     Census, Random, Sampler, Survey, Surveyable, no_such_depth, too_large_for_hardest,

@@ -4,10 +4,9 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::super::geometry::Face;
-use super::super::state::Cube;
 use super::pattern::{Pattern, View};
 use super::stages::{Finish, Task};
+use crate::puzzles::cube::{Cube, Face};
 
 /// The cases of a task, numbered so that they can index a table of distances. A case counts once
 /// for each way that its top and bottom layers can be turned.

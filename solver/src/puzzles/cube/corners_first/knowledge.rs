@@ -1,9 +1,8 @@
 //! The knowledge base: named sequences, read from lines of the form `STAGES NAME: MOVES`.
 
-use super::super::moves::{self, Turn};
-use super::super::notation;
 use super::stages::Stage;
 use crate::input::{printable, quote};
+use crate::puzzles::cube::{Turn, moves, notation};
 
 pub(super) const BUILT_IN: &str = include_str!("sequences.txt");
 

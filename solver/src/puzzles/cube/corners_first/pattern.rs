@@ -1,8 +1,8 @@
 //! Patterns: abstractions of the cube that track some of its pieces and ignore the rest.
 
-use super::super::facelets;
-use super::super::geometry::{CORNER_FACELETS, EDGE_FACELETS, FACELETS};
-use super::super::state::{Cube, cubie, orientation_of, piece_of};
+use crate::puzzles::cube::{
+    CORNER_FACELETS, Cube, EDGE_FACELETS, FACELETS, cubie, facelets, orientation_of, piece_of,
+};
 
 /// What a pattern tracks of one piece. The value is a mask of the bits that count in the piece's
 /// byte.

@@ -1,12 +1,11 @@
 //! Turns a knowledge base into routes for every case of every step, or says why it cannot.
 
-use super::super::held::HeldCube;
-use super::super::state::Cube;
-use super::super::{draw, facelets};
-use super::cases::{self, Cases};
+use super::cases;
+use super::cases::Cases;
 use super::knowledge::{Knowledge, Refusal};
 use super::routes::{Action, ActionKind, Routes};
 use super::stages::{Stage, Task};
+use crate::puzzles::cube::{Cube, HeldCube, draw, facelets};
 
 /// A stage whose every case has a route to its goal.
 #[derive(Debug)]

@@ -2,12 +2,10 @@
 
 use patdb_generator::{Monitor, Space, UNREACHABLE, fill_distances};
 
-use super::super::held::{self, FACE_LETTERS, HeldCube};
-use super::super::moves::{self, Turn};
-use super::super::state::Cube;
 use super::cases::Cases;
 use super::knowledge::Knowledge;
 use super::stages::Stage;
+use crate::puzzles::cube::{Cube, FACE_LETTERS, HeldCube, Turn, held, moves};
 
 /// One weighted move of the search: a set-up turn, or a sequence with the cube held some way.
 #[derive(Clone, Copy, Debug)]

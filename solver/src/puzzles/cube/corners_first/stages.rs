@@ -6,11 +6,8 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use super::super::geometry::Face;
-use super::super::held::HeldCube;
-use super::super::moves::{Layers, Turn};
-use super::super::state::{Cube, orientation_of, piece_of};
 use super::pattern::{Pattern, Tracking};
+use crate::puzzles::cube::{Cube, Face, HeldCube, Layers, Turn, orientation_of, piece_of};
 
 /// The edges that a step on the top or the bottom places. The whole cube is rotated until the edge
 /// to be placed is this one, so the other three sides need no tasks of their own.

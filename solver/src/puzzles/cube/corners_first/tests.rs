@@ -1,8 +1,8 @@
-use super::super::moves::{self, Turn};
-use super::super::random;
-use super::super::state::Cube;
 use super::*;
 use crate::model::Random;
+use crate::puzzles::cube::moves::{self, Turn};
+use crate::puzzles::cube::random;
+use crate::puzzles::cube::state::Cube;
 
 fn built_in() -> &'static CornersFirst {
     CornersFirst::built_in()

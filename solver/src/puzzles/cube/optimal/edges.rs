@@ -18,7 +18,7 @@ use super::slices::{ARRANGEMENTS, EdgeBits, FREE_FLIPS, SLICE_RANKS, recount_fli
 use super::symmetry::{Reduction, SYMMETRIES, inverse_symmetry, symmetries_where};
 use super::vector::{EDGE_VIEWS, Kernel, Lanes};
 use crate::model::{ones, set_bits};
-use crate::puzzles::cube::state::{Cube, FACE_TURNS, cubie, piece_of};
+use crate::puzzles::cube::{Cube, FACE_TURNS, cubie, piece_of};
 
 /// The arrangements of slices fall into this many classes under the 48 symmetries.
 const CLASS_COUNT: usize = 782;

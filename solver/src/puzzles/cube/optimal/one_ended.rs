@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::estimator::Estimator;
 use super::turns::{ALL_FACES, faces_after, inverse_turn, turns_of};
 use super::vector::{Kernel, Lanes};
-use crate::puzzles::cube::state::{Cube, FACE_TURN_COUNT, FACE_TURNS};
+use crate::puzzles::cube::{Cube, FACE_TURN_COUNT, FACE_TURNS};
 use crate::search::{Children, Expander, Move, Step, Tree};
 
 static TURNS: LazyLock<[Lanes; FACE_TURN_COUNT]> =

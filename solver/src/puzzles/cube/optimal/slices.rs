@@ -6,8 +6,7 @@
 use std::array;
 
 use super::symmetry::Symmetry;
-use crate::puzzles::cube::geometry::EDGE_FACES;
-use crate::puzzles::cube::state::{cubie, orientation_of, piece_of};
+use crate::puzzles::cube::{EDGE_FACES, cubie, orientation_of, piece_of};
 
 /// The ways to share twelve slots among three slices: 495 × 70.
 pub(super) const ARRANGEMENTS: usize = 34_650;

@@ -3,8 +3,7 @@
 use std::array;
 use std::sync::LazyLock;
 
-use crate::puzzles::cube::geometry::{CORNER_FACES, EDGE_FACES, Face};
-use crate::puzzles::cube::state::{Cube, cubie, orientation_of, piece_of};
+use crate::puzzles::cube::{CORNER_FACES, Cube, EDGE_FACES, Face, cubie, orientation_of, piece_of};
 
 pub(super) const SYMMETRY_COUNT: usize = 48;
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use super::symmetry::{Reduction, inverse_symmetry};
-use crate::puzzles::cube::state::{Cube, FACE_TURNS};
+use crate::puzzles::cube::{Cube, FACE_TURNS};
 
 /// The 2187 × 70 ways to twist the corners and share them between the tetrads fall into this many
 /// classes under the 48 symmetries.

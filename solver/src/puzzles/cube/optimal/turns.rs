@@ -3,7 +3,7 @@
 //! No face is turned twice in a row, and of two opposite faces, which commute, U, R or F comes
 //! first. A set of faces is a byte with one bit for each.
 
-use crate::puzzles::cube::state::{Cube, FACE_TURNS};
+use crate::puzzles::cube::{Cube, FACE_TURNS};
 
 pub(super) const ALL_FACES: u8 = 0b11_1111;
 

@@ -13,7 +13,7 @@ use super::layout::Layout;
 use super::order::{Five, Slide, Slider, widen};
 use super::pattern::Pattern;
 use crate::model::set_bits;
-use crate::puzzles::tiles::shape::{members, members_before};
+use crate::puzzles::tiles::{members, members_before};
 
 /// A pattern's space, and the form in which its distances are written.
 pub(crate) struct Blocks {

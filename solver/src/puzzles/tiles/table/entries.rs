@@ -8,7 +8,7 @@ use patdb_generator::{Encoding, Table};
 use super::layout::{Layout, Ranks, Zones};
 use super::space::Placement;
 use super::{Database, Form, Pattern};
-use crate::puzzles::tiles::shape::CellSet;
+use crate::puzzles::tiles::CellSet;
 
 /// A table, with all that is needed to find a placement in it.
 pub(crate) struct Entries {

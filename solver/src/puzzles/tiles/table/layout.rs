@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use patdb_generator::binomial;
 
 use super::order;
-use crate::puzzles::tiles::shape::{CellSet, MAX_CELLS, Shape, members};
+use crate::puzzles::tiles::{CellSet, MAX_CELLS, Shape, members};
 
 /// Every set of `tiles` cells, in numeric order, which is the order of their ranks.
 fn sets(shape: Shape, tiles: usize) -> impl Iterator<Item = CellSet> {

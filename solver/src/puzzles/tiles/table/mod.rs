@@ -23,8 +23,8 @@ pub(super) use order::{orders, passing, unrank};
 pub(super) use pattern::Pattern;
 pub(super) use space::{Placement, Placements};
 
-use super::board::{Goal, TileSet};
-use super::shape::{CellSet, Shape, list};
+use super::shape::list;
+use super::{CellSet, Goal, Shape, TileSet};
 
 /// The most placements that a pattern may have. Its build would need half a terabyte.
 const MAX_PLACEMENTS: u64 = 1 << 40;

@@ -1,8 +1,7 @@
 //! A pattern as its table knows it: goal cells, with no tile numbers.
 
 use super::space::Placement;
-use crate::puzzles::tiles::board::Goal;
-use crate::puzzles::tiles::shape::{CellSet, Shape, Symmetry, members};
+use crate::puzzles::tiles::{CellSet, Goal, Shape, Symmetry, members};
 
 /// The goal of an abstract puzzle, turned to a standard orientation.
 ///

@@ -3,9 +3,10 @@
 use patdb_generator::{Space, rank_subset};
 
 use super::layout::Layout;
-use super::order::{self, MAX_TILES};
+use super::order;
+use super::order::MAX_TILES;
 use super::pattern::Pattern;
-use crate::puzzles::tiles::shape::{CellSet, Shape, members, set_of};
+use crate::puzzles::tiles::{CellSet, Shape, members, set_of};
 
 /// A state of the abstract puzzle: where the pattern's tiles are, and a cell of the blank's region.
 #[derive(Clone, Copy, Debug)]

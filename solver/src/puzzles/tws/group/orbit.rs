@@ -1,44 +1,42 @@
 //! The slots that the moves in use mix with each other.
 
-use super::super::definition::Definition;
-use super::super::moves::MoveSet;
-use super::super::transform::{Transform, add_twists, gcd};
+use crate::puzzles::tws::{Definition, MoveSet, Transform, add_twists, gcd};
 
 #[derive(Debug)]
-pub(in super::super) struct Orbit {
-    pub(in super::super) set: usize,
+pub(crate) struct Orbit {
+    pub(crate) set: usize,
     /// In rising order.
-    pub(in super::super) slots: Vec<usize>,
-    pub(in super::super) modulus: u8,
+    pub(crate) slots: Vec<usize>,
+    pub(crate) modulus: u8,
     /// For each slot, the twist that a piece gains along one path to it from the orbit's first
     /// slot. Other paths differ from that by a multiple of `twist_step`.
-    pub(in super::super) twist_offsets: Vec<u8>,
+    pub(crate) twist_offsets: Vec<u8>,
     /// A piece that comes back to a slot has been twisted by a multiple of this.
-    pub(in super::super) twist_step: u8,
+    pub(crate) twist_step: u8,
     /// Whether any move twists a piece here.
-    pub(in super::super) is_twisted: bool,
+    pub(crate) is_twisted: bool,
     /// Whether every move keeps the sum of the twists.
-    pub(in super::super) keeps_twist_sum: bool,
+    pub(crate) keeps_twist_sum: bool,
     /// Whether every move is an even permutation.
-    pub(in super::super) is_even: bool,
+    pub(crate) is_even: bool,
 }
 
 impl Orbit {
     /// The number of orientations in which one piece can reach a slot.
-    pub(in super::super) fn reachable_twists(&self) -> u8 {
+    pub(crate) fn reachable_twists(&self) -> u8 {
         self.modulus / self.twist_step
     }
 
-    pub(in super::super) fn is_mobile(&self) -> bool {
+    pub(crate) fn is_mobile(&self) -> bool {
         self.slots.len() > 1 || self.is_twisted
     }
 
-    pub(in super::super) fn twist_sum(&self, twists: &[u8]) -> u8 {
+    pub(crate) fn twist_sum(&self, twists: &[u8]) -> u8 {
         self.slots.iter().fold(0, |sum, &slot| add_twists(sum, twists[slot], self.modulus))
     }
 }
 
-pub(in super::super) fn orbits(definition: &Definition, moves: &MoveSet) -> Vec<Orbit> {
+pub(crate) fn orbits(definition: &Definition, moves: &MoveSet) -> Vec<Orbit> {
     let mut twist_offsets = vec![None; definition.moduli.len()];
     let mut orbits = Vec::new();
     for (index, set) in definition.sets.iter().enumerate() {

@@ -2,9 +2,9 @@
 //! Leedham-Green, Murray, Niemeyer and O'Brien, 1995). Unlike a random walk, it mixes in a number
 //! of steps that hardly depends on the puzzle's diameter.
 
-use super::super::transform::Transform;
+use crate::puzzles::tws::Transform;
 
-pub(in super::super) struct ProductReplacement<'a, R> {
+pub(crate) struct ProductReplacement<'a, R> {
     moduli: &'a [u8],
     pool: Vec<Transform>,
     product: Transform,
@@ -14,7 +14,7 @@ pub(in super::super) struct ProductReplacement<'a, R> {
 
 impl<'a, R: FnMut(usize) -> usize> ProductReplacement<'a, R> {
     /// There must be at least one generator.
-    pub(in super::super) fn new(generators: &[Transform], moduli: &'a [u8], below: R) -> Self {
+    pub(crate) fn new(generators: &[Transform], moduli: &'a [u8], below: R) -> Self {
         let pool: Vec<_> = generators.iter().cycle().take(generators.len() + 10).cloned().collect();
         let steps = 16 * pool.len();
         let mut sampler = Self { moduli, pool, product: Transform::identity(moduli.len()), below };
@@ -24,7 +24,7 @@ impl<'a, R: FnMut(usize) -> usize> ProductReplacement<'a, R> {
         sampler
     }
 
-    pub(in super::super) fn draw(&mut self) -> &Transform {
+    pub(crate) fn draw(&mut self) -> &Transform {
         let size = self.pool.len();
         let changed = (self.below)(size);
         let other = (changed + 1 + (self.below)(size - 1)) % size;

@@ -1,9 +1,8 @@
 //! The rows of numbers between a keyword and its `End`.
 
-use super::super::definition::{Definition, Set};
-use super::super::transform::{Position, Transform, WILD};
 use super::{Fault, number};
 use crate::input::quote;
+use crate::puzzles::tws::{Definition, Position, Set, Transform, WILD};
 
 /// How a block counts slots and labels, and where a move lists its twists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,8 @@
 //! `CPOS`: a position as one word, with each slot's `label * modulus + twist` in base 62.
 
-use super::super::definition::{Definition, Set};
-use super::super::transform::{Position, WILD};
 use super::block::check_pieces;
 use crate::input::quote;
+use crate::puzzles::tws::{Definition, Position, Set, WILD};
 
 const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
@@ -13,7 +12,7 @@ fn width(set: &Set) -> u32 {
     largest.max(1).ilog(DIGITS.len()) + 1
 }
 
-pub(in super::super) fn format(definition: &Definition, position: &Position) -> String {
+pub(crate) fn format(definition: &Definition, position: &Position) -> String {
     let mut text = "CPOS ".to_owned();
     for set in &definition.sets {
         for slot in set.slots.clone() {

@@ -1,11 +1,10 @@
 //! Definition files: a name, the sets, the goal, then moves and rules in any order.
 
-use super::super::definition::{Ban, Definition, Set};
-use super::super::notation::{Notation, Role};
-use super::super::transform::{Position, Transform};
 use super::block::{Block, Form};
 use super::{Fault, number, words};
 use crate::input::quote;
+use crate::puzzles::tws::notation::Notation;
+use crate::puzzles::tws::{Ban, Definition, Position, Role, Set, Transform};
 
 const MAX_SLOTS: usize = 16_384;
 const MAX_MOVES: usize = 1_024;
@@ -40,7 +39,7 @@ struct Parser {
     bans: Vec<Ban>,
 }
 
-pub(in super::super) fn parse(text: &str) -> Result<Definition, Fault> {
+pub(crate) fn parse(text: &str) -> Result<Definition, Fault> {
     let mut parser = Parser::default();
     text.lines().zip(1..).try_for_each(|(text, line)| parser.push(line, text))?;
     parser.finish()

@@ -6,17 +6,17 @@
 
 use patdb_generator::{BlockSpace, Frontier};
 
-use super::super::vector::vectorised;
 use super::layout::{Layout, PatternState, Step};
 use super::table::Storage;
 use super::transpose::{LANES, Tile, transpose};
 use crate::model::ones;
+use crate::puzzles::tws::vectorised;
 
 /// A bitset counts as sparse if it has less than one state for this many words. Handling its states
 /// one at a time is then faster than transposing it.
 const SPARSE_WORDS: u64 = 4;
 
-pub(in super::super) struct Blocks<'a> {
+pub(crate) struct Blocks<'a> {
     layout: &'a Layout,
     storage: Storage,
     /// The number of blocks in a frame.
@@ -28,7 +28,7 @@ pub(in super::super) struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    pub(in super::super) fn new(layout: &'a Layout, storage: Storage) -> Self {
+    pub(crate) fn new(layout: &'a Layout, storage: Storage) -> Self {
         let (columns, row_words) = (&layout.columns, layout.stride.div_ceil(64).max(LANES));
         let mut origins = vec![0; columns.width * row_words * 64];
         for column in 0..columns.len() {

@@ -7,11 +7,9 @@ use std::collections::HashMap;
 
 use patdb_generator::internal::{Buffer, HUGE_PAGE};
 
-use super::super::hash::splitmix64;
-use super::super::model::Model;
-use super::super::transform::{Position, Transform};
 use super::split::Member;
 use crate::model::Prehashed;
+use crate::puzzles::tws::{Model, Position, Transform, splitmix64};
 
 /// A permutation of the slots, which gives each slot's number relative to a frame.
 pub(super) type SlotMap = [u16];

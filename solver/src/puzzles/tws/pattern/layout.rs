@@ -2,20 +2,19 @@
 
 use patdb_generator::internal::prefetch;
 
-use super::super::model::Model;
-use super::super::transform::Position;
 use super::coordinate::{Actions, Coordinate, Domain, MoveTable, unframed};
 use super::split::{Member, Split};
+use crate::puzzles::tws::{Model, Position};
 
 /// The most entries in one move table.
-pub(in super::super) const MAX_MOVE_ENTRIES: usize = 1 << 25;
+pub(crate) const MAX_MOVE_ENTRIES: usize = 1 << 25;
 
 /// A state of a pattern. The default is its goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in super::super) struct PatternState {
-    pub(in super::super) frame: u32,
-    pub(in super::super) row: u32,
-    pub(in super::super) column: u32,
+pub(crate) struct PatternState {
+    pub(crate) frame: u32,
+    pub(crate) row: u32,
+    pub(crate) column: u32,
 }
 
 /// What one move does from one frame.
@@ -27,7 +26,7 @@ pub(super) struct Step {
 }
 
 #[derive(Debug)]
-pub(in super::super) struct Layout {
+pub(crate) struct Layout {
     marked: Option<Member>,
     pub(super) frames: MoveTable,
     pub(super) rows: MoveTable,
@@ -95,7 +94,7 @@ fn steps(
 
 impl Layout {
     /// `None` if a move table would be too large.
-    pub(in super::super) fn new(model: &Model, split: &Split) -> Option<Self> {
+    pub(crate) fn new(model: &Model, split: &Split) -> Option<Self> {
         if split.move_entries > 4.0 * MAX_MOVE_ENTRIES as f64 {
             return None;
         }
@@ -129,17 +128,17 @@ impl Layout {
         })
     }
 
-    pub(in super::super) fn entries(&self) -> u64 {
+    pub(crate) fn entries(&self) -> u64 {
         (self.frames.len() as u64 * self.height as u64).saturating_mul(self.stride as u64)
     }
 
     #[inline(always)]
-    pub(in super::super) fn index(&self, state: PatternState) -> usize {
+    pub(crate) fn index(&self, state: PatternState) -> usize {
         (state.frame as usize * self.height + state.row as usize) * self.stride
             + state.column as usize
     }
 
-    pub(in super::super) fn state(&self, index: usize) -> PatternState {
+    pub(crate) fn state(&self, index: usize) -> PatternState {
         let line = index / self.stride;
         let [frame, row, column] = [line / self.height, line % self.height, index % self.stride];
         PatternState { frame: frame as u32, row: row as u32, column: column as u32 }
@@ -153,7 +152,7 @@ impl Layout {
 
     /// The states next to `state`.
     #[inline(always)]
-    pub(in super::super) fn around(&self, state: PatternState) -> Neighbours<'_> {
+    pub(crate) fn around(&self, state: PatternState) -> Neighbours<'_> {
         Neighbours {
             steps: self.steps(state.frame as usize),
             rows: self.rows.starting_at(state.row as usize),
@@ -162,11 +161,7 @@ impl Layout {
     }
 
     /// How `position` looks through the pattern, unless the moves cannot reach that.
-    pub(in super::super) fn locate(
-        &self,
-        model: &Model,
-        position: &Position,
-    ) -> Option<PatternState> {
+    pub(crate) fn locate(&self, model: &Model, position: &Position) -> Option<PatternState> {
         let marked = self.marked.as_ref();
         let frame =
             self.frames.coordinate.locate(model, position, &slot_map(model, None, |_| false))?;
@@ -180,7 +175,7 @@ impl Layout {
 
 /// The parts of the three move tables that give one state's neighbours.
 #[derive(Clone, Copy, Debug)]
-pub(in super::super) struct Neighbours<'a> {
+pub(crate) struct Neighbours<'a> {
     steps: &'a [Step],
     rows: &'a [u32],
     columns: &'a [u32],
@@ -190,7 +185,7 @@ impl Neighbours<'_> {
     /// Prefetches the state's entries in the move tables of the rows and the columns. It assumes
     /// one action for each move, as is usual in a table without frames.
     #[inline(always)]
-    pub(in super::super) fn prefetch(self) {
+    pub(crate) fn prefetch(self) {
         for line in [self.rows, self.columns] {
             prefetch(line, 0);
             prefetch(line, self.steps.len() - 1);
@@ -198,7 +193,7 @@ impl Neighbours<'_> {
     }
 
     #[inline(always)]
-    pub(in super::super) fn after(self, turn: usize) -> PatternState {
+    pub(crate) fn after(self, turn: usize) -> PatternState {
         let step = self.steps[turn];
         PatternState {
             frame: step.frame,

@@ -16,8 +16,7 @@ mod transpose;
 
 pub(super) use blocks::Blocks;
 
-use super::definition::{Definition, Set};
-use super::transform::{Position, WILD};
+use super::{Definition, Position, Set, WILD};
 
 /// What a pattern knows about the pieces with one label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +79,7 @@ impl Look {
 /// An abstraction of the puzzle: a [`Track`] for each label, indexed by [`Set::piece`]. It never
 /// tracks the twist of a piece that has no orientation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Pattern(pub(super) Vec<Track>);
+pub(crate) struct Pattern(pub(super) Vec<Track>);
 
 impl Pattern {
     pub(super) fn empty(definition: &Definition) -> Self {

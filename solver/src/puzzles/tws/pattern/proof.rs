@@ -7,10 +7,10 @@
 use patdb_generator::internal::Buffer;
 use patdb_generator::{Error, Monitor};
 
-use super::super::model::Model;
 use super::layout::{Layout, PatternState};
 use super::table::Storage;
 use crate::model::ones;
+use crate::puzzles::tws::Model;
 
 /// Every move of every row and of every column, in every frame, must match a real position's.
 pub(super) fn check_move_tables(
@@ -44,7 +44,7 @@ pub(super) fn check_move_tables(
 }
 
 /// Every entry must hold the distance at which a plain breadth-first search meets it.
-pub(in super::super) fn check_entries(
+pub(crate) fn check_entries(
     layout: &Layout,
     storage: Storage,
     payload: &[u8],

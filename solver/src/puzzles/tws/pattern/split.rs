@@ -9,10 +9,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt;
 
-use super::super::group::{BasePoint, Chain};
-use super::super::model::Model;
-use super::super::transform::Transform;
 use super::{Class, Pattern};
+use crate::puzzles::tws::group::{BasePoint, Chain};
+use crate::puzzles::tws::{Model, Transform};
 
 /// No table has more states than this.
 const MAX_STATES: f64 = 1e13;
@@ -21,7 +20,7 @@ const MAX_STATES: f64 = 1e13;
 const GROUP_ORBITS: usize = 8;
 
 /// The estimates by which splits are ranked.
-pub(in super::super) struct CostModel {
+pub(crate) struct CostModel {
     /// The work of building a table of so many rows and columns, in entries.
     matrix: fn(f64, f64) -> f64,
     /// Making one entry of a move table costs as much as this many entries of the pattern's table.
@@ -36,7 +35,7 @@ pub(in super::super) struct CostModel {
 impl CostModel {
     /// The split of the table that scrambles are drawn from decides what a seed gives, so these
     /// estimates must never change.
-    pub(in super::super) const OF_SEEDS: Self = Self {
+    pub(crate) const OF_SEEDS: Self = Self {
         // A block is 64 rows, moved 256 columns at a time, and its columns should stay in cache.
         matrix: |rows, columns| {
             let padded = (rows / 64.0).ceil() * 64.0 * (columns / 256.0).ceil() * 256.0;
@@ -47,12 +46,12 @@ impl CostModel {
         exhaustive_orbits: 5,
     };
     /// These may be tuned freely: a stored table names its split, and stays in use.
-    pub(in super::super) const OF_TABLES: Self = Self::OF_SEEDS;
+    pub(crate) const OF_TABLES: Self = Self::OF_SEEDS;
 }
 
 /// The pieces of one orbit that look alike through a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in super::super) struct Member {
+pub(crate) struct Member {
     pub(super) orbit: usize,
     pub(super) labels: Vec<u8>,
     pub(super) count: usize,
@@ -76,7 +75,7 @@ impl Member {
 }
 
 /// The members of `pattern`, orbit by orbit, without those that the moves cannot change.
-pub(in super::super) fn members(model: &Model, pattern: &Pattern) -> Vec<Member> {
+pub(crate) fn members(model: &Model, pattern: &Pattern) -> Vec<Member> {
     let goal = &model.definition.goal;
     let mut members = Vec::new();
     for (index, orbit) in model.orbits.iter().enumerate().filter(|(_, orbit)| orbit.is_mobile()) {
@@ -124,7 +123,7 @@ fn ways(model: &Model, members: &[&Member], mut free: usize) -> f64 {
 }
 
 /// At least the number of states of `members`, from each orbit's parity and twist sum alone.
-pub(in super::super) fn size_bound(model: &Model, members: &[Member]) -> f64 {
+pub(crate) fn size_bound(model: &Model, members: &[Member]) -> f64 {
     let bound = |members: &[Member]| {
         let orbit = &model.orbits[members[0].orbit];
         let size = orbit.slots.len();
@@ -140,29 +139,29 @@ pub(in super::super) fn size_bound(model: &Model, members: &[Member]) -> f64 {
 }
 
 #[derive(Clone, Debug)]
-pub(in super::super) struct Split {
+pub(crate) struct Split {
     /// The pieces whose slots are the frame.
     pub(super) marked: Option<Member>,
     /// The rows' members and the columns'.
     pub(super) halves: [Vec<Member>; 2],
     /// At least the number of entries in the table.
-    pub(in super::super) entries: f64,
+    pub(crate) entries: f64,
     /// About the work of making the move tables, in entries.
-    pub(in super::super) move_entries: f64,
+    pub(crate) move_entries: f64,
     /// About the memory that a build needs beside the table: three bitsets.
-    pub(in super::super) working_bytes: f64,
+    pub(crate) working_bytes: f64,
     /// About the work of the whole build, in entries of a table.
-    pub(in super::super) cost: f64,
+    pub(crate) cost: f64,
 }
 
 impl Split {
     /// The split that is cheapest to build and to keep. A pattern that is far too large for any
     /// split gives a bound on its states instead.
-    pub(in super::super) fn best(model: &Model, pattern: &Pattern) -> Result<Self, f64> {
+    pub(crate) fn best(model: &Model, pattern: &Pattern) -> Result<Self, f64> {
         Self::cheapest(model, pattern, &CostModel::OF_TABLES)
     }
 
-    pub(in super::super) fn cheapest(
+    pub(crate) fn cheapest(
         model: &Model,
         pattern: &Pattern,
         costs: &CostModel,
@@ -172,7 +171,7 @@ impl Split {
     }
 
     /// Every split that is worth pricing.
-    pub(in super::super) fn all(
+    pub(crate) fn all(
         model: &Model,
         pattern: &Pattern,
         costs: &CostModel,
@@ -182,7 +181,7 @@ impl Split {
     }
 
     /// The split that displays as `name`, whatever it costs.
-    pub(in super::super) fn named(model: &Model, pattern: &Pattern, name: &str) -> Option<Self> {
+    pub(crate) fn named(model: &Model, pattern: &Pattern, name: &str) -> Option<Self> {
         let planner = Planner::new(model, pattern, &CostModel::OF_TABLES).ok()?;
         let columns = name.rsplit('|').next()?;
         let deal = |((marked, mut halves), rest): (Cut, &[Vec<Member>]), turned| {

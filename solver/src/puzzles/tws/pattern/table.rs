@@ -6,20 +6,18 @@ use patdb_generator::{
     Abstraction, Assurance, Blueprint, Encoding, Error, Store, Table, fill_blocks,
 };
 
-use super::super::model::Model;
-use super::super::recipe;
-use super::super::transform::Position;
 use super::layout::{Layout, PatternState};
 use super::split::Split;
 use super::{Blocks, Pattern, proof};
+use crate::puzzles::tws::{Model, Position, recipe};
 
-pub(in super::super) const SCHEME: &str = "tws-matrix";
+pub(crate) const SCHEME: &str = "tws-matrix";
 /// In two bits, marks an entry with no way to the goal.
 const NO_RESIDUE: u8 = 3;
 
 /// How a table holds its distances. All ones means unreachable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in super::super) enum Storage {
+pub(crate) enum Storage {
     /// Two bits for the distance modulo 3. Every move can be undone, so it changes the distance by
     /// at most 1, and a neighbour's distance gives the rest (Cooperman and Finkelstein, 1992).
     Residues,
@@ -28,7 +26,7 @@ pub(in super::super) enum Storage {
 }
 
 impl Storage {
-    pub(in super::super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Residues => "mod-3",
             Self::Bytes => Encoding::Byte.name(),
@@ -64,8 +62,8 @@ impl Storage {
 #[derive(Debug)]
 pub(crate) struct PatternTable {
     model: Arc<Model>,
-    pub(in super::super) pattern: Pattern,
-    pub(in super::super) split: Split,
+    pub(crate) pattern: Pattern,
+    pub(crate) split: Split,
     storage: Storage,
     layout: OnceLock<Option<Layout>>,
 }
@@ -77,7 +75,7 @@ impl PartialEq for PatternTable {
 }
 
 impl PatternTable {
-    pub(in super::super) fn new(
+    pub(crate) fn new(
         model: &Arc<Model>,
         pattern: Pattern,
         split: Split,
@@ -87,11 +85,11 @@ impl PatternTable {
         Arc::new(Self { model, pattern, split, storage, layout: OnceLock::new() })
     }
 
-    pub(in super::super) fn with_split(&self, split: Split) -> Arc<Self> {
+    pub(crate) fn with_split(&self, split: Split) -> Arc<Self> {
         Self::new(&self.model, self.pattern.clone(), split, self.storage)
     }
 
-    pub(in super::super) fn stored_as(&self, storage: Storage) -> Arc<Self> {
+    pub(crate) fn stored_as(&self, storage: Storage) -> Arc<Self> {
         Self::new(&self.model, self.pattern.clone(), self.split.clone(), storage)
     }
 
@@ -101,7 +99,7 @@ impl PatternTable {
         self.split.entries as u64
     }
 
-    pub(in super::super) fn layout(&self) -> Result<&Layout, Error> {
+    pub(crate) fn layout(&self) -> Result<&Layout, Error> {
         let make =
             || Layout::new(&self.model, &self.split).filter(|l| l.entries() <= self.entries());
         self.layout.get_or_init(make).as_ref().ok_or_else(|| {
@@ -145,7 +143,7 @@ impl Abstraction for PatternTable {
 
 /// An open table, with the move tables that index it.
 #[derive(Clone, Debug)]
-pub(in super::super) struct Lookup {
+pub(crate) struct Lookup {
     source: Arc<PatternTable>,
     table: Table,
     /// The number of the source's entries that share one of the table's. Above 1 only for bytes.
@@ -154,15 +152,15 @@ pub(in super::super) struct Lookup {
 
 /// The parts of a [`Lookup`] that a search's inner loop needs, copied out once.
 #[derive(Clone, Copy, Debug)]
-pub(in super::super) struct Reader<'a> {
-    pub(in super::super) layout: &'a Layout,
-    pub(in super::super) payload: &'a [u8],
+pub(crate) struct Reader<'a> {
+    pub(crate) layout: &'a Layout,
+    pub(crate) payload: &'a [u8],
     storage: Storage,
     factor: usize,
 }
 
 impl Lookup {
-    pub(in super::super) fn new(
+    pub(crate) fn new(
         source: &Arc<PatternTable>,
         table: Table,
         factor: u64,
@@ -171,7 +169,7 @@ impl Lookup {
         Ok(Self { source: Arc::clone(source), table, factor: factor as usize })
     }
 
-    pub(in super::super) fn reader(&self) -> Reader<'_> {
+    pub(crate) fn reader(&self) -> Reader<'_> {
         Reader {
             layout: self.source.layout().expect("it was made when the table was opened"),
             payload: self.table.payload(),
@@ -180,17 +178,17 @@ impl Lookup {
         }
     }
 
-    pub(in super::super) fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         self.source.pattern == self.source.model.target && self.factor == 1
     }
 
     /// The number of the pattern's states at each distance, unless the table is compressed.
-    pub(in super::super) fn counts(&self) -> Option<&[u64]> {
+    pub(crate) fn counts(&self) -> Option<&[u64]> {
         self.table.header().counts().filter(|_| self.factor == 1)
     }
 
     /// Where `position` is in the table and its value, unless it cannot be solved.
-    pub(in super::super) fn evaluate(&self, position: &Position) -> Option<(PatternState, u32)> {
+    pub(crate) fn evaluate(&self, position: &Position) -> Option<(PatternState, u32)> {
         let reader = self.reader();
         let state = reader.layout.locate(&self.source.model, position)?;
         Some((state, reader.value(state)?))
@@ -199,20 +197,20 @@ impl Lookup {
 
 impl Reader<'_> {
     #[inline(always)]
-    pub(in super::super) fn entry(&self, state: PatternState) -> usize {
+    pub(crate) fn entry(&self, state: PatternState) -> usize {
         let index = self.layout.index(state);
         if self.factor == 1 { index } else { index / self.factor }
     }
 
     /// The byte that holds an entry.
     #[inline(always)]
-    pub(in super::super) fn byte(&self, entry: usize) -> usize {
+    pub(crate) fn byte(&self, entry: usize) -> usize {
         if self.storage == Storage::Residues { entry / 4 } else { entry }
     }
 
     /// The value of an entry that is one move from an entry of value `parent`.
     #[inline(always)]
-    pub(in super::super) fn value_beside(&self, parent: u32, entry: usize) -> u32 {
+    pub(crate) fn value_beside(&self, parent: u32, entry: usize) -> u32 {
         // Five fields of two bits, indexed by `raw + 2 - parent % 3`. Each holds the change in
         // distance from the parent, plus 1.
         const CHANGES: u32 = 0b00_10_01_00_10;
@@ -227,7 +225,7 @@ impl Reader<'_> {
     /// value `parent` whose values are at most `most`. For residues this is the set of those that
     /// pass, a bit each; for bytes it is `most` itself.
     #[inline(always)]
-    pub(in super::super) fn passing(&self, parent: u32, most: u32) -> u32 {
+    pub(crate) fn passing(&self, parent: u32, most: u32) -> u32 {
         if self.storage == Storage::Bytes {
             return most;
         }
@@ -238,7 +236,7 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    pub(in super::super) fn passes(&self, entry: usize, passing: u32) -> bool {
+    pub(crate) fn passes(&self, entry: usize, passing: u32) -> bool {
         let raw = u32::from(self.storage.read(self.payload, entry));
         if self.storage == Storage::Bytes { raw <= passing } else { passing >> raw & 1 == 1 }
     }
@@ -253,7 +251,7 @@ impl Reader<'_> {
     }
 
     /// The moves of a shortest way from `state` to the goal, in a table that is not compressed.
-    pub(in super::super) fn descent(&self, mut state: PatternState) -> impl Iterator<Item = usize> {
+    pub(crate) fn descent(&self, mut state: PatternState) -> impl Iterator<Item = usize> {
         let read = |state| self.storage.read(self.payload, self.entry(state));
         let step = move || {
             let raw = Some(read(state)).filter(|_| state != PatternState::default())?;

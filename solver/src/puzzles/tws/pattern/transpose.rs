@@ -42,8 +42,8 @@ fn exchange(rows: &mut [[u64; LANES]; 8], pairs: [(usize, usize); 4], shift: usi
 
 #[cfg(test)]
 mod tests {
-    use super::super::super::hash::splitmix64;
     use super::*;
+    use crate::puzzles::tws::hash::splitmix64;
 
     #[test]
     fn every_bit_crosses_the_diagonal() {

@@ -7,9 +7,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::super::hash::splitmix64;
-use super::super::model::Model;
-use super::super::transform::Position;
+use crate::puzzles::tws::{Model, Position, splitmix64};
 
 /// A slot of the puzzle that has a place in the searches' positions.
 #[derive(Debug)]
@@ -51,7 +49,7 @@ struct Guard {
 
 /// The tables by which moves act on positions of cells, and on their keys.
 #[derive(Debug)]
-pub(in super::super) struct Cells {
+pub(crate) struct Cells {
     slots: Vec<Slot>,
     weights: Vec<u64>,
     /// A position's *terms* are the codes of its cells, followed by one for each of these pairs:
@@ -95,7 +93,7 @@ fn differences(moves: &[Vec<Shift>], weights: &[u64]) -> (Vec<(usize, u32)>, Vec
 }
 
 impl Cells {
-    pub(in super::super) fn new(model: &Model) -> Self {
+    pub(crate) fn new(model: &Model) -> Self {
         let definition = &model.definition;
         let is_banned = |slot| definition.bans.iter().any(|ban| ban.slot == slot);
         let (mut slots, mut wrap, mut codes) = (Vec::new(), Vec::new(), Vec::new());

@@ -7,11 +7,10 @@ use std::marker::PhantomData;
 
 use patdb_generator::internal::prefetch;
 
-use super::super::pruning::{Edge, Pruning};
-use super::super::vector::vectorised;
 use super::node::{Nodes, Words};
 use super::perimeter::{may_hold, prefetch_all};
 use crate::error::Result;
+use crate::puzzles::tws::{Edge, Pruning, vectorised};
 use crate::search::{Answer, Children, Expander, Move, Request, Step, batched};
 
 /// One instance, and all that prunes its search.

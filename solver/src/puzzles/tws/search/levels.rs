@@ -6,8 +6,8 @@ use std::ops::Range;
 use patdb_generator::internal::prefetch;
 use patdb_generator::{Error, Monitor, Size};
 
-use super::super::pruning::{Edge, Pruning};
 use super::cells::Cells;
+use crate::puzzles::tws::{Edge, Pruning};
 
 /// Where one place's piece sits in a packed position.
 #[derive(Debug)]
@@ -79,7 +79,7 @@ impl Packer {
 /// in dictionary order. The move pruning always accepts that sequence, so using it here loses no
 /// state.
 #[derive(Debug)]
-pub(in super::super) struct Levels {
+pub(crate) struct Levels {
     packer: Packer,
     states: Vec<u64>,
     /// For each state, the pruning's state after its sequence.
@@ -88,7 +88,7 @@ pub(in super::super) struct Levels {
     /// that of a state's key, and its low half is the state's number plus 1.
     slots: Vec<u64>,
     last: Range<usize>,
-    pub(in super::super) depth: usize,
+    pub(crate) depth: usize,
 }
 
 const HIGH_HALF: u64 = !0 << 32;
@@ -101,7 +101,7 @@ fn home(slots: &[u64], key: u64) -> usize {
 }
 
 impl Levels {
-    pub(in super::super) fn new(cells: &Cells) -> Self {
+    pub(crate) fn new(cells: &Cells) -> Self {
         let packer = Packer::new(cells);
         let mut goal = vec![0; packer.words];
         packer.make(&mut goal, cells.goal.iter().copied().enumerate());
@@ -136,7 +136,7 @@ impl Levels {
 
     /// Adds a level and returns its size, unless that takes more than `memory`. After that
     /// failure, the levels are of no further use.
-    pub(in super::super) fn grow(
+    pub(crate) fn grow(
         &mut self,
         cells: &Cells,
         pruning: &Pruning,
@@ -182,7 +182,7 @@ impl Levels {
     }
 
     /// Whether any state lies beyond the last level.
-    pub(in super::super) fn has_more(&self, cells: &Cells, pruning: &Pruning) -> bool {
+    pub(crate) fn has_more(&self, cells: &Cells, pruning: &Pruning) -> bool {
         let (mut parent, mut terms) = (cells.goal.clone(), Vec::new());
         self.last.clone().any(|number| {
             self.packer.unpack(self.state(number), &mut parent);

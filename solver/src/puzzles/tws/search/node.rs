@@ -1,9 +1,8 @@
 //! A node of either search: its cells, then its place and value in each table.
 
-use super::super::pattern::layout::PatternState;
-use super::super::pattern::table::{Lookup, Reader};
-use super::super::transform::Position;
 use super::cells::Cells;
+use crate::puzzles::tws::pattern::table::Reader;
+use crate::puzzles::tws::{Lookup, PatternState, Position};
 
 /// The words that a node has for each table: the frame, the row, the column and the value.
 const TABLE_WORDS: usize = 4;

@@ -11,9 +11,9 @@ use std::sync::Arc;
 use patdb_generator::internal::{Buffer, prefetch};
 use patdb_generator::{Error, Monitor, Size};
 
-use super::super::pruning::{Edge, Pruning};
 use super::cells::Cells;
 use super::levels::Levels;
+use crate::puzzles::tws::{Edge, Pruning};
 
 /// Bytes for each position when there is room, and the fewest that are still of use. They give
 /// false alarms about 0.5% and 3% of the time.

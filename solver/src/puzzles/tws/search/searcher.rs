@@ -7,12 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use patdb_generator::{Monitor, Size, Store};
 
-use super::super::Tws;
-use super::super::model::Model;
-use super::super::pattern::choice::choose;
-use super::super::pattern::split::Split;
-use super::super::pattern::table::{Lookup, PatternTable, Storage};
-use super::super::transform::Position;
 use super::cells::Cells;
 use super::expander::Instance;
 use super::node::Nodes;
@@ -20,21 +14,23 @@ use super::perimeter::{Filter, Perimeter};
 use super::tree::PlainTree;
 use crate::error::Result;
 use crate::model::{AnySearcher, Distribution, Searcher};
+use crate::puzzles::tws::pattern::choice::choose;
+use crate::puzzles::tws::{Lookup, Model, PatternTable, Position, Split, Storage, Tws};
 use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
 
 /// The entries in each tier of tables that is built in memory.
 const TIERS: [f64; 3] = [(1 << 21) as f64, (1 << 24) as f64, (1 << 27) as f64];
 
 /// About the nodes that could be generated in the time that a table takes to build.
-pub(in super::super) fn build_cost(model: &Model, split: &Split) -> f64 {
+pub(crate) fn build_cost(model: &Model, split: &Split) -> f64 {
     split.cost * model.moves.moves.len() as f64 / 48.0
 }
 
 /// The memory that a search may fill as it goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Workspace {
-    pub(in super::super) perimeter: Size,
-    pub(in super::super) tables: Size,
+    pub(crate) perimeter: Size,
+    pub(crate) tables: Size,
 }
 
 /// What a searcher shares with its upgrades.
@@ -49,7 +45,7 @@ struct Shared {
 }
 
 #[derive(Clone)]
-pub(in super::super) struct TwsSearcher {
+pub(crate) struct TwsSearcher {
     shared: Arc<Shared>,
     /// The plan's tables, and those of the last of so many tiers.
     tables: Vec<Lookup>,
@@ -66,7 +62,7 @@ enum Upgrade {
 }
 
 impl TwsSearcher {
-    pub(in super::super) fn new(
+    pub(crate) fn new(
         model: &Arc<Model>,
         tables: Vec<Lookup>,
         workspace: Workspace,

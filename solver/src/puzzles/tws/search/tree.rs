@@ -1,8 +1,8 @@
 //! The tree for the plain search. It has the same nodes as the generic tree over positions, but
 //! updates each table's index by the move instead of finding it afresh.
 
-use super::super::pruning::Pruning;
 use super::node::Nodes;
+use crate::puzzles::tws::Pruning;
 use crate::search::{Move, Tree};
 
 pub(super) struct PlainTree<'a> {

@@ -1,11 +1,11 @@
 //! What definitions and scrambles mean, and what is refused.
 
-use super::super::Tws;
-use super::super::transform::WILD;
 use super::{census, variant};
 use crate::model::Builtin;
 use crate::model::Settings;
 use crate::model::{Notation, Puzzle, Surveyable};
+use crate::puzzles::tws::Tws;
+use crate::puzzles::tws::transform::WILD;
 
 const MOVES: &str = "Move M\nA\n2 3 1 4\n1 2 0 0\nEnd\nMove N\nA\n1 2 4 3\nEnd\n";
 

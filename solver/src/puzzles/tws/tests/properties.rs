@@ -7,14 +7,14 @@ use std::sync::Arc;
 use patdb_generator::{Abstraction, Monitor, Size, Store};
 use proptest::prelude::*;
 
-use super::super::pattern::Look;
-use super::super::pattern::split::{CostModel, Split};
-use super::super::pattern::table::{PatternTable, Storage};
-use super::super::transform::WILD;
-use super::super::{Position, Tws, recipe};
 use super::census;
 use crate::model::Settings;
 use crate::model::{Puzzle, Random, SimpleTree, Surveyable};
+use crate::puzzles::tws::pattern::Look;
+use crate::puzzles::tws::pattern::split::{CostModel, Split};
+use crate::puzzles::tws::pattern::table::{PatternTable, Storage};
+use crate::puzzles::tws::transform::WILD;
+use crate::puzzles::tws::{Position, Tws, recipe};
 use crate::search::{Aim, Budget, Limits, Move, Request, Status, plain};
 use crate::solve::{Options, Solver};
 

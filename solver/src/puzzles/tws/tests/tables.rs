@@ -2,11 +2,11 @@
 
 use patdb_generator::{Abstraction, Monitor, Store};
 
-use super::super::Tws;
-use super::super::pattern::proof::check_entries;
-use super::super::pattern::split::{CostModel, Split};
-use super::super::pattern::table::{PatternTable, Storage};
-use super::super::recipe;
+use crate::puzzles::tws::Tws;
+use crate::puzzles::tws::pattern::proof::check_entries;
+use crate::puzzles::tws::pattern::split::{CostModel, Split};
+use crate::puzzles::tws::pattern::table::{PatternTable, Storage};
+use crate::puzzles::tws::recipe;
 use crate::{Builtin, Options, Solver};
 
 /// Six oriented pieces on two rings.

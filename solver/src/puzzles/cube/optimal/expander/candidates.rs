@@ -1,6 +1,6 @@
 //! Candidates: the children of a batch that are still to be tested, before any is made a node.
 
-use crate::puzzles::cube::state::FACE_TURN_COUNT;
+use crate::puzzles::cube::FACE_TURN_COUNT;
 
 /// The most parents in a batch, since a candidate holds its parent's index in one byte.
 pub(super) const BATCH: usize = 256;

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use crate::puzzles::cube::optimal::symmetry::symmetries_where;
 use crate::puzzles::cube::optimal::turns::{faces_after, faces_before, inverse_turn, turns_of};
 use crate::puzzles::cube::optimal::vector::Lanes;
-use crate::puzzles::cube::state::{FACE_TURN_COUNT, FACE_TURNS};
+use crate::puzzles::cube::{FACE_TURN_COUNT, FACE_TURNS};
 use crate::search::{Move, Step};
 
 /// Indexes into a node's pairs: the side that its children turn, and the other side.
@@ -23,7 +23,7 @@ pub(super) const ASYMMETRIC: u64 = 1;
 const ON_INVERSE: Step = 32;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::puzzles::cube::optimal) struct Node {
+pub(crate) struct Node {
     /// Two cubes, each the other's inverse.
     pub(super) sides: [Lanes; 2],
     /// The symmetries that keep the start and every turn so far.

@@ -18,7 +18,7 @@ const LARGE_TABLE: usize = 512 << 20;
 /// The buffers in which each loop of [`Reader::read_all`] leaves its results for the next.
 #[derive(Debug)]
 #[repr(C, align(64))]
-pub(in crate::puzzles::cube::optimal) struct Pipeline {
+pub(crate) struct Pipeline {
     edges: [[u8; 16]; CHUNK],
     corners: [[u8; 8]; CHUNK],
     coordinates: [u32; CHUNK],
@@ -40,7 +40,7 @@ impl Default for Pipeline {
 
 /// An open table, with all that its index needs at hand.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::puzzles::cube::optimal) struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     shape: H48,
     encoding: Cascade,
     payload: &'a [u8],

@@ -16,7 +16,7 @@ use crate::puzzles::cube::optimal::slices::{
 use crate::puzzles::cube::optimal::symmetry::{Symmetry, inverse_symmetry};
 use crate::puzzles::cube::optimal::tetrads::{CLASS_COUNT, CORNER_CLASSES};
 use crate::puzzles::cube::optimal::turns::{ALL_FACES, after_sequences};
-use crate::puzzles::cube::state::{Cube, orientation_of, piece_of};
+use crate::puzzles::cube::{Cube, orientation_of, piece_of};
 
 /// A key has a digit in this base for each edge slot: twice the slice of the edge there, plus its
 /// flip. Each byte of the key holds three digits.

@@ -10,7 +10,7 @@ use patdb_generator::{BlockSpace, Encoding, Frontier, block_search_bytes};
 use super::Pieces;
 use crate::model::set_bits;
 use crate::puzzles::cube::optimal::nibbles::record_nibbles;
-use crate::puzzles::cube::state::{Cube, FACE_TURNS};
+use crate::puzzles::cube::{Cube, FACE_TURNS};
 
 /// A block is this many placements, so that its entries fill whole bytes. The number of placements
 /// is a multiple of 8 or of 12, and so always divides into blocks.

@@ -14,7 +14,7 @@ use patdb_generator::{
 };
 
 use crate::input::quote;
-use crate::puzzles::cube::state::{Cube, FACE_TURNS, Piece, cubie, orientation_of, piece_of};
+use crate::puzzles::cube::{Cube, FACE_TURNS, Piece, cubie, orientation_of, piece_of};
 
 /// Some pieces of one kind, which has `SLOTS` slots and `SIDES` orientations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

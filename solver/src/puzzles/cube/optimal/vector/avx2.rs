@@ -12,10 +12,10 @@ use crate::puzzles::cube::optimal::tetrads::TWISTS;
 
 /// Proof that this processor has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::puzzles::cube::optimal) struct Avx2(());
+pub(crate) struct Avx2(());
 
 impl Avx2 {
-    pub(in crate::puzzles::cube::optimal) fn detect() -> Option<Self> {
+    pub(crate) fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")

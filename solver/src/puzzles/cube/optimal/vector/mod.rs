@@ -17,7 +17,7 @@ pub(super) use portable::Portable;
 
 use super::slices::{EdgeBits, recount_flips, slice_bit, slice_images};
 use super::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
-use crate::puzzles::cube::state::Cube;
+use crate::puzzles::cube::Cube;
 
 /// A cube's bytes, in two lanes that are padded with pieces that never move. Flips are counted as
 /// in [`super::slices`].

@@ -3,15 +3,15 @@
 use super::{EdgeView, FIRST_FLIP, Kernel, Lanes};
 use crate::puzzles::cube::optimal::slices::EdgeBits;
 use crate::puzzles::cube::optimal::tetrads::coordinate;
-use crate::puzzles::cube::state::{cubie, orientation_of, piece_of};
+use crate::puzzles::cube::{cubie, orientation_of, piece_of};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::puzzles::cube::optimal) struct Portable;
+pub(crate) struct Portable;
 
 #[cfg(not(target_arch = "x86_64"))]
 impl Portable {
     #[expect(clippy::unnecessary_wraps, reason = "it stands in for a kernel that may be absent")]
-    pub(in crate::puzzles::cube::optimal) fn detect() -> Option<Self> {
+    pub(crate) fn detect() -> Option<Self> {
         Some(Self)
     }
 }
