@@ -57,12 +57,8 @@ impl Surveyable for Tiles {
             return Ok(None);
         };
         let _task = budget.monitor.task("counting boards");
-        let counts = count_blocks(
-            &Blocks::new(pattern, form),
-            budget.max_depth(),
-            budget.monitor,
-            on_level,
-        )?;
+        let blocks = Blocks::new(pattern, form);
+        let counts = count_blocks(&blocks, budget.max_depth(), budget.monitor, on_level)?;
         let is_complete = counts.iter().sum::<u64>() == orders(shape.cells()) as u64 / 2;
         Ok(Some(Census { counts, is_complete }))
     }
