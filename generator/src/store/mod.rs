@@ -140,14 +140,14 @@ impl Store {
             let blueprint = abstraction.blueprint();
             all = all.saturating_add(blueprint.bytes);
             if !self.has(&blueprint) {
-                check_memory(&**abstraction)?;
+                check_build_memory(&**abstraction)?;
                 missing = missing.saturating_add(blueprint.file_bytes());
             }
         }
         if missing == 0 {
             return Ok(());
         }
-        check("the set of tables", "memory", all, usable_memory())?;
+        check_memory("the set of tables", all)?;
         self.check_disk("building the tables", missing)
     }
 
@@ -211,7 +211,7 @@ impl Store {
             }
             other => drop(other?),
         }
-        check_memory(abstraction)?;
+        check_build_memory(abstraction)?;
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder).map_err(Error::io("create the table folder", folder))?;
         self.sweep();
@@ -264,7 +264,7 @@ impl Store {
     }
 
     fn build_in_memory(&self, abstraction: &dyn Abstraction) -> Result<Table, Error> {
-        check_memory(abstraction)?;
+        check_build_memory(abstraction)?;
         let (header, payload) = self.build(abstraction)?;
         Table::in_memory(header, payload)
     }
@@ -290,10 +290,20 @@ fn title(blueprint: &Blueprint) -> String {
     format!("building the table for {}, {}", blueprint.puzzle, blueprint.pattern)
 }
 
-fn check_memory(abstraction: &dyn Abstraction) -> Result<(), Error> {
+fn check_build_memory(abstraction: &dyn Abstraction) -> Result<(), Error> {
     let blueprint = abstraction.blueprint();
     let peak = blueprint.bytes.saturating_add(abstraction.working_bytes());
-    check(&title(&blueprint), "memory", peak, usable_memory())
+    check_memory(&title(&blueprint), peak)
+}
+
+/// A small need is not checked, since asking the system would take a good part of a short run's
+/// time. If even that much is not there, the allocation fails cleanly.
+fn check_memory(what: &str, needed: u64) -> Result<(), Error> {
+    if Size(needed) <= Size::mib(16) {
+        Ok(())
+    } else {
+        check(what, "memory", needed, usable_memory())
+    }
 }
 
 fn check(what: &str, resource: &'static str, needed: u64, available: Size) -> Result<(), Error> {
