@@ -6,11 +6,13 @@
 //! reads lists in order and writes to one small part of the table: there are no atomics and few
 //! cache misses, and the bytes do not depend on the number of threads.
 
+use std::iter::repeat_n;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use crate::internal::{Cascade, CascadePlace};
+use crate::memory::{collect, concat, reserve};
 use crate::{Error, Monitor};
 
 /// A space whose states are a block and a key, and whose table has many keys to a bit.
@@ -47,7 +49,8 @@ type Level = Vec<Box<[u32]>>;
 /// share the payload equally, and each must get whole lines of the encoding.
 ///
 /// # Errors
-/// [`Error::Unsupported`] if the payload does not divide so, and [`Error::Cancelled`].
+/// [`Error::Unsupported`] if the payload does not divide so, [`Error::OutOfMemory`] and
+/// [`Error::Cancelled`].
 pub fn fill_marks(
     space: &impl MarkedSpace,
     encoding: Cascade,
@@ -71,7 +74,7 @@ pub fn check_marks(
 ) -> Result<(), Error> {
     let marker = Marker::new(space, encoding, payload.len(), monitor)?;
     let check = |(block, bytes): (usize, &[u8])| {
-        let mut fresh = vec![0; bytes.len()];
+        let mut fresh = collect(repeat_n(0, bytes.len()))?;
         marker.mark(block, &mut fresh)?;
         if fresh == bytes {
             return Ok(());
@@ -115,11 +118,13 @@ impl<'a, S: MarkedSpace> Marker<'a, S> {
         for distance in 0..=self.encoding.farthest() {
             let kept = distance.min(self.levels.len() as u8 - 1);
             let level = &self.levels[usize::from(kept)];
-            self.space.walks(block, distance - kept, |start, walk| {
+            try_walks(self.space, block, distance - kept, |start, walk| {
                 places.clear();
+                reserve(&mut places, level[start].len())?;
                 self.space.places_after(walk, &level[start], &mut places);
                 self.encoding.mark(bytes, &places, distance);
-            });
+                Ok(())
+            })?;
         }
         let done = self.blocks_done.fetch_add(1, Relaxed) + 1;
         self.monitor.progress(done, self.space.blocks() as u64);
@@ -133,7 +138,7 @@ fn near_levels(space: &impl MarkedSpace, last: u8, monitor: &Monitor) -> Result<
     let mut levels = vec![blocks.clone().map(|block| sorted(space.goals(block)).into()).collect()];
     for distance in 1..=last {
         monitor.status(&format!("distance {distance}"));
-        let next = |block| monitor.check().map(|()| next_keys(space, &levels, block));
+        let next = |block| monitor.check().and_then(|()| next_keys(space, &levels, block));
         let level = blocks.clone().into_par_iter().with_max_len(16).map(next);
         levels.push(level.collect::<Result<_, _>>()?);
     }
@@ -141,12 +146,18 @@ fn near_levels(space: &impl MarkedSpace, last: u8, monitor: &Monitor) -> Result<
 }
 
 /// The keys of a block that are one move beyond the last of `levels`.
-fn next_keys(space: &impl MarkedSpace, levels: &[Level], block: usize) -> Box<[u32]> {
+fn next_keys(
+    space: &impl MarkedSpace,
+    levels: &[Level],
+    block: usize,
+) -> Result<Box<[u32]>, Error> {
     let frontier = &levels[levels.len() - 1];
     let mut keys = Vec::new();
-    space.walks(block, 1, |start, walk| {
+    try_walks(space, block, 1, |start, walk| {
+        reserve(&mut keys, frontier[start].len())?;
         space.keys_after(walk, &frontier[start], &mut keys);
-    });
+        Ok(())
+    })?;
     let mut keys = sorted(keys);
     // Moves have inverses, so a neighbour of the frontier is at most one level behind it.
     for level in levels.iter().rev().take(2) {
@@ -156,7 +167,24 @@ fn next_keys(space: &impl MarkedSpace, levels: &[Level], block: usize) -> Box<[u
             known.peek() != Some(&key)
         });
     }
-    keys.as_slice().into()
+    // The copy is of just the right size, and the larger vector is freed whole for the next block.
+    Ok(concat(&[&keys])?.into())
+}
+
+/// [`MarkedSpace::walks`] with a visitor that can fail. After a failure it is not called again.
+fn try_walks<S: MarkedSpace>(
+    space: &S,
+    block: usize,
+    moves: u8,
+    mut visit: impl FnMut(usize, &S::Walk) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut result = Ok(());
+    space.walks(block, moves, |start, walk| {
+        if result.is_ok() {
+            result = visit(start, walk);
+        }
+    });
+    result
 }
 
 fn sorted(mut keys: Vec<u32>) -> Vec<u32> {

@@ -50,13 +50,21 @@ impl DerefMut for Buffer {
     }
 }
 
-fn out_of_memory(bytes: u64) -> Error {
+pub(crate) fn out_of_memory(bytes: u64) -> Error {
     Error::OutOfMemory { wanted: Size(bytes), usable: usable_memory() }
 }
 
 /// Makes room for so many more items. Failing to get it is an error, not an abort.
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
     items.try_reserve(more).map_err(|_| out_of_memory(more.saturating_mul(size_of::<T>()) as u64))
+}
+
+/// Like [`Iterator::collect`], but failing to get the memory is an error.
+pub(crate) fn collect<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let mut items = Vec::new();
+    reserve(&mut items, source.len())?;
+    items.extend(source);
+    Ok(items)
 }
 
 /// Like [`slice::concat`], but failing to get the memory is an error.

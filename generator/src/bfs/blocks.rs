@@ -1,12 +1,13 @@
 //! Breadth-first search over a [`BlockSpace`]: a bit for each state, and a block moved at a time.
 
+use std::iter::repeat_n;
 use std::mem;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::Levels;
-use crate::internal::Buffer;
+use crate::memory::{Buffer, collect, reserve};
 use crate::{Error, Monitor};
 
 /// A worker takes neighbouring blocks until they hold this many words.
@@ -146,23 +147,26 @@ impl<'a, S: BlockSpace> Bitsets<'a, S> {
     fn new(space: &'a S, payload: Option<&'a mut [u8]>) -> Result<Self, Error> {
         let blocks = space.blocks();
         let (mut starts, mut chunks) = (vec![0], Vec::new());
+        reserve(&mut starts, blocks)?;
         let (mut first, mut bytes) = (0, 0);
         for block in 0..blocks {
             starts.push(starts[block] + space.words(block));
             bytes += if payload.is_some() { space.bytes(block) } else { 0 };
             if starts[block + 1] - starts[first] >= CHUNK_WORDS || block + 1 == blocks {
+                reserve(&mut chunks, 1)?;
                 chunks.push((first..block + 1, mem::take(&mut bytes)));
                 first = block + 1;
             }
         }
         let bitset = || Buffer::zeroed(8 * starts[blocks] as u64);
-        let level = || bitset().map(|words| Level { words, counts: vec![0; blocks] });
+        let level =
+            || Ok::<_, Error>(Level { words: bitset()?, counts: collect(repeat_n(0, blocks))? });
         let (seen, frontier, mut next) = (bitset()?, level()?, level()?);
         space.goals(|block, place| {
             next.words.words_mut()[starts[block] + place / 64] |= 1 << (place % 64);
             next.counts[block] = 1;
         });
-        let unseen = (0..blocks).map(|block| space.states(block)).collect();
+        let unseen = collect((0..blocks).map(|block| space.states(block)))?;
         Ok(Self { space, payload, starts, chunks, unseen, seen, frontier, next })
     }
 
@@ -235,7 +239,7 @@ impl<S: BlockSpace> Levels for Bitsets<'_, S> {
                 payload: payload.as_mut().map(|payload| take(payload, *bytes)),
             }
         };
-        let chunks: Vec<Chunk<'_>> = self.chunks.iter().map(split).collect();
+        let chunks = collect(self.chunks.iter().map(split))?;
         let frontier =
             Frontier { words: self.frontier.words.words(), starts, counts: &self.frontier.counts };
         let count = chunks

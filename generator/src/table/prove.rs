@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use crate::memory::out_of_memory;
 use crate::{Assurance, Error, Monitor, Space};
 
 const CHUNK: u64 = 1 << 14;
@@ -23,7 +24,11 @@ pub fn prove(
     distance: impl Fn(u64) -> Option<u32> + Sync,
     monitor: &Monitor,
 ) -> Result<Assurance, Error> {
-    let mut goals = HashSet::new();
+    let (mut goals, mut goal_count) = (HashSet::new(), 0);
+    space.goals(|_| goal_count += 1);
+    goals
+        .try_reserve(goal_count)
+        .map_err(|_| out_of_memory((goal_count as u64).saturating_mul(8)))?;
     space.goals(|goal| _ = goals.insert(goal));
     if let Some(goal) = goals.iter().filter(|&&goal| distance(goal) != Some(0)).min() {
         return Err(Error::Disproved(format!("entry {goal} is a goal, and is not 0")));

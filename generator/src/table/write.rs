@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::memory::concat;
 use crate::platform::HUGE_PAGE;
 use crate::{Error, Header, Monitor};
 
@@ -39,15 +40,16 @@ fn write_with(
     monitor: &Monitor,
     before: &dyn Fn(Step) -> io::Result<()>,
 ) -> Result<(), Error> {
+    // The file gets huge pages only if it is written in whole ones.
+    let lead = header.len().next_multiple_of(HUGE_PAGE) - header.len();
+    let (lead, rest) = payload.split_at(lead.min(payload.len()));
+    let first_block = concat(&[header, lead])?;
     let partial = path.with_extension(PARTIAL);
     let steps = || {
         before(Step::Create)?;
         let _ = fs::remove_file(&partial);
         let mut file = File::create_new(&partial)?;
-        // The file gets huge pages only if it is written in whole ones.
-        let lead = header.len().next_multiple_of(HUGE_PAGE) - header.len();
-        let (lead, rest) = payload.split_at(lead.min(payload.len()));
-        for block in [&[header, lead].concat()[..]].into_iter().chain(rest.chunks(4 * HUGE_PAGE)) {
+        for block in [&first_block[..]].into_iter().chain(rest.chunks(4 * HUGE_PAGE)) {
             monitor.check().map_err(io::Error::other)?;
             before(Step::Write)?;
             file.write_all(block)?;

@@ -20,7 +20,7 @@ const MEMORY_PER_THREAD: Size = Size::mib(256);
 /// Slurm job's and its `ulimit`'s. The system is asked once, at the first call.
 pub fn usable_memory() -> Size {
     static USABLE: LazyLock<u64> = LazyLock::new(|| {
-        let limits = [slurm_memory(), address_space()].into_iter().flatten();
+        let limits = [slurm_memory(), memory_ulimit()].into_iter().flatten();
         limits.fold(system_memory().unwrap_or(ASSUMED_MEMORY), u64::min)
     });
     Size(*USABLE)
@@ -30,8 +30,10 @@ pub fn usable_memory() -> Size {
 /// groups or its Slurm job allow, and no more than `ulimit` leaves memory for.
 pub fn available_threads() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let granted = slurm_number("SLURM_CPUS_PER_TASK");
-    let room = address_space().map(|bytes| bytes / MEMORY_PER_THREAD.0);
+    // Slurm sets the first only for a job that asked with `--cpus-per-task`.
+    let granted =
+        slurm_number("SLURM_CPUS_PER_TASK").or_else(|| slurm_number("SLURM_CPUS_ON_NODE"));
+    let room = memory_ulimit().map(|bytes| bytes / MEMORY_PER_THREAD.0);
     [granted, room].into_iter().flatten().fold(cores as u64, u64::min).max(1) as usize
 }
 
@@ -58,10 +60,10 @@ fn slurm_number(name: &str) -> Option<u64> {
     std::env::var(name).ok()?.parse().ok().filter(|&number| number > 0)
 }
 
-/// The bytes that `ulimit -v` allows, if it is set.
-pub fn address_space() -> Option<u64> {
+/// The lesser of `ulimit -v` and `ulimit -d`, if either is set. Both count anonymous mappings.
+pub fn memory_ulimit() -> Option<u64> {
     cfg_select! {
-        unix => getrlimit(Resource::As).current,
+        unix => [Resource::As, Resource::Data].into_iter().filter_map(|r| getrlimit(r).current).min(),
         _ => None,
     }
 }
