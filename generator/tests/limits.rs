@@ -4,10 +4,12 @@
 #![cfg(target_os = "linux")]
 
 use std::process::Command;
+use std::sync::Arc;
 
 use patdb_generator::internal::usable_memory;
 use patdb_generator::{
-    BlockSpace, Error, Frontier, Monitor, Size, available_threads, count_blocks,
+    Abstraction, Assurance, BlockSpace, Blueprint, Error, Frontier, Monitor, Size, Store, Table,
+    available_threads, count_blocks,
 };
 
 /// Runs `check` in a new process, after the shell's commands `setup`.
@@ -93,6 +95,44 @@ fn running_out_of_memory_at_any_allocation_of_a_search_is_an_error() {
                 matches!(count(mebibytes << 17), Err(Error::OutOfMemory { .. })),
                 "{mebibytes}"
             );
+        }
+    });
+}
+
+/// A table of so many zeros.
+struct Zeros(u64);
+
+impl Abstraction for Zeros {
+    fn blueprint(&self) -> Blueprint {
+        let [puzzle, pattern, scheme, encoding, recipe] = ["zeros"; 5].map(String::from);
+        Blueprint { puzzle, pattern, scheme, encoding, recipe, entries: self.0, bytes: self.0 }
+    }
+    fn working_bytes(&self) -> u64 {
+        0
+    }
+    fn fill(&self, _: &mut [u8], _: &Store) -> Result<Option<Vec<u64>>, Error> {
+        Ok(None)
+    }
+    fn prove(&self, _: &Table, _: &Store) -> Result<Assurance, Error> {
+        Ok(Assurance::Proved)
+    }
+}
+
+#[test]
+fn the_file_size_limit_is_for_each_table_and_is_checked_before_any_build() {
+    // The shell counts in blocks of 512 bytes.
+    after("ulimit -f 1000", || {
+        let home = tempfile::tempdir().unwrap();
+        std::env::set_current_dir(&home).unwrap();
+        let tables =
+            |sizes: [u64; 3]| sizes.map(|size| Arc::new(Zeros(size)) as Arc<dyn Abstraction>);
+        let (small, one_large) = (tables([400_000, 400_001, 400_002]), tables([1, 600_000, 2]));
+        for folder in ["new", "./other", "a/b/c"] {
+            let store = Store::new(folder);
+            let refusal = store.check_fit(&one_large);
+            assert!(matches!(refusal, Err(Error::TooLarge { available: Size(512_000), .. })));
+            store.check_fit(&small).unwrap();
+            assert!(small.iter().all(|table| store.table(&**table).is_ok()));
         }
     });
 }

@@ -22,6 +22,10 @@ pub fn available_threads() -> usize {
     1
 }
 
+pub(crate) fn file_size_ulimit() -> Option<Size> {
+    None
+}
+
 pub(crate) fn free_disk(_: &Path) -> Option<Size> {
     None
 }

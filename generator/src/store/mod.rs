@@ -3,13 +3,13 @@
 mod folder;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fs, io};
 
 use crate::memory::Buffer;
-use crate::platform::{Instant, free_disk, on_own_threads, usable_memory};
+use crate::platform::{Instant, file_size_ulimit, free_disk, on_own_threads, usable_memory};
 use crate::table::{hash_payload, is_small, write::write};
 use crate::{Abstraction, Blueprint, Error, Header, Monitor, Size, Table};
 
@@ -135,20 +135,20 @@ impl Store {
     /// # Errors
     /// [`Error::TooLarge`], with both figures.
     pub fn check_fit(&self, abstractions: &[Arc<dyn Abstraction>]) -> Result<(), Error> {
-        let (mut all, mut missing) = (0u64, 0u64);
+        let (mut all, mut missing) = (0u64, Vec::new());
         for abstraction in abstractions {
             let blueprint = abstraction.blueprint();
             all = all.saturating_add(blueprint.bytes);
             if !self.has(&blueprint) {
                 check_build_memory(&**abstraction)?;
-                missing = missing.saturating_add(blueprint.file_bytes());
+                missing.push(blueprint.file_bytes());
             }
         }
-        if missing == 0 {
+        if missing.is_empty() {
             return Ok(());
         }
         check_memory("the set of tables", all)?;
-        self.check_disk("building the tables", missing)
+        self.check_disk("building the tables", &missing)
     }
 
     /// The files in the folder that are named like tables, sorted.
@@ -223,7 +223,7 @@ impl Store {
             Err(error) => return Err(error),
         }
         let title = title(blueprint);
-        self.check_disk(&title, blueprint.file_bytes())?;
+        self.check_disk(&title, &[blueprint.file_bytes()])?;
         self.monitor.note(&format!("{title} ({}) in {}", Size(blueprint.bytes), folder.display()));
         let ((), time) = self.timed(|store| {
             let (header, payload) = store.build(abstraction)?;
@@ -280,9 +280,17 @@ impl Store {
         Ok((built, started.elapsed().saturating_add(*lock(&store.source_time))))
     }
 
-    fn check_disk(&self, what: &str, needed: u64) -> Result<(), Error> {
-        let free = self.folder().and_then(|folder| folder.ancestors().find_map(free_disk));
-        free.map_or(Ok(()), |free| check(what, "disk space", needed, free))
+    /// Refuses files of these lengths unless each is allowed, and all fit together.
+    fn check_disk(&self, what: &str, files: &[u64]) -> Result<(), Error> {
+        let Some(folder) = self.folder() else { return Ok(()) };
+        if let (Some(limit), Some(&largest)) = (file_size_ulimit(), files.iter().max()) {
+            check("one table's file, under `ulimit -f`,", "disk space", largest, limit)?;
+        }
+        // A folder that is yet to be made will be on the disk of the nearest ancestor that exists.
+        let free =
+            path::absolute(folder).ok().and_then(|path| path.ancestors().find_map(free_disk));
+        let all = files.iter().copied().fold(0, u64::saturating_add);
+        free.map_or(Ok(()), |free| check(what, "disk space", all, free))
     }
 }
 
@@ -316,4 +324,17 @@ fn check(what: &str, resource: &'static str, needed: u64, available: Size) -> Re
 /// Ignores poisoning: a build that panics leaves its slot as it was, so the next one can go on.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn free_space_is_checked_for_a_folder_that_is_yet_to_be_made() {
+        for folder in ["new", "./new", "new/deeper", "/new/deeper"] {
+            let refusal = Store::new(folder).check_disk("this", &[1 << 61, 1 << 61]);
+            assert!(matches!(refusal, Err(Error::TooLarge { .. })), "{folder}");
+        }
+    }
 }

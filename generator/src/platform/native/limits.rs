@@ -68,15 +68,20 @@ pub fn memory_ulimit() -> Option<u64> {
     }
 }
 
-/// The largest file that can be written in `folder`, if the system says. sysinfo would ask every
-/// mounted file system, and leaves out the network ones on which clusters keep their tables.
+/// The largest file that `ulimit -f` allows, if it is set.
+pub(crate) fn file_size_ulimit() -> Option<Size> {
+    cfg_select! {
+        unix => getrlimit(Resource::Fsize).current.map(Size),
+        _ => None,
+    }
+}
+
+/// The free space on the disk of `folder`, if that exists and the system says. sysinfo would ask
+/// every mounted file system, and leaves out the network ones on which clusters keep their tables.
 #[cfg_attr(not(unix), allow(unused_variables))]
 pub(crate) fn free_disk(folder: &Path) -> Option<Size> {
     cfg_select! {
-        unix => rustix::fs::statvfs(folder).ok().map(|disk| {
-            let file_limit = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX);
-            Size(disk.f_bavail.saturating_mul(disk.f_frsize).min(file_limit))
-        }),
+        unix => rustix::fs::statvfs(folder).ok().map(|d| Size(d.f_bavail.saturating_mul(d.f_frsize))),
         _ => None,
     }
 }
