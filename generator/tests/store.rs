@@ -188,9 +188,13 @@ fn what_cannot_fit_is_refused_at_once_with_both_figures() {
 #[test]
 fn a_build_sweeps_leftovers_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    for name in
-        ["a-0123456789abcdef.partial", "b-0123456789abcdef.lock", "mine.partial", "mine.patdb"]
-    {
+    for name in [
+        "a-0123456789abcdef.partial",
+        "b-0123456789abcdef.lock",
+        "c-0123456789abcdef.partial2",
+        "mine.partial",
+        "mine.patdb",
+    ] {
         fs::write(folder.path().join(name), "x").unwrap();
     }
     let (path, _) = built(folder.path(), 3);
@@ -198,6 +202,18 @@ fn a_build_sweeps_leftovers_and_nothing_else() {
     assert!(store.remove(&folder.path().join("mine.patdb")).is_err());
     store.remove(&path).unwrap();
     assert_eq!(names(folder.path()), ["mine.partial", "mine.patdb"]);
+}
+
+#[test]
+fn leftovers_that_cannot_be_deleted_do_not_block_a_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, good) = built(folder.path(), 3);
+    Store::new(folder.path()).remove(&path).unwrap();
+    for extension in ["partial", "partial2", "seconds"] {
+        fs::create_dir(path.with_extension(extension)).unwrap();
+    }
+    assert_eq!(built(folder.path(), 3), (path, good));
+    assert!(!names(folder.path()).iter().any(|name| name.ends_with("partial3")));
 }
 
 #[test]

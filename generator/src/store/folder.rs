@@ -1,5 +1,6 @@
 //! The files of a table folder: their names, their locks and their leftovers.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -65,10 +66,15 @@ pub(super) fn remove(path: &Path) -> Result<(), Error> {
 /// Deletes what killed builds left behind: the partial files and locks that nobody holds.
 pub(super) fn sweep(folder: &Path) {
     for path in files(folder).unwrap_or_default() {
-        if (is_ours(&path, PARTIAL) || is_ours(&path, LOCK))
+        let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
+        let is_partial = extension.trim_end_matches(|c: char| c.is_ascii_digit()) == PARTIAL;
+        // Taking a lock and dropping it deletes its file.
+        if (is_partial || extension == LOCK)
+            && is_ours(&path, extension)
             && let Ok(Some(_lock)) = try_lock(&path.with_extension(LOCK))
+            && is_partial
         {
-            let _ = fs::remove_file(path.with_extension(PARTIAL));
+            let _ = fs::remove_file(&path);
         }
     }
 }
@@ -90,7 +96,7 @@ pub(super) fn keep_build_time(table: &Path, time: Duration) {
 pub(super) fn lock_table(table: &Path, monitor: &Monitor) -> Result<Lock, Error> {
     let (path, mut task) = (table.with_extension(LOCK), None);
     loop {
-        if let Some(lock) = try_lock(&path).map_err(Error::io("create", table))? {
+        if let Some(lock) = try_lock(&path).map_err(Error::io("create or lock", &path))? {
             return Ok(lock);
         }
         task.get_or_insert_with(|| monitor.task("waiting for another process's build"));

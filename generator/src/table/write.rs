@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::memory::concat;
 use crate::platform::HUGE_PAGE;
@@ -18,11 +18,10 @@ enum Step {
     SyncFolder,
 }
 
-/// The extension of a table that is still being written.
+/// The extension of a table that is still being written. A number may follow it.
 pub(crate) const PARTIAL: &str = "partial";
 
-/// Writes `path`, replacing what is there. The caller holds the table's lock, so the partial file
-/// can have a fixed name, and a leftover one is simply replaced.
+/// Writes `path`, replacing what is there. The caller holds the table's lock.
 pub(crate) fn write(
     path: &Path,
     header: &Header,
@@ -30,6 +29,20 @@ pub(crate) fn write(
     monitor: &Monitor,
 ) -> Result<(), Error> {
     write_with(path, &header.encode()?, payload, monitor, &|_| Ok(()))
+}
+
+/// The first free name for a table's partial file. Under the table's lock, any such file is left
+/// over from a killed build and is deleted. One that cannot be, such as another user's in a shared
+/// folder, is passed over.
+fn partial_path(table: &Path) -> PathBuf {
+    let mut path = table.with_extension(PARTIAL);
+    for number in 2u64.. {
+        if fs::remove_file(&path).is_ok() || path.symlink_metadata().is_err() {
+            break;
+        }
+        path.set_extension(format!("{PARTIAL}{number}"));
+    }
+    path
 }
 
 /// `before` runs before each step, so that a test can fail it.
@@ -44,10 +57,9 @@ fn write_with(
     let lead = header.len().next_multiple_of(HUGE_PAGE) - header.len();
     let (lead, rest) = payload.split_at(lead.min(payload.len()));
     let first_block = concat(&[header, lead])?;
-    let partial = path.with_extension(PARTIAL);
+    let partial = partial_path(path);
     let steps = || {
         before(Step::Create)?;
-        let _ = fs::remove_file(&partial);
         let mut file = File::create_new(&partial)?;
         for block in [&first_block[..]].into_iter().chain(rest.chunks(4 * HUGE_PAGE)) {
             monitor.check().map_err(io::Error::other)?;
