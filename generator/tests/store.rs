@@ -70,7 +70,7 @@ fn every_flipped_bit_and_every_other_length_is_noticed() {
         fs::remove_file(&path).unwrap();
         fs::write(&path, &bad).unwrap();
         for error in [Table::open(&path).unwrap_err(), Table::from_bytes(&bad).unwrap_err()] {
-            assert!(matches!(error, Error::Damaged { .. } | Error::LaterVersion { .. }), "{error}");
+            assert!(matches!(error, Error::Damaged { .. }), "{error}");
         }
     }
 }
@@ -79,7 +79,8 @@ fn every_flipped_bit_and_every_other_length_is_noticed() {
 fn a_damaged_or_misnamed_table_is_named_and_rebuilt() {
     let folder = tempfile::tempdir().unwrap();
     let ((path, good), (_, other)) = (built(folder.path(), 4), built(folder.path(), 5));
-    for bad in [&good[..good.len() - 1], &other] {
+    let wrong_version = [&good[..8], &[3], &good[9..]].concat();
+    for bad in [&good[..good.len() - 1], &other, &wrong_version] {
         fs::write(&path, bad).unwrap();
         let notes = Arc::new(Mutex::new(String::new()));
         let sink = Arc::clone(&notes);
@@ -98,7 +99,8 @@ fn a_damaged_or_misnamed_table_is_named_and_rebuilt() {
 fn a_later_version_is_refused_and_left_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut later) = built(folder.path(), 4);
-    later[8] = 2;
+    // Version 2, with a checksum that version 1 does not accept.
+    (later[8], later[16]) = (2, !later[16]);
     fs::write(&path, &later).unwrap();
     let store = Store::new(folder.path());
     for result in [store.table(&switches(4)), store.rebuild(&switches(4))] {
