@@ -23,7 +23,8 @@ pub trait Abstraction: Send + Sync {
     fn fill(&self, payload: &mut [u8], store: &Store) -> Result<Option<Vec<u64>>, Error>;
 
     /// Checks the entries of `table`, which has this abstraction's blueprint, with simple move code
-    /// that [`fill`](Self::fill) does not use.
+    /// that [`fill`](Self::fill) does not use. [`Store::prove`] calls this, and also checks the
+    /// header.
     ///
     /// # Errors
     /// [`Error::Disproved`] names an entry that is wrong.

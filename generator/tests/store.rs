@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use patdb_generator::{
-    Abstraction, Assurance, Compressed, Error, Event, Exact, Monitor, Space, Store, Table,
+    Abstraction, Assurance, Blueprint, Compressed, Error, Event, Exact, Monitor, Space, Store,
+    Table, prove,
 };
 use rayon::prelude::*;
 
@@ -216,6 +217,46 @@ fn leftovers_that_cannot_be_deleted_do_not_block_a_table() {
     }
     assert_eq!(built(folder.path(), 3), (path, good));
     assert!(!names(folder.path()).iter().any(|name| name.ends_with("partial3")));
+}
+
+/// A table whose header has the given counts, and whose bytes go by the given encoding's name.
+struct Claim {
+    encoding: &'static str,
+    counts: Option<Vec<u64>>,
+    working_bytes: u64,
+}
+
+impl Abstraction for Claim {
+    fn blueprint(&self) -> Blueprint {
+        Blueprint { encoding: self.encoding.to_owned(), ..switches(3).blueprint() }
+    }
+    fn working_bytes(&self) -> u64 {
+        self.working_bytes
+    }
+    fn fill(&self, payload: &mut [u8], store: &Store) -> Result<Option<Vec<u64>>, Error> {
+        switches(3).fill(payload, store).map(|_| self.counts.clone())
+    }
+    fn prove(&self, table: &Table, store: &Store) -> Result<Assurance, Error> {
+        prove(&Switches(3), |index| Some(table.payload()[index as usize].into()), store.monitor())
+    }
+}
+
+#[test]
+fn a_proof_recounts_the_header_in_any_encoding() {
+    let store = Store::in_memory();
+    let claim = |encoding, counts| Claim { encoding, counts, working_bytes: 0 };
+    let truth = |encoding| claim(encoding, Some(vec![1, 3, 3, 1]));
+    let proof = |truth: Claim, claim: Claim| store.prove(&truth, &store.transient_table(&claim)?);
+    for encoding in ["byte", "own"] {
+        assert_eq!(proof(truth(encoding), truth(encoding)).unwrap(), Assurance::Proved);
+        for counts in [Some(vec![3, 1, 3, 1]), Some(vec![1, 3, 3]), None] {
+            let verdict = proof(truth(encoding), claim(encoding, counts));
+            assert!(matches!(verdict, Err(Error::Disproved(_))));
+        }
+        assert!(matches!(proof(truth(encoding), truth("other")), Err(Error::Disproved(_))));
+    }
+    let too_large = Claim { working_bytes: u64::MAX, ..truth("own") };
+    assert!(matches!(proof(too_large, truth("own")), Ok(Assurance::Checked(_))));
 }
 
 #[test]

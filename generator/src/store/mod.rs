@@ -11,7 +11,7 @@ use std::{fs, io};
 use crate::memory::Buffer;
 use crate::platform::{Instant, file_size_ulimit, free_disk, on_own_threads, usable_memory};
 use crate::table::{hash_payload, is_small, write::write};
-use crate::{Abstraction, Blueprint, Error, Header, Monitor, Size, Table};
+use crate::{Abstraction, Assurance, Blueprint, Encoding, Error, Header, Monitor, Size, Table};
 
 /// A table in use. Its mutex makes the threads that want it wait for the first of them.
 type Slot = Arc<Mutex<Option<Table>>>;
@@ -113,6 +113,41 @@ impl Store {
         let mut source_time = lock(&self.source_time);
         *source_time = source_time.saturating_add(build_time);
         Ok(table)
+    }
+
+    /// Checks all that `table` says: that it is the abstraction's, its entries, by
+    /// [`Abstraction::prove`], and the counts in its header.
+    ///
+    /// # Errors
+    /// [`Error::Disproved`] says what is wrong. Any other error means that the proof did not end.
+    pub fn prove(&self, abstraction: &dyn Abstraction, table: &Table) -> Result<Assurance, Error> {
+        let (blueprint, claimed) = (abstraction.blueprint(), table.header().counts());
+        if *table.blueprint() != blueprint {
+            return Err(Error::Disproved("it is another abstraction's".to_owned()));
+        }
+        let assurance = abstraction.prove(table, self)?;
+        let counts = match (Encoding::from_name(&blueprint.encoding), claimed, &assurance) {
+            (Some(encoding), Some(_), _) => {
+                Some(encoding.count(table.payload(), blueprint.entries))
+            }
+            // A table that is too large to prove is not built again to learn that it has no counts.
+            (_, None, Assurance::Checked(_)) => None,
+            // Distances cannot be read off an encoding such as residues, so a fresh build counts them.
+            _ => match self.build_in_memory(abstraction) {
+                Err(Error::TooLarge { .. }) => {
+                    let extent = match &assurance {
+                        Assurance::Proved => "every entry",
+                        Assurance::Checked(extent) => extent,
+                    };
+                    return Ok(Assurance::Checked(format!("{extent}; not the header's counts")));
+                }
+                fresh => fresh?.header().counts.clone(),
+            },
+        };
+        if claimed != counts.as_deref() {
+            return Err(Error::Disproved("its header's counts are not its entries'".to_owned()));
+        }
+        Ok(assurance)
     }
 
     /// Whether a table is there, going by its header and length alone.
