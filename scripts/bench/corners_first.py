@@ -19,7 +19,7 @@ def random_cubes(bench: Bench) -> None:
     lengths = [answer["length"] for answer in run.json() if answer["status"] == "solved"]
     agree("cubes solved", len(lengths), CUBES)
     bench.at_most("Mean length on 10,000 random cubes", statistics.fmean(lengths), 85, "moves")
-    bench.note("The longest of them", f"{max(lengths)} moves")
+    bench.report("The longest of them", f"{max(lengths)} moves")
     bench.at_least("Speed on one thread", CUBES / run.cpu, 10_000, "cubes a second")
 
 

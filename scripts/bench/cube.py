@@ -36,13 +36,16 @@ def cubes(bench: Bench, length: int) -> list[dict[str, str]]:
     return [row for row in bench.rows("cube/optimal.tsv") if int(row["optimal"]) == length]
 
 
-def peer_command(bench: Bench, pairing: Pairing, afresh: bool = False) -> list[Argument]:
+def peer_command(bench: Bench, pairing: Pairing, afresh: bool = False) -> list[Argument] | None:
     """Runs a copy of the peer, since it keeps its tables beside its binary."""
+    peer = bench.peer("vcube")
+    if not peer:
+        return None
     folder = bench.scratch / f"vcube-{pairing.coordinate}"
     if afresh:
         shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(exist_ok=True)
-    return [shutil.copy(bench.peer("vcube"), folder), "-c", pairing.coordinate, "-w", 1]
+    return [shutil.copy(peer, folder), "-c", pairing.coordinate, "-w", 1]
 
 
 def generate(bench: Bench, memory: str, *flags: str, threads: int = 1) -> Run:
@@ -68,8 +71,10 @@ def solve(bench: Bench, memory: str, cases: list[dict[str, str]], threads: int =
 def build(bench: Bench, pairing: Pairing) -> None:
     """Both sides build their tables. The peer's larger one takes a quarter of an hour."""
     peer = peer_command(bench, pairing, afresh=True)
-    ours, theirs = generate(bench, pairing.memory, "--force"), bench.run(*peer, "--no-input")
-    bench.ratio(f"Building the table, {pairing}", ours.cpu, theirs.cpu, 3)
+    ours = generate(bench, pairing.memory, "--force")
+    if peer:
+        theirs = bench.run(*peer, "--no-input")
+        bench.ratio(f"Building the table, {pairing}", ours.cpu, theirs.cpu, 3)
     mebibytes = sum(table["bytes"] for table in ours.json()) / 2**20
     allowed = max(512, 1.25 * mebibytes)
     bench.at_most(f"Peak memory of the {pairing.memory} build", ours.peak_mib, allowed, "MiB")
@@ -81,13 +86,16 @@ def race(bench: Bench, pairing: Pairing) -> None:
     ours = theirs = 0.0
     for start in range(0, len(cases), TURN):
         turn = cases[start : start + TURN]
+        ours += solve(bench, pairing.memory, turn)
+        if not peer:
+            continue
         scrambles = bench.write("scrambles.txt", "".join(case["scramble"] + "\n" for case in turn))
         answers = re.findall(r"^\d+ (\S+) (\d+) ", bench.run(*peer, stdin=scrambles).stdout, re.M)
         agree("lengths", [pairing.length] * len(turn), [int(length) for _, length in answers])
         theirs += sum(float(seconds) for seconds, _ in answers)
-        ours += solve(bench, pairing.memory, turn)
-    work = f"A {pairing.length}-move cube, {pairing}"
-    bench.ratio(work, ours / len(cases), theirs / len(cases), pairing.target)
+    if peer:
+        work = f"A {pairing.length}-move cube, {pairing}"
+        bench.ratio(work, ours / len(cases), theirs / len(cases), pairing.target)
 
 
 def threads(bench: Bench) -> None:
@@ -114,10 +122,12 @@ def sizes(bench: Bench) -> None:
     for memory in ("32M", "128M", "1G"):
         build = generate(bench, memory, "--force").cpu
         seconds = solve(bench, memory, cases) / len(cases)
-        bench.note(f"`--memory {memory}`", f"{build:.3g} s to build, {seconds:.3g} s for 16 moves")
+        bench.report(
+            f"`--memory {memory}`", f"{build:.3g} s to build, {seconds:.3g} s for 16 moves"
+        )
     cases = cubes(bench, 18)[:5]
     seconds = solve(bench, LARGE.memory, cases) / len(cases)
-    bench.note("An 18-move cube, `--memory 2G`", f"{seconds:.3g} s")
+    bench.report("An 18-move cube, `--memory 2G`", f"{seconds:.3g} s")
 
 
 ROWS: dict[str, Callable[[Bench], None]] = {
@@ -127,3 +137,5 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "solve-2g": partial(race, pairing=LARGE),
     **{row.__name__: row for row in (threads, opening, sizes)},
 }
+# The rows that need the table of 2 GiB, which takes minutes to build.
+SLOW_ROWS = ("build-2g", "solve-2g", "threads", "opening", "sizes")

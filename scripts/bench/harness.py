@@ -8,7 +8,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,41 @@ def forget_own_peak() -> None:
         Path("/proc/self/clear_refs").write_text("5")
 
 
+@dataclass(frozen=True)
+class Launch:
+    """A process that is yet to be run, and the exit statuses that it may have."""
+
+    command: list[str]
+    folder: Path
+    stdin: Path | None
+    stdout: Path | None
+    codes: Sequence[int]
+
+    def run(self) -> Run:
+        """Runs it to its end, and times it."""
+        with (
+            open(self.stdin or os.devnull, "rb") as source,
+            open(self.stdout, "wb") if self.stdout else tempfile.TemporaryFile() as output,
+            tempfile.TemporaryFile() as errors,
+        ):
+            forget_own_peak()
+            started = time.perf_counter()
+            process = subprocess.Popen(
+                self.command, stdin=source, stdout=output, stderr=errors, cwd=self.folder
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            wall = time.perf_counter() - started
+            process.returncode = os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            errors.seek(0)
+            printed = "" if self.stdout else output.read().decode(errors="replace")
+            complaints = errors.read().decode(errors="replace")
+        if process.returncode not in self.codes:
+            raise WrongAnswerError(f"{self.command} gave {process.returncode}: {complaints[-500:]}")
+        cpu = usage.ru_utime + usage.ru_stime
+        return Run(cpu, wall, usage.ru_maxrss / 1024, printed, complaints)
+
+
 def median(attempt: Callable[[], Run], times: int) -> Run:
     """Of several runs, the one with the median CPU time."""
     return medians([attempt], times)[0]
@@ -78,12 +113,17 @@ class Bench:
         """Our table folder, shared by the rows of one run."""
         return self.scratch / "tables"
 
-    def peer(self, name: str) -> Path:
-        """The path given as `--NAME`."""
+    def peer(self, name: str) -> Path | None:
+        """The path given as `--NAME`. With `None`, a row does patdb's side alone."""
         path = self.peers[name]
         if path is None:
             raise MissingPeerError(f"needs --{name}")
         return path.resolve()
+
+    @contextlib.contextmanager
+    def row(self, name: str) -> Iterator[None]:
+        """Surrounds the work of one row."""
+        yield
 
     def write(self, name: str, text: str) -> Path:
         """Makes an input file."""
@@ -102,37 +142,15 @@ class Bench:
         *command: Argument,
         stdin: Path | None = None,
         stdout: Path | None = None,
-        cwd: Path | None = None,
-        env: Mapping[str, str] | None = None,
         codes: Sequence[int] = (0,),
     ) -> Run:
         """Runs any program to its end. Output that goes to `stdout` is not read back."""
-        with (
-            open(stdin or os.devnull, "rb") as source,
-            open(stdout, "wb") if stdout else tempfile.TemporaryFile() as output,
-            tempfile.TemporaryFile() as errors,
-        ):
-            forget_own_peak()
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                [str(part) for part in command],
-                stdin=source,
-                stdout=output,
-                stderr=errors,
-                cwd=cwd or self.scratch,
-                env={**os.environ, **(env or {})},
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            wall = time.perf_counter() - started
-            process.returncode = os.waitstatus_to_exitcode(status)
-            output.seek(0)
-            errors.seek(0)
-            printed = "" if stdout else output.read().decode(errors="replace")
-            complaints = errors.read().decode(errors="replace")
-        if process.returncode not in codes:
-            raise WrongAnswerError(f"{command} gave {process.returncode}: {complaints[-500:]}")
-        cpu = usage.ru_utime + usage.ru_stime
-        return Run(cpu, wall, usage.ru_maxrss / 1024, printed, complaints)
+        parts = [str(part) for part in command]
+        return self.launch(Launch(parts, self.scratch, stdin, stdout, codes))
+
+    def launch(self, launch: Launch) -> Run:
+        """Every process of a row starts here."""
+        return launch.run()
 
     def patdb(
         self,
@@ -149,21 +167,18 @@ class Bench:
     def ratio(self, work: str, ours: float, theirs: float, target: float) -> None:
         """Reports two times in seconds, and how many times faster ours is."""
         figures = f"{ours:.3g} s against {theirs:.3g} s: {theirs / ours:,.2f} times"
-        self._report(work, figures, f"{target:,g} times", theirs / ours >= target)
+        self.report(work, figures, f"{target:,g} times", theirs / ours >= target)
 
     def at_most(self, work: str, value: float, target: float, unit: str) -> None:
         """Reports a figure that should be low."""
-        self._report(work, f"{value:,.2f} {unit}", f"at most {target:,g}", value <= target)
+        self.report(work, f"{value:,.2f} {unit}", f"at most {target:,g}", value <= target)
 
     def at_least(self, work: str, value: float, target: float, unit: str) -> None:
         """Reports a figure that should be high."""
-        self._report(work, f"{value:,.2f} {unit}", f"at least {target:,g}", value >= target)
+        self.report(work, f"{value:,.2f} {unit}", f"at least {target:,g}", value >= target)
 
-    def note(self, work: str, figures: str) -> None:
-        """Reports a figure that has no target."""
-        print(f"| {work} | {figures} | |", flush=True)
-
-    def _report(self, work: str, figures: str, target: str, is_met: bool) -> None:
+    def report(self, work: str, figures: str, target: str = "", is_met: bool = True) -> None:
+        """Prints a line of the table."""
         if not is_met:
             self.missed.append(work)
         print(f"| {work} | {figures} | {target}{'' if is_met else ' (missed)'} |", flush=True)

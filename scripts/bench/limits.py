@@ -56,7 +56,7 @@ def scaling(bench: Bench) -> None:
         if not PUZZLES[puzzle]:
             bench.patdb("generate", puzzle)
         few, many = solve(puzzle, 50_000), solve(puzzle, 500_000)
-        bench.note(
+        bench.report(
             f"Ten times the instances of `{Path(str(puzzle)).name}`",
             f"{many.cpu / few.cpu:.1f} times the time, "
             f"{many.peak_mib:.0f} MiB against {few.peak_mib:.0f} MiB",

@@ -4,6 +4,7 @@ import itertools
 import re
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from .harness import Bench, Run, agree, median, medians
@@ -35,20 +36,24 @@ def random_boards(bench: Bench, count: int) -> Path:
 
 def boards(bench: Bench) -> None:
     """A million boards for us, and their first thousand for the baseline."""
+    peer = bench.peer("baseline")
     sample, million = random_boards(bench, SAMPLE), random_boards(bench, 1_000_000)
     answers, sampled = bench.scratch / "answers.txt", sample.read_text().splitlines(keepends=True)
     ours, theirs = [], []
     # The sides take turns, a hundred of the baseline's boards at a time.
     for start in range(0, SAMPLE, 100):
-        part = bench.write("part.txt", "".join(sampled[start : start + 100]))
-        theirs.append(bench.run(bench.peer("baseline"), stdin=part))
+        if peer:
+            part = bench.write("part.txt", "".join(sampled[start : start + 100]))
+            theirs.append(bench.run(peer, stdin=part))
         ours.append(bench.patdb("solve", "rotation", stdin=million, stdout=answers).cpu)
+    plain = bench.patdb("solve", "rotation", "-H", "misplaced", stdin=sample)
+    if not peer:
+        return
     expected, seconds = "".join(run.stdout for run in theirs), sum(run.cpu for run in theirs)
     with answers.open() as lines:
         agree("answers", "".join(itertools.islice(lines, 2 * SAMPLE)), expected)
     per_board = sum(ours) / len(ours) / 1e6
     bench.ratio("A million random boards, per board", per_board, seconds / SAMPLE, 35_000)
-    plain = bench.patdb("solve", "rotation", "-H", "misplaced", stdin=sample)
     agree("answers", plain.stdout, expected)
     bench.ratio("A thousand boards with `misplaced`", plain.cpu, seconds, 1)
 
@@ -56,17 +61,19 @@ def boards(bench: Bench) -> None:
 def textbook(bench: Bench) -> None:
     """A judge's file, with and without the table on disk."""
     judge, folder = bench.cases / "rotation/textbook.in", bench.scratch / "textbook"
-    theirs = median(lambda: bench.run(bench.peer("baseline"), stdin=judge), 3)
+    peer = bench.peer("baseline")
 
     def solve(is_first_run: bool) -> Run:
         if is_first_run:
             shutil.rmtree(folder, ignore_errors=True)
-        run = bench.patdb("solve", "rotation", tables=folder, stdin=judge)
-        agree("answers", run.stdout, theirs.stdout)
-        return run
+        return bench.patdb("solve", "rotation", tables=folder, stdin=judge)
 
-    bench.ratio("A judge's file, no table yet", median(lambda: solve(True), 15).cpu, theirs.cpu, 20)
-    bench.ratio("The same, table on disk", median(lambda: solve(False), 15).cpu, theirs.cpu, 200)
+    first, later = median(lambda: solve(True), 15), median(lambda: solve(False), 15)
+    if peer:
+        theirs = median(lambda: bench.run(peer, stdin=judge), 3)
+        agree("answers", [first.stdout, later.stdout], [theirs.stdout] * 2)
+        bench.ratio("A judge's file, no table yet", first.cpu, theirs.cpu, 20)
+        bench.ratio("The same, table on disk", later.cpu, theirs.cpu, 200)
 
 
 def one_digit_definition() -> str:
@@ -82,15 +89,14 @@ def one_digit_definition() -> str:
 
 def build(bench: Bench) -> None:
     """The 735,471-entry table."""
+    peer = bench.peer("twsearch")
+    generate = partial(bench.patdb, "generate", "rotation", "--force", "--format", "json")
+    if not peer:
+        generate()
+        return
     definition = bench.write("digit.tws", one_digit_definition())
     flags = ("-q", "-F", "-g", "-t", "1", "-M", "256", "--nowrite")
-    theirs, ours = medians(
-        [
-            lambda: bench.run(bench.peer("twsearch"), *flags, definition),
-            lambda: bench.patdb("generate", "rotation", "--force", "--format", "json"),
-        ],
-        7,
-    )
+    theirs, ours = medians([partial(bench.run, peer, *flags, definition), generate], 7)
     counts = [int(count) for count in re.findall(r"Dist \d+ cnt (\d+)", theirs.stdout)]
     agree("counts", ours.json()[0]["counts"], [count for count in counts if count])
     bench.ratio("Building the table", ours.cpu, theirs.cpu, 25)

@@ -53,8 +53,9 @@ def build(bench: Bench) -> None:
     bench.at_most("Peak memory of that build", per_entry, 2, "bytes an entry")
     rate = sum(entries(one)) / one.cpu
     bench.at_least("Building them on one thread", rate / 1e6, 50, "million entries a second")
-    _, count, _, seconds = bench.run(bench.peer("hog2"), 1, 2, 3, 4, 5).stdout.split()[-4:]
-    bench.ratio("The same against HOG2, per entry", 1 / rate, float(seconds) / int(count), 25)
+    if peer := bench.peer("hog2"):
+        _, count, _, seconds = bench.run(peer, 1, 2, 3, 4, 5).stdout.split()[-4:]
+        bench.ratio("The same against HOG2, per entry", 1 / rate, float(seconds) / int(count), 25)
 
 
 def eighty(bench: Bench) -> None:
@@ -63,6 +64,8 @@ def eighty(bench: Bench) -> None:
     source, lengths = boards(bench, "fifteen80")
     bench.patdb("generate", *FIFTEEN, "--memory", "2G", threads=2)
     ours = median(lambda: solve(bench, lengths, *FIFTEEN, source, "--memory", "2G"), 3)
+    if not peer:
+        return
     answers = [line.split() for line in bench.run(peer, stdin=source).stdout.splitlines()]
     agree("lengths", [int(length) for length, _ in answers], lengths)
     theirs = sum(float(seconds) for _, seconds in answers)
@@ -94,24 +97,28 @@ def threads(bench: Bench) -> None:
 
 def twenty_four(bench: Bench) -> None:
     """6-6-6-6, zero-aware and reflected on both sides. The peer takes minutes to build it."""
-    folder = bench.scratch / "24puzzle-tables"
-    catalogue = bench.write("6-6-6-6.cat", CATALOGUE)
-    peer: list[Argument] = [bench.peer("pdbsearch"), "-j", 1, "-t", "-d", folder, catalogue]
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    theirs = bench.run(*peer)
-    for spec in ("6-6-6-6", "zero-aware(6-6-6-6)"):
-        ours = bench.patdb("generate", *TWENTY_FOUR, "-H", spec, "--force")
-        bench.ratio(f"Building `{spec}`", ours.cpu, theirs.cpu, 10)
+    binary, folder = bench.peer("pdbsearch"), bench.scratch / "24puzzle-tables"
+    builds = {
+        spec: bench.patdb("generate", *TWENTY_FOUR, "-H", spec, "--force")
+        for spec in ("6-6-6-6", "zero-aware(6-6-6-6)")
+    }
+    if binary:
+        catalogue = bench.write("6-6-6-6.cat", CATALOGUE)
+        peer = partial(bench.run, binary, "-j", 1, "-t", "-d", folder, catalogue)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        building, loading = peer().cpu, peer().cpu
+        for spec, ours in builds.items():
+            bench.ratio(f"Building `{spec}`", ours.cpu, building, 10)
 
-    loading = bench.run(*peer).cpu
     for name in ("38", "40"):
         source, lengths = boards(bench, "korf50-24", [name])
         ours = solve(bench, lengths, *TWENTY_FOUR, source)
-        theirs = bench.run(*peer, stdin=source)
-        paths = re.findall(r"Solution found: (\S+)", theirs.stdout)
-        agree("lengths", [len(path.split(",")) for path in paths], lengths)
-        bench.ratio(f"24-puzzle board {name}", ours.cpu, theirs.cpu - loading, 2)
+        if binary:
+            theirs = peer(stdin=source)
+            paths = re.findall(r"Solution found: (\S+)", theirs.stdout)
+            agree("lengths", [len(path.split(",")) for path in paths], lengths)
+            bench.ratio(f"24-puzzle board {name}", ours.cpu, theirs.cpu - loading, 2)
 
 
 ROWS: dict[str, Callable[[Bench], None]] = {

@@ -26,14 +26,15 @@ def steady(attempt: Callable[[], Run]) -> Run:
 
 def census(bench: Bench, puzzle: str, options: Sequence[str], peer_mib: int, target: float) -> Run:
     """Our census and twsearch's, which must agree as far as that got. Returns ours."""
-    path = bench.cases / "tws/puzzles" / puzzle
-    flags: list[Argument] = ["-t", 1, "-M", peer_mib, "--nowrite", "-g", *options]
-    peer = ("timeout", PATIENCE_SECONDS, bench.peer("twsearch"))
-    theirs = bench.run(*peer, *flags, path, codes=(0, 124))
+    peer, path = bench.peer("twsearch"), bench.cases / "tws/puzzles" / puzzle
     memory = f"{MEMORY_MIB}M"
     ours = steady(
         lambda: bench.patdb("census", path, *options, "--memory", memory, "--format", "json")
     )
+    if not peer:
+        return ours
+    flags: list[Argument] = ["-t", 1, "-M", peer_mib, "--nowrite", "-g", *options]
+    theirs = bench.run("timeout", PATIENCE_SECONDS, peer, *flags, path, codes=(0, 124))
     counts = [int(count) for count in re.findall(r"Dist \d+ cnt ([1-9]\d*)", theirs.stdout)]
     was_stopped = theirs.wall >= PATIENCE_SECONDS
     agree("counts", ours.json()[0]["counts"][: len(counts) if was_stopped else None], counts)
@@ -100,12 +101,12 @@ class Job:
         agree("lengths", [str(line["length"]) for line in run.json()], self.column("optimal"))
         return run
 
-    def theirs(self, writes: str) -> Run:
+    def theirs(self, peer: Path, writes: str) -> Run:
         """The same for twsearch, which `writes` its table `always` or `never`."""
         self.folder.mkdir(exist_ok=True)
         flags: list[Argument] = ["-t", 1, "-M", MEMORY_MIB, "--writeprunetables", writes]
         flags += ["--cachedir", self.folder, *self.options.split(), "-s", self.definition]
-        run = self.bench.run(self.bench.peer("twsearch"), *flags, stdin=self.scrambles())
+        run = self.bench.run(peer, *flags, stdin=self.scrambles())
         lengths = re.findall(r"Found 1 solution max depth (\d+)", run.stdout)
         agree("lengths", lengths, self.column("optimal"))
         return run
@@ -121,17 +122,22 @@ class Job:
             self.clear()
             return self.ours()
 
+        peer, ours = self.bench.peer("twsearch"), steady(afresh)
         self.clear()
-        theirs = steady(lambda: self.theirs("never"))
-        self.bench.ratio(f"{self.title}, no tables yet", steady(afresh).cpu, theirs.cpu, 1)
+        if peer:
+            theirs = steady(lambda: self.theirs(peer, "never"))
+            self.bench.ratio(f"{self.title}, no tables yet", ours.cpu, theirs.cpu, 1)
 
     def race_with_tables(self, target: float) -> None:
         """Each side has the tables that it keeps for these scrambles."""
+        peer = self.bench.peer("twsearch")
         self.clear()
-        self.theirs("always")
         self.patdb("generate")
-        ours, theirs = steady(self.ours), steady(lambda: self.theirs("never"))
-        self.bench.ratio(f"{self.title}, tables cached", ours.cpu, theirs.cpu, target)
+        ours = steady(self.ours)
+        if peer:
+            self.theirs(peer, "always")
+            theirs = steady(lambda: self.theirs(peer, "never"))
+            self.bench.ratio(f"{self.title}, tables cached", ours.cpu, theirs.cpu, target)
         self.clear()
 
 
