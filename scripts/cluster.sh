@@ -37,29 +37,46 @@ enqueue_shards() {
     echo "$array"
 }
 
+# Whether patdb, having exited with this status, may have answered every instance.
+is_finished() { [[ $1 == [0124] ]]; }
+
+# Only patdb knows how many lines make an instance. This has it read them all and search none.
+count_instances() {
+    {
+        "$patdb" solve "$puzzle" "$run/input" "${options[@]}" -H zero --max-depth 0 --format json 2>/dev/null ||
+            is_finished $?
+    } | wc -l
+}
+
 submit() {
     [[ $# -ge 3 && $1 =~ ^[1-9][0-9]*$ ]] || usage
     shards=$1 puzzle=$2 directory=$PWD options=() solve_options=()
-    local input=$3 has_heuristic=false
+    # Naming the heuristic keeps every shard on the same tables, whatever else is built.
+    local input=$3 heuristic=(-H pdb)
     shift 3
     while [[ $# -gt 0 && $1 != -- ]]; do
-        [[ $1 == -H* || $1 == --heuristic* ]] && has_heuristic=true
-        options+=("$1")
-        shift
+        case $1 in
+            -H | --heuristic) heuristic=("${@:1:2}") && shift ;;
+            -H* | --heuristic=*) heuristic=("$1") ;;
+            *) options+=("$1") ;;
+        esac
+        shift || usage
     done
     solve_options=("${@:2}")
-    # Naming the heuristic keeps every shard on the same tables, whatever else is built.
-    $has_heuristic || options+=(-H pdb)
     patdb=$(command -v "${PATDB:-patdb}") || fail "patdb is not on the PATH: set PATDB"
     patdb=$(realpath "$patdb")
     options+=(--tables "$(realpath -m "${PATDB_TABLES:-$run/tables}")")
     [[ -f $input ]] || fail "there is no file $input"
     # A mistyped option should fail here, not in the queue.
-    "$patdb" solve "$puzzle" "${options[@]}" "${solve_options[@]}" --format json --quiet </dev/null
+    "$patdb" solve "$puzzle" "${options[@]}" "${heuristic[@]}" "${solve_options[@]}" \
+        --format json --quiet </dev/null
     mkdir "$run" || fail "RUN must be a new folder"
     # A shard that is run again must see the same instances.
     cp "$input" "$run/input"
-    declare -p patdb shards puzzle directory options solve_options | sed 's/^declare /declare -g /' >"$run/settings"
+    instances=$(count_instances) || fail "cannot count the instances of $input" 3
+    options+=("${heuristic[@]}")
+    declare -p patdb shards instances puzzle directory options solve_options |
+        sed 's/^declare /declare -g /' >"$run/settings"
     enqueue_shards "1-$shards"
 }
 
@@ -69,10 +86,11 @@ job_solve() {
     local partial=$run/shard-$shard.$SLURM_JOB_ID.partial
     "$patdb" solve "$puzzle" "$run/input" "${options[@]}" "${solve_options[@]}" \
         --shard "$shard/$shards" --format json >"$partial" || status=$?
-    case $status in
-        0 | 1 | 2 | 4) ;;
-        *) exit "$status" ;;
-    esac
+    is_finished "$status" || exit "$status"
+    # Status 2 stands for an invalid instance, but also for a file that could not be read.
+    local answers share=$(((instances + shards - shard) / shards))
+    answers=$(wc -l <"$partial")
+    [[ $answers -eq $share ]] || fail "shard $shard answered $answers of its $share instances" 3
     echo "$status" >"$run/shard-$shard.status"
     mv "$partial" "$run/shard-$shard.jsonl"
 }
