@@ -65,8 +65,6 @@ pub use table::{Blueprint, Encoding, Header, Table, UNREACHABLE, prove};
 pub mod internal {
     pub use crate::mark::{MarkedSpace, check_marks, fill_marks};
     pub use crate::memory::{Buffer, as_atomic, prefetch};
-    #[cfg(not(target_family = "wasm"))]
-    pub use crate::platform::memory_ulimit as address_space;
     pub use crate::platform::{HUGE_PAGE, Instant, usable_memory};
     pub use crate::project::{check_projection, project};
     pub use crate::table::{Cascade, CascadePlace};

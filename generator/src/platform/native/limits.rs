@@ -61,7 +61,7 @@ fn slurm_number(name: &str) -> Option<u64> {
 }
 
 /// The lesser of `ulimit -v` and `ulimit -d`, if either is set. Both count anonymous mappings.
-pub fn memory_ulimit() -> Option<u64> {
+fn memory_ulimit() -> Option<u64> {
     cfg_select! {
         unix => [Resource::As, Resource::Data].into_iter().filter_map(|r| getrlimit(r).current).min(),
         _ => None,

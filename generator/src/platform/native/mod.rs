@@ -5,7 +5,7 @@ mod lock;
 mod pages;
 mod threads;
 
-pub use limits::{available_threads, memory_ulimit, usable_memory};
+pub use limits::{available_threads, usable_memory};
 pub(crate) use limits::{file_size_ulimit, free_disk};
 pub(crate) use lock::{Lock, try_lock};
 pub(crate) use pages::{Pages, ReadOnlyPages, make_read_only, map_file, zeroed_pages};
