@@ -125,7 +125,7 @@ impl Toolkit {
         let unknown =
             || TableError::Unsupported("its recipe is not one that this patdb can prove".into());
         let proof =
-            || registry::rebuild(table.blueprint()).ok_or_else(unknown)?.prove(&table, store);
+            || store.prove(&*registry::rebuild(table.blueprint()).ok_or_else(unknown)?, &table);
         record.status = match prove.then(proof).transpose() {
             Ok(None) => Integrity::Intact,
             Ok(Some(Assurance::Proved)) => Integrity::Proved,

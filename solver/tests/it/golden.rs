@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use patdb::{Exact, Space, Store};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::support::{Sandbox, column, root};
 
@@ -76,6 +77,23 @@ fn golden_tables_are_proved_and_used_without_a_build() {
     }
     // A build would have left its time beside the table.
     assert_eq!(files(&sandbox.path("tables")), before);
+}
+
+#[test]
+fn a_false_count_fails_the_proof_in_every_scheme_and_encoding() {
+    let sandbox = with_golden_tables();
+    for table in TABLES {
+        let mut bytes = fs::read(generate(&sandbox, table)).unwrap();
+        let end = 24 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+        // The body ends with the last count and a list of one hash.
+        bytes[end - 24..end - 16].fill(0);
+        let hash = xxh3_64(&bytes[24..end]);
+        bytes[16..24].copy_from_slice(&hash.to_le_bytes());
+        let forged = sandbox.write("forged.patdb", bytes);
+        sandbox.run(&["tables", "verify", &forged], "").exits(0);
+        let proof = sandbox.run(&["tables", "verify", "--prove", &forged, "--format", "json"], "");
+        assert_eq!(proof.exits(3).says("counts").json()[0]["status"], "damaged", "{table}");
+    }
 }
 
 #[test]
