@@ -27,11 +27,10 @@ pub enum Error {
         /// The first check that failed.
         reason: String,
     },
-    /// A file claims a format that this release does not know, and is not in one that it does. It
-    /// is left untouched.
+    /// A file claims a format that this release does not know. It is left untouched.
     #[error(
-        "{} has format version {version}, and this patdb reads version {}: upgrade patdb, \
-         use another table folder, or remove the file",
+        "{} has format version {version}, and this patdb reads version {}. If a later patdb \
+         wrote it, upgrade or use another table folder; if not, it is damaged: remove the file",
         path.display(),
         crate::table::FORMAT_VERSION
     )]

@@ -71,7 +71,7 @@ fn every_flipped_bit_and_every_other_length_is_noticed() {
         fs::remove_file(&path).unwrap();
         fs::write(&path, &bad).unwrap();
         for error in [Table::open(&path).unwrap_err(), Table::from_bytes(&bad).unwrap_err()] {
-            assert!(matches!(error, Error::Damaged { .. }), "{error}");
+            assert!(matches!(error, Error::Damaged { .. } | Error::LaterVersion { .. }), "{error}");
         }
     }
 }
@@ -80,8 +80,7 @@ fn every_flipped_bit_and_every_other_length_is_noticed() {
 fn a_damaged_or_misnamed_table_is_named_and_rebuilt() {
     let folder = tempfile::tempdir().unwrap();
     let ((path, good), (_, other)) = (built(folder.path(), 4), built(folder.path(), 5));
-    let wrong_version = [&good[..8], &[3], &good[9..]].concat();
-    for bad in [&good[..good.len() - 1], &other, &wrong_version] {
+    for bad in [&good[..good.len() - 1], &other] {
         fs::write(&path, bad).unwrap();
         let notes = Arc::new(Mutex::new(String::new()));
         let sink = Arc::clone(&notes);
@@ -100,12 +99,13 @@ fn a_damaged_or_misnamed_table_is_named_and_rebuilt() {
 fn a_later_version_is_refused_and_left_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut later) = built(folder.path(), 4);
-    // Version 2, with a checksum that version 1 does not accept.
-    (later[8], later[16]) = (2, !later[16]);
+    later[8] = 2;
     fs::write(&path, &later).unwrap();
     let store = Store::new(folder.path());
     for result in [store.table(&switches(4)), store.rebuild(&switches(4))] {
-        assert!(matches!(result, Err(Error::LaterVersion { version: 2, .. })));
+        let error = result.unwrap_err();
+        assert!(matches!(error, Error::LaterVersion { version: 2, .. }));
+        assert!(error.to_string().contains("if not, it is damaged"));
     }
     assert_eq!(fs::read(&path).unwrap(), later);
 }

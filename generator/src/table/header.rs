@@ -135,37 +135,30 @@ impl Header {
         length: u64,
         path: &Path,
     ) -> Result<(Self, usize), Error> {
-        if read_number(&mut file, 8, path)?.to_le_bytes() != MAGIC {
-            return Err(Error::damaged(path, "it does not begin as a patdb table does"));
-        }
-        // No checksum covers the version, so the rest of the header tells a later format from damage.
-        let version = read_number(&mut file, 4, path)? as u32;
-        match Self::read_version_1(&mut file, length, path) {
-            Ok(_) if version != FORMAT_VERSION => {
-                let reason = format!("it is in format version 1, but says version {version}");
-                Err(Error::damaged(path, reason))
-            }
-            Err(Error::Damaged { .. }) if version > FORMAT_VERSION => {
-                Err(Error::LaterVersion { path: path.to_owned(), version })
-            }
-            result => result,
-        }
-    }
-
-    /// Reads what follows the version.
-    fn read_version_1(
-        file: &mut impl Read,
-        length: u64,
-        path: &Path,
-    ) -> Result<(Self, usize), Error> {
         let damaged = |reason: &str| Error::damaged(path, reason);
-        let (body_length, hash) =
-            (read_number(file, 4, path)? as usize, read_number(file, 8, path)?);
+        let mut read = |count: usize| {
+            let mut bytes = Vec::new();
+            let mut next = file.by_ref().take(count as u64);
+            next.read_to_end(&mut bytes).map_err(Error::io("read", path))?;
+            if bytes.len() == count { Ok(bytes) } else { Err(damaged("it ends inside its header")) }
+        };
+        let mut number = |width: usize| {
+            read(width).map(|bytes| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte)))
+        };
+        if number(8)?.to_le_bytes() != MAGIC {
+            return Err(damaged("it does not begin as a patdb table does"));
+        }
+        match number(4)? as u32 {
+            FORMAT_VERSION => {}
+            0 => return Err(damaged("its format version is 0")),
+            version => return Err(Error::LaterVersion { path: path.to_owned(), version }),
+        }
+        let (body_length, hash) = (number(4)? as usize, number(8)?);
         if body_length > MAX_BODY {
             return Err(damaged("its header claims more than 16 MiB"));
         }
         let offset = (PREAMBLE + body_length).next_multiple_of(ALIGNMENT);
-        let rest = read_bytes(file, offset - PREAMBLE, path)?;
+        let rest = read(offset - PREAMBLE)?;
         let (body, padding) = rest.split_at(body_length);
         if xxh3_64(body) != hash || padding.iter().any(|&byte| byte != 0) {
             return Err(damaged("its header does not match its checksum"));
@@ -190,21 +183,6 @@ impl Header {
         let blueprint = Blueprint { puzzle, pattern, scheme, encoding, recipe, entries, bytes };
         is_coherent.then_some(Self { blueprint, counts, hashes })
     }
-}
-
-fn read_bytes(file: &mut impl Read, count: usize, path: &Path) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    file.take(count as u64).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
-    if bytes.len() == count {
-        Ok(bytes)
-    } else {
-        Err(Error::damaged(path, "it ends inside its header"))
-    }
-}
-
-/// Reads a little-endian number of `width` bytes.
-fn read_number(file: &mut impl Read, width: usize, path: &Path) -> Result<u64, Error> {
-    Ok(read_bytes(file, width, path)?.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte)))
 }
 
 /// The hash of the payload's `number`th chunk.
