@@ -26,6 +26,8 @@ const STAND_IN_DIVISOR: u64 = 3;
 const OWN_DIVISOR: u64 = 24;
 /// An upgrade that costs fewer nodes than this is built at once.
 const NEGLIGIBLE_COST: u64 = 256;
+/// Once stand-ins have generated so many nodes, a user has had to wait for them.
+const NOTICEABLE_NODES: u64 = 5_000_000;
 
 type Open<P> = Box<dyn Fn(&Store) -> Result<AnySearcher<P>> + Send + Sync>;
 
@@ -44,6 +46,11 @@ pub(super) struct Escalation<P> {
     current: Mutex<(usize, Option<Arc<Stage<P>>>)>,
     /// The first stage of the own plan. Once that is open, the stand-ins are passed over.
     own: OnceLock<Arc<Stage<P>>>,
+    /// The nodes that stand-ins have generated.
+    spent: AtomicU64,
+    /// What to tell the user, once, if stand-ins answer after noticeable work. That work is
+    /// forgotten between runs, so runs that each stay within the allowance never build a table.
+    advice: Mutex<Option<String>>,
 }
 
 struct Stage<P> {
@@ -58,8 +65,9 @@ struct Stage<P> {
 }
 
 impl<P: Puzzle> Escalation<P> {
-    pub(super) fn new(plans: Vec<LazyPlan<P>>) -> Self {
-        Self { plans, current: Mutex::new((0, None)), own: OnceLock::new() }
+    pub(super) fn new(plans: Vec<LazyPlan<P>>, advice: Option<String>) -> Self {
+        let (current, own, spent) = Default::default();
+        Self { plans, current, own, spent, advice: Mutex::new(advice) }
     }
 
     /// The own plan's spec.
@@ -123,16 +131,18 @@ impl<P: Puzzle> Escalation<P> {
                     }
                 } else if let Status::Limit(Limit::Nodes | Limit::Time) = answer.status {
                     total.lower_bound = lower_bound.max(answer.lower_bound);
+                    self.spent.fetch_add(answer.nodes.generated, Relaxed);
                 } else {
                     let unused = allowance.saturating_sub(answer.nodes.generated);
                     stage.allowance.store(unused, Relaxed);
+                    self.advise(answer.nodes.generated, store);
                     return Ok((total.followed_by(answer), &plan.spec));
                 }
             }
             let later = stage.later.filter(|_| wants_upgrade);
             let next = later.map(|allowance| self.upgrade(&stage, allowance)).transpose()?;
             if plan.allowance.is_some() {
-                *self.lock() = (stage.plan + usize::from(next.is_none()), next.clone());
+                *lock(&self.current) = (stage.plan + usize::from(next.is_none()), next.clone());
             }
             // What a stand-in has built in memory is freed before the next plan's tables are built.
             drop(stage);
@@ -140,13 +150,17 @@ impl<P: Puzzle> Escalation<P> {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, (usize, Option<Arc<Stage<P>>>)> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    fn advise(&self, nodes: u64, store: &Store) {
+        if self.spent.fetch_add(nodes, Relaxed) + nodes >= NOTICEABLE_NODES
+            && let Some(advice) = lock(&self.advice).take()
+        {
+            store.monitor().note(&advice);
+        }
     }
 
     /// The stage at which an instance starts.
     fn current(&self, store: &Store) -> Result<Arc<Stage<P>>> {
-        let (plan, stage) = self.lock().clone();
+        let (plan, stage) = lock(&self.current).clone();
         self.own.get().cloned().or(stage).map_or_else(|| self.open(plan, store), Ok)
     }
 
@@ -157,7 +171,7 @@ impl<P: Puzzle> Escalation<P> {
         if allowance.is_none() {
             return Ok(Arc::clone(self.own.get_or_init(|| stage)));
         }
-        *self.lock() = (plan, Some(Arc::clone(&stage)));
+        *lock(&self.current) = (plan, Some(Arc::clone(&stage)));
         Ok(stage)
     }
 
@@ -179,4 +193,8 @@ impl<P: Puzzle> Escalation<P> {
         let allowance = share.unwrap_or(allowance).into();
         Arc::new(Stage { searcher, plan, allowance, later, upgraded })
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

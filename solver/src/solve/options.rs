@@ -18,7 +18,7 @@ pub struct Options {
     pub(crate) heuristic: Option<String>,
     pub(crate) memory: Option<Size>,
     pub(crate) store: Option<Store>,
-    /// Whether to tell the user which size of `pdb` is in use, and how to get a stronger one.
+    /// Whether to tell the user which tables are in use, and how to get stronger ones.
     pub(crate) advises: bool,
 }
 
@@ -39,7 +39,7 @@ impl Options {
         Self { store: Some(store), ..self }
     }
 
-    pub(crate) fn is_unchosen(&self) -> bool {
+    pub(super) fn is_unchosen(&self) -> bool {
         self.heuristic.is_none() && self.memory.is_none()
     }
 

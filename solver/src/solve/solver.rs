@@ -62,7 +62,8 @@ impl<P: Builtin> Solver<P> {
         let mut stand_ins =
             if options.heuristic.is_none() { puzzle.stand_ins(&plan) } else { Vec::new() };
         // Once the real tables are there, a stand-in saves only the time of checking them.
-        if !stand_ins.is_empty() && tables.iter().all(|table| store.has(table)) {
+        let is_built = stand_ins.is_empty() || tables.iter().all(|table| store.has(table));
+        if is_built {
             stand_ins.retain_mut(|StandIn { plan, allowance }| {
                 *allowance = (bytes / BYTES_PER_NODE).min(*allowance);
                 plan.tables(&**puzzle).is_empty()
@@ -70,7 +71,7 @@ impl<P: Builtin> Solver<P> {
         }
         let lazy = |plan: Plan<P::Term>, allowance: Option<u64>| {
             let (puzzle, spec) = (Arc::clone(puzzle), plan.spec.clone());
-            let advises = options.advises && allowance.is_none();
+            let advises = options.advises && options.is_unchosen() && allowance.is_none();
             let open = move |store: &Store| {
                 store.check_fit(&plan.tables(&*puzzle))?;
                 if advises && let Some(advice) = advice(&*puzzle, &plan) {
@@ -80,9 +81,16 @@ impl<P: Builtin> Solver<P> {
             };
             LazyPlan { spec, open: Box::new(open), allowance }
         };
+        let advice = (options.advises && !is_built).then(|| {
+            format!(
+                "answering without the tables of {}; `patdb generate`, with the same puzzle and \
+                 options, stores them, which makes such runs faster",
+                plan.spec
+            )
+        });
         let stand_ins = stand_ins.into_iter().filter(|stand_in| stand_in.allowance > 0);
         let plans = stand_ins.map(|it| lazy(it.plan, Some(it.allowance))).chain([lazy(plan, None)]);
-        let (escalation, memory) = (Escalation::new(plans.collect()), options.memory);
+        let (escalation, memory) = (Escalation::new(plans.collect(), advice), options.memory);
         let puzzle = Arc::clone(puzzle);
         Ok(Self { puzzle, escalation, store, memory, tables, bytes, is_consistent })
     }
@@ -111,7 +119,7 @@ impl<P: Puzzle> Solver<P> {
         let plan = LazyPlan { spec, open: Box::new(open), allowance: None };
         Self {
             puzzle,
-            escalation: Escalation::new(vec![plan]),
+            escalation: Escalation::new(vec![plan], None),
             store: Store::in_memory(),
             memory: None,
             tables: Vec::new(),

@@ -232,7 +232,7 @@ impl Comparison {
     /// # Errors
     /// [`Error::Fault`](crate::Error::Fault) if a plot cannot be drawn.
     #[cfg(feature = "report")]
-    pub fn html(&self, command: &str) -> Result<String, crate::Error> {
+    pub fn html(&self, command: &str) -> crate::error::Result<String> {
         let Self { puzzle, seed, trials, predictions, .. } = self;
         crate::compare::report::Report { puzzle, command, seed: *seed, trials, predictions }.html()
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::{Batch, Input, counted, quote};
 use crate::model::{Builtin, Expert, Teachable};
 use crate::search::{Aim, Limits, Move, Request, Status};
-use crate::solve::{Share, Solved, Solver, Staged};
+use crate::solve::{Options, Share, Solved, Solver, Staged};
 
 /// A way of solving. It parses from its name on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,9 +107,10 @@ impl Toolkit {
             let solver = Solver::breadth_first(puzzle, self.memory);
             return Ok(solver.with_monitor(self.store.monitor().clone()));
         }
-        let mut options = self.options(solve.heuristic.as_deref());
-        options.advises = options.is_unchosen();
-        Solver::shared(puzzle, &options)
+        Solver::shared(
+            puzzle,
+            &Options { advises: true, ..self.options(solve.heuristic.as_deref()) },
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 //! `generate` and `tables`: building tables, and looking after their files.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use patdb_generator::{Assurance, Error as TableError, Header, Store, Table};
@@ -30,6 +31,8 @@ pub struct TableRecord {
     pub encoding: String,
     /// How long it took to build, if that is known.
     pub build_seconds: Option<f64>,
+    /// The entries that hold a distance, so without padding, unless the encoding is lossy.
+    pub used_entries: Option<u64>,
 }
 
 impl TableRecord {
@@ -39,6 +42,7 @@ impl TableRecord {
             path: path.display().to_string(),
             build_seconds: store.build_time(&table).map(|time| time.as_secs_f64()),
             counts: header.counts().map(<[u64]>::to_vec),
+            used_entries: header.counts().map(|counts| counts.iter().sum()),
             puzzle: table.puzzle,
             pattern: table.pattern,
             entries: table.entries,
@@ -63,6 +67,12 @@ pub enum Integrity {
     /// Its bytes or its entries are wrong.
     #[default]
     Damaged,
+    /// There is no such file.
+    Missing,
+    /// The system would not let it be read.
+    Unreadable,
+    /// It claims a later format than this release knows.
+    Newer,
 }
 
 /// What checking a table's file found.
@@ -120,7 +130,17 @@ impl Toolkit {
             VerifyRecord { path: path.display().to_string(), ..VerifyRecord::default() };
         let table = match Table::open(path) {
             Ok(table) => table,
-            Err(error) => return Ok(VerifyRecord { error: Some(error.to_string()), ..record }),
+            Err(error) => {
+                let status = match &error {
+                    TableError::Damaged { .. } => Integrity::Damaged,
+                    TableError::LaterVersion { .. } => Integrity::Newer,
+                    TableError::Io { source, .. } if source.kind() == ErrorKind::NotFound => {
+                        Integrity::Missing
+                    }
+                    _ => Integrity::Unreadable,
+                };
+                return Ok(VerifyRecord { status, error: Some(error.to_string()), ..record });
+            }
         };
         let unknown =
             || TableError::Unsupported("its recipe is not one that this patdb can prove".into());

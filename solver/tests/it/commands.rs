@@ -116,6 +116,37 @@ fn bad_usage_is_refused_by_name() {
 }
 
 #[test]
+fn padding_is_not_shown_as_entries() {
+    let (sandbox, arguments) =
+        (Sandbox::new(), ["generate", "data/puzzles/2x2x2.tws", "-H", "pdb(CORNER:1)"]);
+    let table = &sandbox.json(&arguments, "")[0];
+    assert_eq!(table["used_entries"], 21);
+    assert!(table["entries"].as_u64().unwrap() > 21);
+    sandbox.run(&arguments, "").says(" 21 ");
+}
+
+#[test]
+fn a_report_is_not_written_under_another_formats_name() {
+    let sandbox = Sandbox::new();
+    for (name, code) in
+        [("x.svg", 2), ("x.PDF", 2), ("x.png", 2), ("x.csv", 2), ("x.json", 2), ("x", 0)]
+    {
+        let path = sandbox.path(name);
+        let arguments = ["compare", "tiles:2x2", "--report", path.to_str().unwrap()];
+        sandbox.run(&arguments, "").exits(code);
+        assert_eq!(path.exists(), code == 0);
+    }
+}
+
+#[test]
+fn long_work_without_the_tables_names_the_command_that_stores_them() {
+    let sandbox = Sandbox::new();
+    let solve = |state| sandbox.run(&["solve", "cube", "--state", state], "");
+    assert!(!solve("R U F").exits(0).stderr.contains("generate"));
+    solve("R U2 F' L D B2 R' F U' L2 D'").exits(0).says("`patdb generate`");
+}
+
+#[test]
 fn every_help_ends_with_an_example() {
     let commands = "generate,solve,compare,eval,apply,scramble,census,play,tables,tables list,\
                     tables info,tables verify,tables remove,heuristics,completions,";

@@ -40,7 +40,7 @@ fn sandbox() -> Sandbox {
 }
 
 /// Runs `patdb` in the sandbox, from a shell that first does `prelude`.
-fn after(sandbox: &Sandbox, prelude: &str, arguments: &[&str]) -> Command {
+pub fn after(sandbox: &Sandbox, prelude: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("{prelude}\nexec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_patdb")]);
     command.args(arguments).current_dir(sandbox.path("")).env("PATDB_TABLES", "tables");
@@ -103,6 +103,21 @@ fn a_damaged_table_is_named_and_rebuilt() {
         solves(&mut solve(&sandbox, "", case), case).says("is damaged");
         assert_eq!(sandbox.json(&["tables", "verify"], "")[0]["status"], "intact");
     }
+}
+
+#[test]
+fn verify_tells_damaged_from_missing_unreadable_and_newer() {
+    let sandbox = Sandbox::new();
+    let good = fs::read(root().join("solver/tests/golden/rotation.patdb")).unwrap();
+    let changed = |name, at: usize| {
+        let mut bytes = good.clone();
+        bytes[at] ^= 2;
+        sandbox.write(name, bytes)
+    };
+    let files = [&changed("a", 40), "nope.patdb", "data", &changed("b", 8)];
+    let run = sandbox.run(&[&["tables", "verify", "--format", "json"][..], &files].concat(), "");
+    let statuses = column(&run.exits(3).json(), "status");
+    assert_eq!(statuses, json!(["damaged", "missing", "unreadable", "newer"]));
 }
 
 #[test]
@@ -203,6 +218,10 @@ fn on_a_terminal_an_interrupt_stops_the_search_and_keeps_the_game() {
     wait_for("searching");
     signal(&child, "INT");
     wait_for("interrupted");
+    wait_for("> ");
+    // An accented letter, as a terminal that is set to Latin-1 sends it.
+    terminal.write_all(b"\xe9\r").unwrap();
+    wait_for("not UTF-8");
     wait_for("> ");
     write!(terminal, "help\rquit\r").unwrap();
     wait_for("take back the last line");

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use patdb::{Error, Input, Monitor, Size, Store, available_threads, default_folder};
+use signal_hook::consts::SIGABRT;
 
 use crate::arguments::Common;
 use crate::console::Console;
@@ -31,8 +32,12 @@ impl Context {
         Self { console, monitor, format: common.format, threads, memory: common.memory, common }
     }
 
-    /// Starts the threads, and takes over Ctrl-C.
+    /// Starts the threads, and takes over Ctrl-C and aborts.
     pub(super) fn start(&self) -> Result<()> {
+        // Large allocations fail as errors. If a small one fails, Rust says so and aborts, and this
+        // turns the abort into the status of a fault.
+        let (fault, always) = (Exit::Fault.code().into(), Arc::new(true.into()));
+        let _ = signal_hook::flag::register_conditional_shutdown(SIGABRT, fault, always);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build_global();
         pool.map_err(|why| Error::Fault(format!("cannot start {} threads: {why}", self.threads)))?;
         let (monitor, console) = (self.monitor.clone(), Arc::clone(&self.console));

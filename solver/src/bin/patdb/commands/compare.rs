@@ -133,7 +133,12 @@ fn check_report_path(path: &Path, inputs: &[PathBuf]) -> Result<()> {
         input.canonicalize().is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
     };
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let fault = if inputs.iter().any(is_input) {
+    let is_other_format = path.extension().is_some_and(|end| {
+        ["svg", "pdf", "png", "csv", "json"].iter().any(|other| end.eq_ignore_ascii_case(other))
+    });
+    let fault = if is_other_format {
+        "the report is HTML, so name it FILE.html; for CSV or JSON, use --format"
+    } else if inputs.iter().any(is_input) {
         "it is one of the inputs"
     } else if path.is_dir() {
         "it is a folder"

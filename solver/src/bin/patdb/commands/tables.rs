@@ -69,7 +69,8 @@ pub(super) fn listing(tables: Vec<TableRecord>, format: Format) -> String {
     }
     let mut rows =
         vec![["puzzle", "pattern", "entries", "size", "path"].map(str::to_owned).to_vec()];
-    for TableRecord { puzzle, pattern, entries, bytes, path, .. } in tables {
+    for TableRecord { puzzle, pattern, entries, used_entries, bytes, path, .. } in tables {
+        let entries = used_entries.unwrap_or(entries);
         rows.push(vec![puzzle, pattern, grouped(entries), Size(bytes).to_string(), path]);
     }
     aligned(&rows, [2, 3])

@@ -68,6 +68,10 @@ fn prompt(game: &mut Game<'_>, context: &Context) -> Result<()> {
         let line = match editor.readline("> ") {
             Err(ReadlineError::Eof) => return Ok(()),
             Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Io(why)) if why.kind() == io::ErrorKind::InvalidData => {
+                context.console.error("that line was not UTF-8 text; nothing was changed");
+                continue;
+            }
             line => line.map_err(broken)?,
         };
         editor.add_history_entry(&line).map_err(broken)?;
