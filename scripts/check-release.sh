@@ -23,7 +23,9 @@ for example in solve own_heuristic hanoi; do
 done
 run_released tests/it/api.rs --test
 
+# Optimising the tool would take far longer than it runs.
+cargo install --quiet --locked --debug --root "$target/tools" "cargo-semver-checks@$semver_checks_version" \
+    --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug=false
 # Calling this a minor release allows additions and forbids breaks, whatever the version number is.
-cargo install --quiet --locked --debug --root "$target/tools" "cargo-semver-checks@$semver_checks_version"
 "$target/tools/bin/cargo-semver-checks" semver-checks --package patdb --package patdb-generator \
     --baseline-rev "$release" --release-type minor
