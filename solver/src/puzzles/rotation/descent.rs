@@ -79,7 +79,7 @@ pub(super) fn descend(digits: &[Option<(Mask, &Estimator)>; 3], request: &Reques
     // The loop always runs for the longest possible route, and the excess is cut off after it, so
     // that no branch depends on this route's length. It also counts the children that the plain
     // search would have generated.
-    let (mut moves, mut undo) = (vec![0; LONGEST as usize], Move::MAX);
+    let (mut moves, mut undo) = ([0; LONGEST as usize], Move::MAX);
     let mut nodes = Nodes { generated: 0, expanded: length.into() };
     let padded = route << (3 * (LONGEST - length));
     for (done, letter) in (0..LONGEST).zip(&mut moves) {
@@ -88,8 +88,7 @@ pub(super) fn descend(digits: &[Option<(Mask, &Estimator)>; 3], request: &Reques
         nodes.generated += u64::from(tried) * u64::from(done < length);
         undo = inverse(*letter);
     }
-    moves.truncate(length as usize);
-    let mut answer = Answer::new(Status::Solved(moves));
+    let mut answer = Answer::new(Status::Solved(moves[..length as usize].to_vec()));
     answer.lower_bound = length;
     answer.nodes = Nodes { generated: nodes.generated + 1, ..nodes };
     if let Some(started) = started {
