@@ -25,26 +25,27 @@ fn solve(arguments: &[&str], input: &str) -> Vec<Value> {
 }
 
 /// The cubes of a file of cases that need at most so many moves, and their lengths.
-fn known_cubes(name: &str, longest: u64) -> Option<(String, Value)> {
-    let mut rows = tsv_rows(&cases()?.join("cube").join(name));
+fn known_cubes(name: &str, longest: u64) -> (String, Value) {
+    let mut rows = tsv_rows(&cases().expect("PATDB_CASES is set").join("cube").join(name));
     let length = |row: &Vec<String>| row[1].parse::<u64>().unwrap();
     rows.retain(|row| length(row) <= longest);
     let facelets: Vec<&str> = rows.iter().map(|row| &*row[0]).collect();
-    Some((facelets.join("\n"), rows.iter().map(length).collect()))
+    (facelets.join("\n"), rows.iter().map(length).collect())
 }
 
 #[test]
-fn the_quick_cases_have_their_known_lengths() {
-    let Some((cubes, lengths)) = known_cubes("optimal.tsv", 15) else { return };
+#[ignore = "needs PATDB_CASES"]
+fn cases_of_up_to_15_moves_have_their_known_lengths() {
+    let (cubes, lengths) = known_cubes("optimal.tsv", 15);
     assert_eq!(column(&solve(&[], &cubes), "length"), lengths);
 }
 
 #[test]
-#[ignore = "builds a table of 2 GiB, and takes minutes"]
-fn all_cases_have_their_known_lengths() {
+#[ignore = "needs PATDB_CASES, builds a table of 2 GiB, and takes minutes"]
+fn all_known_cubes_have_their_known_lengths() {
     let sandbox = Sandbox::new();
     for name in ["optimal.tsv", "korf10.tsv"] {
-        let Some((cubes, lengths)) = known_cubes(name, 20) else { return };
+        let (cubes, lengths) = known_cubes(name, 20);
         let answers = sandbox.json(&["solve", "cube", "--memory", "2G"], cubes);
         assert_eq!(column(&answers, "length"), lengths, "{name}");
     }
