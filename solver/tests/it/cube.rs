@@ -143,3 +143,30 @@ fn bad_heuristics_are_refused_with_the_reason() {
         sandbox.run(&["generate", "cube", "-H", spec], "").exits(code).says(reason);
     }
 }
+
+#[test]
+fn a_list_of_all_six_faces_allows_nothing_else() {
+    let sandbox = Sandbox::new();
+    let run = |arguments: &[&str], input| {
+        sandbox.run(&[arguments, &["--moves", "U,D,R,L,F,B"]].concat(), input)
+    };
+    for turn in ["M", "Rw", "x"] {
+        run(&["apply", "cube", turn], "").exits(2).says("not among --moves U,D,R,L,F,B");
+    }
+    run(&["apply", "cube", "U D' R2"], "").exits(0);
+    run(&["play", "cube", "--state", "R"], "M\nR'").says("not among").says("Solved, after 1 move");
+    run(&["solve", "cube", "--method", "corners-first"], "R").exits(2);
+    let sequences = "solver/src/puzzles/cube/corners_first/sequences.txt";
+    run(&["play", "cube", "--sequences", sequences], "").exits(2).says("--sequences does not");
+}
+
+#[test]
+fn a_list_of_all_six_faces_keeps_the_cubes_own_search_and_seeds() {
+    let listed = ["--moves", "U,D,R,L,F,B"];
+    let [usual, with_list] = [&[][..], &listed].map(|moves| solve(moves, TWELVE_TURNS));
+    for field in ["solution", "generated", "heuristic"] {
+        assert_eq!(usual[0][field], with_list[0][field], "{field}");
+    }
+    let (sandbox, scramble) = (Sandbox::new(), ["scramble", "cube", "--seed", "1"]);
+    assert_eq!(sandbox.json(&[&scramble[..], &listed].concat(), ""), sandbox.json(&scramble, ""));
+}

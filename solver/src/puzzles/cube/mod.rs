@@ -6,6 +6,7 @@ mod draw;
 mod facelets;
 mod geometry;
 mod held;
+mod move_list;
 mod moves;
 mod notation;
 mod optimal;
@@ -22,13 +23,13 @@ use facelets::Layout;
 use geometry::{CORNER_FACELETS, CORNER_FACES, EDGE_FACELETS, EDGE_FACES, FACELETS, Face};
 pub use held::HeldCube;
 use held::{Centres, FACE_LETTERS};
+use move_list::MoveList;
 use moves::{Layers, Turn};
 pub(crate) use optimal::rebuild;
 use reader::CubeReader;
 use state::{Cube, FACE_TURN_COUNT, FACE_TURNS, Piece, cubie, orientation_of, piece_of};
 
 use crate::error::{Error, Result};
-
 use crate::input::Reader;
 use crate::model::{
     Expert, Notation, Puzzle, Random, Sampler, Settings, Survey, Surveyable, Teachable,
@@ -46,12 +47,25 @@ pub struct RubiksCube {
     layout: Layout,
     /// The user's own knowledge base for the corners-first method.
     sequences: Option<Arc<CornersFirst>>,
+    /// Without `--moves`, people may also use slices, wide turns and rotations.
+    listed: Option<MoveList>,
 }
 
 impl RubiksCube {
     /// The cube, with its facelets written in Kociemba's order.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Reads the moves that a person plays, and refuses those that `--moves` leaves out.
+    fn read_moves(&self, text: &str) -> Result<Vec<Turn>, String> {
+        let turns = notation::parse(text).map_err(|error| error.to_string())?;
+        if let Some(list) = &self.listed
+            && let Some(turn) = turns.iter().find(|&&turn| !list.allows(turn))
+        {
+            return Err(format!("{turn} is not among --moves {list}"));
+        }
+        Ok(turns)
     }
 }
 
@@ -63,7 +77,12 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<RubiksCube>
     settings.allow(name, &["layout", "sequences", "moves", "metric", "only"])?;
     let layout = settings.layout.as_deref().map(str::parse).transpose().map_err(Error::Invalid)?;
     let sequences = settings.sequences.as_deref().map(CornersFirst::load).transpose()?;
-    Ok(Some(RubiksCube { layout: layout.unwrap_or_default(), sequences: sequences.map(Arc::new) }))
+    let listed = settings.moves.as_deref().map(str::parse).transpose();
+    Ok(Some(RubiksCube {
+        layout: layout.unwrap_or_default(),
+        sequences: sequences.map(Arc::new),
+        listed: listed.map_err(|reason| Error::invalid(format!("--moves: {reason}")))?,
+    }))
 }
 
 impl Puzzle for RubiksCube {
@@ -115,11 +134,17 @@ impl Notation for RubiksCube {
     }
 
     fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
-        let turns = notation::parse(text).map_err(|error| error.to_string())?;
+        let turns = self.read_moves(text)?;
         Ok((held.after(&turns), moves::length(&turns)))
     }
 
     fn move_help(&self) -> String {
+        if let Some(list) = &self.listed {
+            let moves = notation::format(&list.generators);
+            return format!(
+                "moves are {moves} and their powers: add ' for the inverse, 2 for twice"
+            );
+        }
         "U R F D L B turn a face clockwise, F' or f- turns it back, F2 twice and f+ once; M E S are \
          slices, Rw is wide, and x y z turn the whole cube"
             .to_owned()
@@ -155,7 +180,11 @@ impl Surveyable for RubiksCube {
 }
 
 impl Teachable for RubiksCube {
+    /// The method turns a slice and the whole cube, which no `--moves` allows.
     fn expert(&self) -> Option<&dyn Expert<HeldCube>> {
+        if self.listed.is_some() {
+            return None;
+        }
         Some(self.sequences.as_deref().unwrap_or_else(|| CornersFirst::built_in()))
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::super::geometry::Face;
 use super::super::held::{self, FACE_LETTERS, HeldCube};
+use super::super::move_list::MoveList;
 use super::super::moves::{Layers, Turn};
 use super::super::notation;
 use super::super::state::{Cube, Piece, cubie, orientation_of, piece_of};
@@ -25,12 +26,7 @@ pub(super) struct Description {
 }
 
 impl Description {
-    /// `list` is the text of `--moves`.
-    pub(super) fn new(list: Option<&str>) -> Result<Self, String> {
-        let generators = match list {
-            Some(list) => parse_generators(list)?,
-            None => Face::ALL.map(|face| Turn::new(Layers::Outer, face, 1)).into(),
-        };
+    pub(super) fn new(MoveList { generators }: MoveList) -> Result<Self, String> {
         let rotation = |turns: &[Turn]| {
             let pieces =
                 turns.iter().fold(Cube::SOLVED, |cube, turn| cube.then(&turn.effect().pieces));
@@ -125,19 +121,6 @@ impl Description {
     }
 }
 
-/// Reads `R,U`, `R U` or `<R,U>`.
-fn parse_generators(list: &str) -> Result<Vec<Turn>, String> {
-    let turns = notation::parse(&list.replace(['<', '>', '[', ']'], " "))
-        .map_err(|error| error.to_string())?;
-    match turns.iter().find(|turn| turn.is_rotation()) {
-        Some(rotation) => {
-            Err(format!("{rotation} only changes how the cube is held: leave it out"))
-        }
-        None if turns.is_empty() => Err("expected some moves, as in R,U".to_owned()),
-        None => Ok(turns),
-    }
-}
-
 /// Turns `UF,corners` into `EDGE:2,CORNER`. The engine's own spellings, in which it reports the
 /// patterns that it chose, pass unchanged.
 pub(super) fn translate_pieces(text: &str) -> Result<String, String> {
@@ -169,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_cube_turned_by_slices_comes_back_from_its_sets() {
-        let description = Description::new(Some("<M, U, r>")).unwrap();
+        let description = Description::new("<M, U, r>".parse().unwrap()).unwrap();
         let held: HeldCube = "M U2 r' U M2 U' r2".parse().unwrap();
         assert_eq!(description.cube_of(&description.sets_of(&held)), held);
     }

@@ -11,6 +11,7 @@ use patdb_generator::{Abstraction, Monitor, Size, Store};
 
 use super::RubiksCube;
 use super::held::HeldCube;
+use super::move_list::MoveList;
 use super::moves::Turn;
 use super::{notation, solvable};
 use crate::error::{Error, Result};
@@ -30,7 +31,6 @@ pub(crate) struct CustomCube {
     /// The engine's moves, by their indexes.
     turns: Vec<Turn>,
     counts_quarters: bool,
-    is_restricted: bool,
     is_partial: bool,
 }
 
@@ -41,8 +41,11 @@ impl CustomCube {
         if settings.moves.is_none() && settings.only.is_none() && counts_halves {
             return Ok(None);
         }
+        settings
+            .allow("a cube with other moves or goals", &["layout", "moves", "metric", "only"])?;
+        let list = forms.listed.clone().unwrap_or_else(MoveList::faces);
         let invalid = |option| move |reason| Error::invalid(format!("--{option}: {reason}"));
-        let description = Description::new(settings.moves.as_deref()).map_err(invalid("moves"))?;
+        let description = Description::new(list).map_err(invalid("moves"))?;
         let only = settings.only.as_deref().map(|pieces| description.target(pieces));
         let translated = Settings {
             moves: Some(description.list()),
@@ -58,8 +61,6 @@ impl CustomCube {
         if !is_partial && turns.iter().copied().eq(Turn::face_turns()) {
             return Ok(None);
         }
-        settings
-            .allow("a cube with other moves or goals", &["layout", "moves", "metric", "only"])?;
         let counts_quarters = !counts_halves;
         Ok(Some(Self {
             forms: forms.clone(),
@@ -67,7 +68,6 @@ impl CustomCube {
             engine,
             turns,
             counts_quarters,
-            is_restricted: settings.moves.is_some(),
             is_partial,
         }))
     }
@@ -78,12 +78,6 @@ impl CustomCube {
 
     fn cube(&self, position: &Position) -> HeldCube {
         self.description.cube_of(&self.engine.pieces_of(position))
-    }
-
-    /// Without `--moves`, people may also use slices, wide turns and rotations.
-    fn allows(&self, turn: Turn) -> bool {
-        let is_multiple = |&own: &Turn| own == turn || own.with_quarters(2) == Some(turn);
-        !self.is_restricted || self.turns.iter().any(is_multiple)
     }
 
     fn cost(&self, turn: Turn) -> usize {
@@ -179,15 +173,12 @@ impl Notation for CustomCube {
     }
 
     fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
-        let turns = notation::parse(text).map_err(|error| error.to_string())?;
-        if let Some(turn) = turns.iter().find(|&&turn| !self.allows(turn)) {
-            return Err(format!("{turn} is not among --moves {}", self.description.list()));
-        }
+        let turns = self.forms.read_moves(text)?;
         Ok((held.after(&turns), turns.iter().map(|&turn| self.cost(turn)).sum()))
     }
 
     fn move_help(&self) -> String {
-        if self.is_restricted { self.engine.move_help() } else { self.forms.move_help() }
+        self.forms.move_help()
     }
 
     fn draw(&self, held: &HeldCube, colour: bool) -> String {
