@@ -13,6 +13,11 @@ pub(crate) trait Teachable: Puzzle {
 pub(crate) trait Expert<S> {
     /// Solves a state that is solvable.
     fn solve(&self, state: &S) -> Result<Vec<Stage>>;
+
+    /// The stage that a learner who has reached a solvable state should do next, unless it is
+    /// solved. Unlike [`solve`](Self::solve), it looks for the work that is done already, however
+    /// the puzzle is held.
+    fn next_stage(&self, state: &S) -> Result<Option<Stage>>;
 }
 
 /// One named part of a solution by a method that people can learn.

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::input::{Input, counted};
 use crate::model::{Builtin, Notation, Puzzle};
 use crate::search::{Limits, Status};
-use crate::solve::{Solver, Staged};
+use crate::solve::Solver;
 
 /// Where a method for people can give the hint, a shortest solution gets only so many nodes.
 const HINT_NODES: u64 = 2_000_000;
@@ -105,8 +105,7 @@ impl Toolkit {
             (Status::Unsolvable(reason), _) => Err(Error::invalid(format!("unsolvable: {reason}"))),
             (Status::Limit(limit), None) => Err(Error::invalid(format!("the search met {limit}"))),
             (Status::Limit(_), Some(expert)) => {
-                let stages = Staged::solve(&**puzzle, expert, state)?.stages;
-                let next = stages.into_iter().find(|stage| !stage.moves.is_empty());
+                let next = expert.next_stage(state)?;
                 Ok(next.map(|next| format!("{} ({}: {})", next.moves, next.name, next.goal)))
             }
         }

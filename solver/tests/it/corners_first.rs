@@ -166,3 +166,10 @@ fn apply_replays_a_solution_with_its_slices_and_rotations() {
         .json(&["apply", "cube", answer["solution"].as_str().unwrap(), "--state", SCRAMBLE], "");
     assert_eq!((&applied[0]["solved"], &applied[0]["length"]), (&json!(true), &answer["length"]));
 }
+
+#[test]
+fn a_hint_stays_with_its_stage_when_the_cube_is_turned_over() {
+    let top_x = "R U2 F' L D B2 R' F U' L2 D' B U2 F U' R F";
+    let run = Sandbox::new().run(&["play", "cube", "--state", top_x], "hint\nx2\nhint\nz\nhint\n");
+    assert_eq!(run.exits(0).stdout.matches("(bottom X: ").count(), 3, "{run:?}");
+}

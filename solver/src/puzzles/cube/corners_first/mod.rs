@@ -15,6 +15,7 @@ mod stages;
 mod tests;
 mod walk;
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -24,6 +25,7 @@ use proof::ProvedStage;
 use stages::Stage;
 use walk::{Leg, SolvedStage};
 
+use super::geometry::Face;
 use super::held::HeldCube;
 use super::notation;
 use crate::error::{Error, Result};
@@ -61,18 +63,49 @@ impl CornersFirst {
         Ok(Self { stages: stages.collect::<Result<_, _>>()?, knowledge })
     }
 
-    /// The eight stages of a cube's solution, or `None` if it has none.
-    fn stages_for(&self, start: &HeldCube) -> Option<Vec<SolvedStage<'_>>> {
-        let mut cube = *start;
-        self.stages.iter().map(|stage| walk::through(stage, &self.knowledge, &mut cube)).collect()
+    /// The eight stages of a cube's solution that starts with the colour now on the side `first`,
+    /// or `None` if it has none.
+    fn stages_for(&self, start: &HeldCube, first: Face) -> Option<Vec<SolvedStage<'_>>> {
+        let (mut cube, top) = (*start, start.centres[first.index()]);
+        let through = |stage| walk::through(stage, &self.knowledge, &mut cube, top);
+        self.stages.iter().map(through).collect()
+    }
+
+    /// The steps that a solution finds done before its first piece of work.
+    fn progress(&self, solution: &[SolvedStage<'_>]) -> usize {
+        let mut done = 0;
+        for (solved, proved) in solution.iter().zip(&self.stages) {
+            done += solved.steps_done;
+            if solved.steps_done < proved.steps.len() {
+                break;
+            }
+        }
+        done
     }
 }
 
 impl Expert<HeldCube> for CornersFirst {
     fn solve(&self, cube: &HeldCube) -> Result<Vec<model::Stage>> {
-        let no_case = || Error::Fault(format!("internal fault: no case of the method fits {cube}"));
-        Ok(self.stages_for(cube).ok_or_else(no_case)?.iter().map(report).collect())
+        Ok(self
+            .stages_for(cube, Face::U)
+            .ok_or_else(|| no_case(cube))?
+            .iter()
+            .map(report)
+            .collect())
     }
+
+    /// The first colour is taken to be the one with which most is done, and in a tie the one on
+    /// top. A stage ends with that colour on top and more done, so following this ends in solved.
+    fn next_stage(&self, cube: &HeldCube) -> Result<Option<model::Stage>> {
+        let solutions = Face::ALL.into_iter().filter_map(|first| self.stages_for(cube, first));
+        let best = solutions.min_by_key(|solution| Reverse(self.progress(solution)));
+        let stages = best.ok_or_else(|| no_case(cube))?;
+        Ok(stages.iter().find(|stage| !stage.turns.is_empty()).map(report))
+    }
+}
+
+fn no_case(cube: &HeldCube) -> Error {
+    Error::Fault(format!("internal fault: no case of the method fits {cube}"))
 }
 
 fn report(solved: &SolvedStage<'_>) -> model::Stage {

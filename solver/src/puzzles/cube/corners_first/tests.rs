@@ -1,3 +1,4 @@
+use crate::puzzles::cube::held;
 use super::*;
 use crate::model::Random;
 use crate::puzzles::cube::moves::{self, Turn};
@@ -13,7 +14,7 @@ fn refusal(text: &str) -> Refusal {
 }
 
 fn replay(expert: &CornersFirst, start: &HeldCube) -> Vec<Turn> {
-    let stages = expert.stages_for(start).unwrap();
+    let stages = expert.stages_for(start, Face::U).unwrap();
     let turns: Vec<Turn> = stages.into_iter().flat_map(|stage| stage.turns).collect();
     assert!(start.after(&turns).is_solved(), "{start}");
     turns
@@ -78,7 +79,7 @@ fn solutions_are_short_and_the_knowledge_is_small() {
 fn an_unsolvable_cube_is_no_case() {
     let mut cube = Cube::SOLVED;
     cube.edges.swap(0, 1);
-    assert!(built_in().stages_for(&cube.into()).is_none());
+    assert!(built_in().stages_for(&cube.into(), Face::U).is_none());
 }
 
 #[test]
@@ -130,4 +131,44 @@ fn a_malformed_line_is_refused_with_its_number() {
         let Refusal { line, reason } = refusal(&format!("# mine\n{text}"));
         assert!(line == Some(2) && reason.contains(says), "{reason}");
     }
+}
+
+/// Follows hints until the cube is solved, with `regrip` between them, and names their stages.
+fn follow_hints(mut cube: HeldCube, mut regrip: impl FnMut() -> &'static [Turn]) -> Vec<String> {
+    let mut names = Vec::new();
+    while let Some(stage) = built_in().next_stage(&cube).unwrap() {
+        cube = cube.after(&notation::parse(&stage.moves).unwrap()).after(regrip());
+        names.push(stage.name);
+        assert!(names.len() <= Stage::ALL.len(), "{names:?}");
+    }
+    assert!(cube.is_solved());
+    names
+}
+
+#[test]
+fn hints_go_forward_to_solved_however_the_cube_is_held_between_them() {
+    let holdings: Vec<_> = held::rotations_with_top(&Face::ALL).collect();
+    let mut random = Random::new(7);
+    for _ in 0..200 {
+        let cube = random::cube(&mut random).into();
+        let names = follow_hints(cube, || holdings[random.below(holdings.len())]);
+        let place = |name: &String| Stage::ALL.iter().position(|stage| stage.name() == name);
+        assert!(names.iter().map(place).is_sorted_by(|a, b| a < b), "{cube}: {names:?}");
+    }
+}
+
+#[test]
+fn a_hint_in_the_middle_of_a_stage_keeps_the_edges_that_are_placed() {
+    let mut cube: HeldCube = random::cube(&mut Random::new(1)).into();
+    let stages = built_in().stages_for(&cube, Face::U).unwrap();
+    let (edges, leg) = (&stages[3], &stages[3].legs[0]);
+    cube = stages[..3].iter().fold(cube, |cube, stage| cube.after(&stage.turns));
+    cube = cube.after(&edges.set_ups[leg.set_up.clone()]).after(&leg.sequence.unwrap().turns);
+    let edges_left = |rotation| {
+        let hint = built_in().next_stage(&cube.after(rotation)).unwrap().unwrap();
+        assert_eq!(hint.name, Stage::TopEdges.name());
+        hint.steps.iter().filter(|step| step.starts_with("edge ")).count()
+    };
+    let left: Vec<_> = held::rotations_with_top(&Face::ALL).map(edges_left).collect();
+    assert!(left[0] < 3 && left.iter().all(|&count| count == left[0]), "{left:?}");
 }

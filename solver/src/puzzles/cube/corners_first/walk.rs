@@ -18,6 +18,8 @@ pub(super) struct SolvedStage<'a> {
     pub(super) set_ups: Vec<Turn>,
     /// The moves of the legs, after cancelling.
     pub(super) turns: Vec<Turn>,
+    /// How many of the stage's first steps were done already, but for lining the layers up.
+    pub(super) steps_done: usize,
 }
 
 /// Set-up turns and the sequence that they prepare. A stage may end with a leg that has no sequence.
@@ -30,13 +32,14 @@ pub(super) struct Leg<'a> {
     pub(super) sequence: Option<&'a Sequence>,
 }
 
-/// Takes `cube` through a stage. `None` means that it is none of the cases, so it is unsolvable.
+/// Takes `cube` through a stage, with `top` as the first colour, on whichever side that is. `None`
+/// means that it is none of the cases, so it is unsolvable.
 pub(super) fn through<'a>(
     proved: &ProvedStage,
     knowledge: &'a Knowledge,
     cube: &mut HeldCube,
+    top: char,
 ) -> Option<SolvedStage<'a>> {
-    let top = cube.centres[Face::U.index()];
     let mut walk = Walk {
         proved,
         knowledge,
@@ -46,8 +49,10 @@ pub(super) fn through<'a>(
         case: None,
         set_ups: Vec::with_capacity(24),
     };
+    let mut steps_done = 0;
     for tasks in &proved.steps {
         walk.step(tasks)?;
+        steps_done += usize::from(!walk.has_worked());
     }
     walk.finish();
     let mut turns = Vec::with_capacity(56);
@@ -58,7 +63,8 @@ pub(super) fn through<'a>(
             .chain(sequence)
             .for_each(|&turn| moves::push_cancelling(&mut turns, turn));
     }
-    Some(SolvedStage { stage: proved.stage, legs: walk.legs, set_ups: walk.set_ups, turns })
+    let Walk { legs, set_ups, .. } = walk;
+    Some(SolvedStage { stage: proved.stage, legs, set_ups, turns, steps_done })
 }
 
 struct Walk<'a, 'b> {
@@ -66,7 +72,7 @@ struct Walk<'a, 'b> {
     knowledge: &'a Knowledge,
     /// The cube in the hand, after all the moves so far.
     cube: &'b mut HeldCube,
-    /// The colour that was on top when the stage began.
+    /// The colour of the first X, which the stages call the top.
     top: char,
     legs: Vec<Leg<'a>>,
     set_ups: Vec<Turn>,
@@ -138,9 +144,18 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    /// Ends the stage: rotates the cube until the colour that was on top is there again, and makes
-    /// a last leg of any turns that no sequence follows.
+    /// Whether the stage has taken more than turns that line the layers up. The first stage has no
+    /// sequences, so there every turn counts.
+    fn has_worked(&self) -> bool {
+        !self.legs.is_empty() || (self.proved.stage == Stage::TopX && !self.set_ups.is_empty())
+    }
+
+    /// Ends the stage: rotates the cube until the first colour is on top, and makes a last leg of
+    /// any turns that no sequence follows. A stage with nothing to do leaves the cube as it is held.
     fn finish(&mut self) {
+        if self.legs.is_empty() && self.set_ups.is_empty() {
+            return;
+        }
         let rotation = self.uprighting();
         *self.cube = self.cube.after(rotation);
         self.set_ups.extend(rotation);
