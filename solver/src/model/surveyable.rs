@@ -41,6 +41,12 @@ pub(crate) trait Surveyable: Puzzle {
         false
     }
 
+    /// The state as it would be if it were written down and read again. That differs where moves
+    /// change which pieces a partial goal's names stand for.
+    fn as_instance(&self, state: &Self::State) -> Self::State {
+        state.clone()
+    }
+
     /// A uniformly random solvable state.
     fn random_state(&self, random: &mut Random) -> Self::State;
 

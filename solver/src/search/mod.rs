@@ -25,7 +25,7 @@ pub(crate) use request::{Aim, Request};
 pub type Move = u16;
 
 /// No search goes deeper, which keeps the recursion within a thread's stack.
-const MAX_DEPTH: u32 = 2_000;
+pub(crate) const MAX_DEPTH: u32 = 2_000;
 
 /// The estimate for a state from which no goal can be reached.
 pub const NO_WAY: u32 = u32::MAX;

@@ -122,8 +122,8 @@ fn climb<P: Puzzle>(
 }
 
 /// Walks from the goal until no shorter solution than `depth` is left. The step that first brings
-/// that about leads to just that distance.
-fn walk<P: Puzzle>(
+/// that about leads to just that distance, unless it has also changed what the goal asks for.
+fn walk<P: Surveyable>(
     puzzle: &P,
     goal: &P::State,
     depth: u32,
@@ -133,10 +133,16 @@ fn walk<P: Puzzle>(
     let Some(shorter) = depth.checked_sub(1) else { return Ok(goal.clone()) };
     for _ in 0..WALKS {
         let mut state = goal.clone();
+        let mut has_changed_goal = false;
         for step in 1..=4 * depth.min(1 << 10) {
             let next = random.below(puzzle.move_count().into()) as Move;
-            state = puzzle.apply(&state, next).unwrap_or(state);
+            let moved = puzzle.apply(&state, next).unwrap_or(state);
+            state = puzzle.as_instance(&moved);
+            has_changed_goal |= state != moved;
             if step >= depth && within(&state, shorter)?.is_none() {
+                if has_changed_goal && within(&state, depth)?.is_none() {
+                    break;
+                }
                 return Ok(state);
             }
         }

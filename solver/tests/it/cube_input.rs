@@ -150,10 +150,7 @@ fn slices_solve_a_cube_whose_centres_have_moved() {
         assert!(solution.split(' ').all(|word| word.starts_with(['M', 'U'])), "{solution}");
         assert!(Stickers::new(cube).after(solution).is_solved());
     }
-    sandbox
-        .run(&["solve", "cube", "--moves", "M,R,L,U"], "M U")
-        .exits(2)
-        .says("no listed move carries");
+    assert_eq!(solved_with(&sandbox, &["--moves", "M,R,L,U"], "R L'")[0]["length"], 1);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod compare;
 mod conformance;
 mod corners_first;
 mod cube;
+mod cube_goals;
 mod cube_input;
 mod faults;
 mod golden;

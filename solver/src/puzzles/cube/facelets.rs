@@ -144,7 +144,7 @@ pub(super) fn parse_exactly(symbols: &[char], layout: Layout) -> Result<HeldCube
     let reader = PieceReader { colours, centres };
     let corners = reader.pieces(Piece::Corner, &CORNER_FACELETS, &CORNER_FACES)?;
     let edges = reader.pieces(Piece::Edge, &EDGE_FACELETS, &EDGE_FACES)?;
-    Ok(HeldCube { cube: Cube { corners, edges }, centres })
+    Ok(HeldCube { centres, ..Cube { corners, edges }.into() })
 }
 
 /// The number of different symbols.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::facelets::Layout;
+use super::holding::Holding;
 use super::reader::CubeReader;
 use super::{Cube, Face, Layers, Turn, facelets};
 use crate::error::Error;
@@ -33,11 +34,14 @@ pub(super) const FACE_LETTERS: Centres = ['U', 'R', 'F', 'D', 'L', 'B'];
 pub struct HeldCube {
     pub(super) cube: Cube,
     pub(super) centres: Centres,
+    /// How the centres have been carried since the pieces of a partial goal were named. Only such
+    /// a goal keeps count of it, and a cube that is read has none.
+    pub(super) drift: Holding,
 }
 
 impl From<Cube> for HeldCube {
     fn from(cube: Cube) -> Self {
-        Self { cube, centres: FACE_LETTERS }
+        Self { cube, ..Self::SOLVED }
     }
 }
 
@@ -63,7 +67,8 @@ impl fmt::Debug for HeldCube {
 
 impl HeldCube {
     /// The solved cube.
-    pub const SOLVED: Self = Self { cube: Cube::SOLVED, centres: FACE_LETTERS };
+    pub const SOLVED: Self =
+        Self { cube: Cube::SOLVED, centres: FACE_LETTERS, drift: Holding::HOME };
 
     pub(super) fn is_solved(&self) -> bool {
         self.cube == Cube::SOLVED
@@ -74,9 +79,13 @@ impl HeldCube {
         let effect = turn.effect();
         let cube = self.cube.then(&effect.pieces);
         if turn.layers() == Layers::Outer {
-            return Self { cube, centres: self.centres };
+            return Self { cube, ..*self };
         }
-        Self { cube: effect.renaming.then(&cube), centres: centres_after(self.centres, &[turn]) }
+        Self {
+            cube: effect.renaming.then(&cube),
+            centres: centres_after(self.centres, &[turn]),
+            ..*self
+        }
     }
 
     pub(super) fn after(&self, turns: &[Turn]) -> Self {

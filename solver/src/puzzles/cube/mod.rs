@@ -6,6 +6,7 @@ mod draw;
 mod facelets;
 mod geometry;
 mod held;
+mod holding;
 mod move_list;
 mod moves;
 mod notation;

@@ -134,6 +134,13 @@ impl Tws {
         Position { labels, twists }
     }
 
+    /// Whether the goal takes two pieces of a set for the same, each a label and an orientation.
+    pub(super) fn look_alike(&self, set: usize, first: (u8, u8), second: (u8, u8)) -> bool {
+        let set = &self.model.definition.sets[set];
+        let look = |(label, twist)| self.model.target.look(set, label, twist);
+        look(first) == look(second)
+    }
+
     /// The inverse of [`state_of`](Self::state_of). It keeps the pieces that `--only` ignores.
     pub(super) fn pieces_of(&self, position: &Position) -> Vec<Vec<(u8, u8)>> {
         let piece = |slot: usize| (position.labels[slot], position.twist_or_zero(slot));

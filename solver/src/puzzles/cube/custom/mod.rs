@@ -1,35 +1,37 @@
 //! The cube with other moves, another metric or a partial goal.
 //!
-//! The general engine makes the tables and searches. Reading, writing and drawing stay the cube's.
+//! The `goal` says what is solved, whatever the moves are. `views` puts it to the general `engine`,
+//! which makes the tables, and `search` and `survey` gather the answers. Reading, writing and
+//! drawing stay the cube's.
 
-mod description;
+mod engine;
+mod goal;
+mod search;
+mod survey;
+mod views;
 
 use std::sync::Arc;
 
-use description::{Description, translate_pieces};
-use patdb_generator::{Abstraction, Monitor, Size, Store};
+use engine::{Engine, translate_pieces};
+use goal::Goal;
+use views::Views;
 
-use super::RubiksCube;
 use super::held::HeldCube;
+use super::holding::Holding;
 use super::move_list::MoveList;
 use super::moves::Turn;
-use super::{notation, solvable};
+use super::state::Piece;
+use super::{RubiksCube, solvable};
 use crate::error::{Error, Result};
-use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::input::Reader;
-use crate::model::{
-    Census, Distribution, Ladder, Notation, Puzzle, Random, Sampler, Searchable, Searcher,
-    Settings, StandIn, Survey, Surveyable, Teachable,
-};
-use crate::puzzles::tws::{Position, Tws};
-use crate::search::{Answer, Move, Request};
+use crate::model::{Notation, Puzzle, Settings, Teachable};
+use crate::puzzles::tws::Tws;
+use crate::search::Move;
 
 pub(crate) struct CustomCube {
     forms: RubiksCube,
-    description: Description,
-    engine: Arc<Tws>,
-    /// The engine's moves, by their indexes.
-    turns: Vec<Turn>,
+    goal: Goal,
+    views: Views,
     counts_quarters: bool,
     is_partial: bool,
 }
@@ -44,46 +46,47 @@ impl CustomCube {
         settings
             .allow("a cube with other moves or goals", &["layout", "moves", "metric", "only"])?;
         let list = forms.listed.clone().unwrap_or_else(MoveList::faces);
-        let invalid = |option| move |reason| Error::invalid(format!("--{option}: {reason}"));
-        let description = Description::new(list).map_err(invalid("moves"))?;
-        let only = settings.only.as_deref().map(|pieces| description.target(pieces));
-        let translated = Settings {
-            moves: Some(description.list()),
-            metric: settings.metric.clone(),
-            only: only.transpose().map_err(invalid("only"))?,
-            ..Settings::default()
-        };
-        let engine =
-            Arc::new(Tws::describe(&forms.name(), &description.definition(), &translated)?);
-        let names = engine.format_moves(&(0..engine.move_count()).collect::<Vec<_>>());
-        let turns = notation::parse(&names).map_err(|error| Error::Fault(error.to_string()))?;
-        let is_partial = settings.only.is_some();
-        if !is_partial && turns.iter().copied().eq(Turn::face_turns()) {
+        let only = settings.only.as_deref().map(translate_pieces).transpose();
+        let only = only.map_err(|reason| Error::invalid(format!("--only: {reason}")))?;
+        let is_partial = only.is_some();
+        let engine = Engine::new(list, settings.metric.clone(), only)?;
+        if !is_partial && engine.turns.iter().copied().eq(Turn::face_turns()) {
             return Ok(None);
         }
-        let counts_quarters = !counts_halves;
-        Ok(Some(Self {
-            forms: forms.clone(),
-            description,
-            engine,
-            turns,
-            counts_quarters,
-            is_partial,
-        }))
+        let goal = Goal::new(&engine);
+        let views = Views::new(engine, &goal)?;
+        let (forms, counts_quarters) = (forms.clone(), !counts_halves);
+        Ok(Some(Self { forms, goal, views, counts_quarters, is_partial }))
     }
 
-    fn position(&self, held: &HeldCube) -> Position {
-        self.engine.state_of(&self.description.sets_of(held))
+    /// The engine that has the user's own moves.
+    fn tws(&self) -> &Arc<Tws> {
+        &self.views.own().tws
     }
 
-    fn cube(&self, position: &Position) -> HeldCube {
-        self.description.cube_of(&self.engine.pieces_of(position))
+    /// Whether the goals differ only by symmetries, and no cube can reach two of them. The cubes
+    /// are then just the positions of one engine, with the same distances.
+    fn has_one_goal(&self) -> bool {
+        self.goal.symmetries == self.goal.holdings
+            && self.views.starts(&HeldCube::SOLVED).len() == 1
     }
 
     fn cost(&self, turn: Turn) -> usize {
         let is_two_moves =
-            self.counts_quarters && turn.quarters() == 2 && !self.turns.contains(&turn);
+            self.counts_quarters && turn.quarters() == 2 && !self.views.own().turns.contains(&turn);
         if turn.is_rotation() { 0 } else { 1 + usize::from(is_two_moves) }
+    }
+
+    /// A slot that no move touches, and that is wrong wherever the centres end. If there is a
+    /// choice of holdings, it is judged in the one that has the first such slot right.
+    fn stuck_slot(&self, held: &HeldCube) -> Option<Piece> {
+        let turns = &self.views.own().turns;
+        let is_unmoved =
+            |&slot: &Piece| turns.iter().all(|turn| turn.effect().pieces.has_solved(slot));
+        let first = Piece::all().find(is_unmoved)?;
+        let renamed = |holding: &Holding| holding.pieces().then(&held.cube);
+        let cube = self.goal.holdings.iter().map(renamed).find(|cube| cube.has_solved(first));
+        Piece::all().filter(is_unmoved).find(|&slot| !cube.is_some_and(|it| it.has_solved(slot)))
     }
 }
 
@@ -91,19 +94,19 @@ impl Puzzle for CustomCube {
     type State = HeldCube;
 
     fn name(&self) -> String {
-        self.engine.name()
+        self.tws().name()
     }
 
     fn move_count(&self) -> Move {
-        self.engine.move_count()
+        self.tws().move_count()
     }
 
     fn apply(&self, held: &HeldCube, next: Move) -> Option<HeldCube> {
-        Some(held.turned(*self.turns.get(usize::from(next))?))
+        Some(self.goal.turned(held, *self.views.own().turns.get(usize::from(next))?))
     }
 
     fn is_goal(&self, held: &HeldCube) -> bool {
-        held.is_solved() || (self.is_partial && self.engine.is_goal(&self.position(held)))
+        self.goal.is_met(held)
     }
 
     fn format_state(&self, held: &HeldCube) -> String {
@@ -111,19 +114,19 @@ impl Puzzle for CustomCube {
     }
 
     fn write_move(&self, next: Move, text: &mut String) {
-        self.engine.write_move(next, text);
+        self.tws().write_move(next, text);
     }
 
     fn may_follow(&self, last: Move, next: Move) -> bool {
-        self.engine.may_follow(last, next)
+        self.tws().may_follow(last, next)
     }
 
     fn why_unsolvable(&self, held: &HeldCube) -> Option<String> {
-        self.engine.why_unsolvable(&self.position(held))?;
-        let (cube, _) = self.description.in_place(held);
-        let stuck =
-            self.description.unmoved().find(|&slot| !self.is_partial && !cube.has_solved(slot));
-        let moves = self.description.list();
+        if self.views.is_solvable(held) {
+            return None;
+        }
+        let (stuck, moves) =
+            (self.stuck_slot(held).filter(|_| !self.is_partial), &self.views.own().list);
         Some(solvable::obstacle(&held.cube).unwrap_or_else(|| match stuck {
             Some(slot) => {
                 format!("the {} at {slot} is wrong, and none of {moves} moves it", slot.kind())
@@ -135,38 +138,6 @@ impl Puzzle for CustomCube {
     }
 }
 
-impl Vocabulary for CustomCube {
-    type Term = <Tws as Vocabulary>::Term;
-
-    fn offers(&self, memory: Size) -> Vec<Offer> {
-        self.engine.offers(memory)
-    }
-
-    fn preset(&self, name: &str, memory: Size) -> Option<Result<Plan<Self::Term>, String>> {
-        self.engine.preset(name, memory)
-    }
-
-    fn default_family(&self, memory: Size) -> Result<Plan<Self::Term>, String> {
-        self.engine.default_family(memory)
-    }
-
-    fn pieces(&self, text: &str) -> Result<Self::Term, String> {
-        self.engine.pieces(&translate_pieces(text)?)
-    }
-
-    fn compress(&self, term: &Self::Term, factor: u64) -> Result<Self::Term, String> {
-        self.engine.compress(term, factor)
-    }
-
-    fn tables(&self, term: &Self::Term) -> Vec<Arc<dyn Abstraction>> {
-        self.engine.tables(term)
-    }
-
-    fn is_consistent(&self, term: &Self::Term) -> bool {
-        self.engine.is_consistent(term)
-    }
-}
-
 impl Notation for CustomCube {
     fn reader(&self) -> Box<dyn Reader<HeldCube>> {
         self.forms.reader()
@@ -174,7 +145,8 @@ impl Notation for CustomCube {
 
     fn apply_text(&self, held: &HeldCube, text: &str) -> Result<(HeldCube, usize), String> {
         let turns = self.forms.read_moves(text)?;
-        Ok((held.after(&turns), turns.iter().map(|&turn| self.cost(turn)).sum()))
+        let end = turns.iter().fold(*held, |held, &turn| self.goal.turned(&held, turn));
+        Ok((end, turns.iter().map(|&turn| self.cost(turn)).sum()))
     }
 
     fn move_help(&self) -> String {
@@ -186,94 +158,4 @@ impl Notation for CustomCube {
     }
 }
 
-impl Searchable for CustomCube {
-    fn compile(
-        self: &Arc<Self>,
-        plan: &Plan<Self::Term>,
-        store: &Store,
-    ) -> Result<Box<dyn Searcher<Self>>> {
-        Ok(Box::new(Translated {
-            puzzle: Arc::clone(self),
-            searcher: self.engine.compile(plan, store)?,
-        }))
-    }
-
-    fn ladder(&self) -> Ladder {
-        self.engine.ladder()
-    }
-
-    fn stand_ins(&self, plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {
-        self.engine.stand_ins(plan)
-    }
-
-    fn prefer_stored(&self, plan: &mut Plan<Self::Term>, store: &Store) {
-        self.engine.prefer_stored(plan, store);
-    }
-
-    fn facts(&self, memory: Size) -> Vec<String> {
-        self.engine.facts(memory)
-    }
-}
-
-impl Surveyable for CustomCube {
-    fn goal(&self) -> Option<HeldCube> {
-        self.forms.goal()
-    }
-
-    fn is_goal_partial(&self) -> bool {
-        self.engine.is_goal_partial()
-    }
-
-    fn random_state(&self, random: &mut Random) -> HeldCube {
-        self.cube(&self.engine.random_state(random))
-    }
-
-    fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
-        self.engine.census(survey, on_level)
-    }
-
-    fn at_depth(
-        self: &Arc<Self>,
-        depth: u32,
-        survey: Survey<'_>,
-    ) -> Result<Option<Sampler<HeldCube>>> {
-        let Some(mut draw) = self.engine.at_depth(depth, survey)? else { return Ok(None) };
-        let puzzle = Arc::clone(self);
-        Ok(Some(Box::new(move |random| Ok(puzzle.cube(&draw(random)?)))))
-    }
-
-    fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<HeldCube>>> {
-        let positions = self.engine.hardest(survey)?;
-        Ok(positions.map(|all| all.iter().map(|position| self.cube(position)).collect()))
-    }
-}
-
 impl Teachable for CustomCube {}
-
-/// The engine's searcher, taking cubes.
-struct Translated {
-    puzzle: Arc<CustomCube>,
-    searcher: Box<dyn Searcher<Tws>>,
-}
-
-impl Searcher<CustomCube> for Translated {
-    fn estimate(&self, held: &HeldCube) -> Result<u32> {
-        self.searcher.estimate(&self.puzzle.position(held))
-    }
-
-    fn search(&self, held: &HeldCube, request: &Request<'_>) -> Result<Answer> {
-        self.searcher.search(&self.puzzle.position(held), request)
-    }
-
-    fn upgrade_cost(&self) -> Option<u64> {
-        self.searcher.upgrade_cost()
-    }
-
-    fn upgrade(&self) -> Result<Box<dyn Searcher<CustomCube>>> {
-        Ok(Box::new(Self { puzzle: Arc::clone(&self.puzzle), searcher: self.searcher.upgrade()? }))
-    }
-
-    fn distribution(&self, monitor: &Monitor) -> Result<Option<Distribution>> {
-        self.searcher.distribution(monitor)
-    }
-}
