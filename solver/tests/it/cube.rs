@@ -170,3 +170,15 @@ fn a_list_of_all_six_faces_keeps_the_cubes_own_search_and_seeds() {
     let (sandbox, scramble) = (Sandbox::new(), ["scramble", "cube", "--seed", "1"]);
     assert_eq!(sandbox.json(&[&scramble[..], &listed].concat(), ""), sandbox.json(&scramble, ""));
 }
+
+/// H48 reads 0 on both. Without the perimeter they generate 9,497,868 and 402,456 nodes.
+#[test]
+fn cubes_in_the_h48_group_are_searched_with_a_perimeter_on_any_threads() {
+    let cubes = "U2 R2 B2 R2 L F2 U2 D2 B2 R' F2 L2\nU2 B2 L2 F2 L2 D2 F2 D2 L2";
+    let [one, three] = ["1", "3"].map(|threads| solve(&["--threads", threads], cubes));
+    assert_eq!(column(&one, "length"), json!([12, 9]));
+    assert_eq!(column(&one, "generated"), json!([168_400, 10_022]));
+    for field in ["solution", "generated", "expanded"] {
+        assert_eq!(column(&one, field), column(&three, field), "{field}");
+    }
+}

@@ -1,10 +1,12 @@
 //! A plan with its tables open, and the choice of a search for it.
 
+use std::sync::OnceLock;
+
 use patdb_generator::internal::prefetch;
 use patdb_generator::{Encoding, Store, Table};
 
 use super::edges::Slices;
-use super::expander::TwoEnded;
+use super::expander::{Perimeter, TwoEnded};
 use super::h48::{H48, Reader};
 use super::one_ended::OneEnded;
 use super::pieces::Pieces;
@@ -14,7 +16,12 @@ use crate::error::Result;
 use crate::heuristic::Plan;
 use crate::model::Distribution;
 use crate::puzzles::cube::state::Cube;
-use crate::search::{Answer, Request, batched, plain};
+use crate::search::{Aim, Answer, Expander, Limit, Request, Status, batched, plain};
+
+/// A cube whose estimate is at most this looks nearly solved.
+const LOW_ESTIMATE: u32 = 3;
+/// If it has no solution of so many moves, the tables are blind to what is wrong with it.
+const SHALLOW: u32 = 6;
 
 /// An open table of some pieces.
 pub(super) struct PieceTable {
@@ -49,11 +56,19 @@ pub(super) struct Estimator<K> {
     h48: Vec<(H48, Table)>,
     slices: Option<Table>,
     pieces: Vec<PieceTable>,
+    /// Built in memory when a cube first needs it.
+    perimeter: OnceLock<Perimeter>,
 }
 
 impl<K: Kernel> Estimator<K> {
     pub(super) fn open(kernel: K, plan: &Plan<Term>, store: &Store) -> Result<Self> {
-        let mut estimator = Self { kernel, h48: Vec::new(), slices: None, pieces: Vec::new() };
+        let mut estimator = Self {
+            kernel,
+            h48: Vec::new(),
+            slices: None,
+            pieces: Vec::new(),
+            perimeter: OnceLock::new(),
+        };
         for &term in plan.terms() {
             let table = store.table(&*term.table())?;
             match term {
@@ -77,11 +92,33 @@ impl<K: Kernel> Estimator<K> {
             _ if request.plain => plain(&one_ended, request),
             Some((shape, table)) => {
                 let table = Reader::new(*shape, table);
-                batched(&TwoEnded::new(self, table, cube, request.aim), request)
+                self.two_ended(TwoEnded::new(self, table, cube, request.aim), request)
             }
             None if self.pieces.is_empty() => plain(&one_ended, request),
             None => batched(&one_ended, request),
         }
+    }
+
+    /// A cube that looks nearly solved and then turns out not to be gets the perimeter. That depends
+    /// on the cube alone, and not on whether an earlier one has had the perimeter built.
+    fn two_ended<'a>(&'a self, search: TwoEnded<'a, K>, request: &Request<'_>) -> Result<Answer> {
+        let stays_shallow = request.budget.max_depth() <= SHALLOW;
+        if search.first_bound() > LOW_ESTIMATE
+            || stays_shallow
+            || matches!(request.aim, Aim::Iteration(_))
+        {
+            return batched(&search, request);
+        }
+        let mut shallow = *request;
+        shallow.budget.limits.max_depth = Some(SHALLOW);
+        let first = batched(&search, &shallow)?;
+        if first.status != Status::Limit(Limit::Depth) {
+            return Ok(first);
+        }
+        let perimeter = self.perimeter.get_or_init(|| Perimeter::new(self));
+        let rest = Request { budget: request.budget.after(&first), ..*request };
+        let later = batched(&search.resumed(first.lower_bound, perimeter), &rest)?;
+        Ok(first.followed_by(later))
     }
 
     pub(super) fn estimate(&self, cube: &Cube) -> u8 {

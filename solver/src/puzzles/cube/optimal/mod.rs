@@ -3,7 +3,8 @@
 //! - `spec` turns a heuristic's words into terms, and `estimator` opens their tables.
 //! - The tables are `h48`, the default; `edges`, its small companion; and `pieces`.
 //! - `symmetry`, `tetrads` and `slices` are the coordinates of the first two.
-//! - `expander` is the fast search, on the kernels in `vector`. `one_ended` is the textbook one.
+//! - `expander` is the fast search, on the kernels in `vector`, with a perimeter for the cubes
+//!   that those tables cannot tell from solved. `one_ended` is the textbook one.
 
 mod edges;
 mod estimator;

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::edges::Slices;
+use super::expander::Perimeter;
 use super::pieces::Pieces;
 use super::symmetry::SYMMETRIES;
 use super::testing::{STORE, scrambled};
@@ -91,6 +92,8 @@ fn each_size_fits_the_memory_that_names_it() {
     for shape in H48::all() {
         let memory = shape.size_name().parse().unwrap();
         assert_eq!(RubiksCube::default().default_family(memory), Ok(spec::h48_plan(shape)));
+        let tables = shape.blueprint().bytes + Slices.blueprint().bytes;
+        assert!(tables + Perimeter::BYTES <= memory.0);
     }
 }
 

@@ -13,9 +13,11 @@
 
 mod candidates;
 mod node;
+mod perimeter;
 
 use candidates::{BATCH, CAPACITY, Candidate, Candidates};
 use node::{ASYMMETRIC, Node, OTHER, TURNED, TURNS, Turns, narrower_side, solution_of};
+pub(super) use perimeter::Perimeter;
 
 use super::estimator::Estimator;
 use super::h48::{Pipeline, Reader};
@@ -64,6 +66,7 @@ pub(super) struct TwoEnded<'a, K> {
     turns: &'static Turns,
     start: Node,
     first_bound: u32,
+    perimeter: Option<&'a Perimeter>,
 }
 
 impl<'a, K: Kernel> TwoEnded<'a, K> {
@@ -84,7 +87,12 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
         let bounds = sides.map(|side| table.read(estimator.kernel(), &side));
         let start = Node { sides, symmetries, bounds, faces: [ALL_FACES; 2], is_inverse: false };
         let first_bound = estimator.estimate(cube).into();
-        Self { estimator, table, turns: &TURNS, start, first_bound }
+        Self { estimator, table, turns: &TURNS, start, first_bound, perimeter: None }
+    }
+
+    /// The same search from a later bound on, with a perimeter.
+    pub(super) fn resumed(self, first_bound: u32, perimeter: &'a Perimeter) -> Self {
+        Self { first_bound, perimeter: Some(perimeter), ..self }
     }
 
     /// Records the faces that each parent may turn and its limit for them. Returns the number of
@@ -229,7 +237,7 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
     }
 
     /// Writes the child for a candidate that passed both H48 reads, and says whether it also passes
-    /// the table of slices, the symmetry pruning and any other tables.
+    /// the table of slices, the perimeter, the symmetry pruning and any other tables.
     #[inline(always)]
     fn make_child(&self, parent: &Node, candidate: Candidate, limit: u8, child: &mut Node) -> bool {
         let (kernel, turn) = (self.estimator.kernel(), &self.turns.each[candidate.turn()]);
@@ -242,9 +250,15 @@ impl<'a, K: Kernel> TwoEnded<'a, K> {
         // Low bounds on both sides are rare, unless the cube is hard because of flips that this
         // table does not tell apart. Only then is the table of slices worth reading.
         if bounds[TURNED].max(bounds[OTHER]) <= self.table.encoding().base() {
-            bounds[TURNED] = bounds[TURNED].max(self.estimator.slices(&turned));
-            bounds[OTHER] = bounds[OTHER].max(self.estimator.slices(&other));
+            let slices = [self.estimator.slices(&turned), self.estimator.slices(&other)];
+            bounds[TURNED] = bounds[TURNED].max(slices[TURNED]);
+            bounds[OTHER] = bounds[OTHER].max(slices[OTHER]);
             if bounds[TURNED].max(bounds[OTHER]) > limit {
+                return false;
+            }
+            if let Some(perimeter) = self.perimeter
+                && perimeter.rules_out(&[turned, other], slices[TURNED].max(slices[OTHER]), limit)
+            {
                 return false;
             }
         }
