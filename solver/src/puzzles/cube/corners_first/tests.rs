@@ -1,6 +1,6 @@
-use crate::puzzles::cube::held;
 use super::*;
 use crate::model::Random;
+use crate::puzzles::cube::held;
 use crate::puzzles::cube::moves::{self, Turn};
 use crate::puzzles::cube::random;
 use crate::puzzles::cube::state::Cube;
