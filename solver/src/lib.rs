@@ -49,8 +49,9 @@ pub use search::{Answer, Iteration, Limit, Limits, Move, NO_WAY, Nodes, Status};
 pub use solve::{Options, Solver, default_folder};
 pub use toolkit::{
     ApplyRecord, CensusRecord, CompareOptions, Comparison, EvalRecord, HeuristicRecord,
-    InstanceRecord, Integrity, IterationRecord, Method, Outcome, ScrambleOptions, ScrambleRecord,
-    SolveOptions, SolveRecord, Stream, TableRecord, Toolkit, TrialRecord, VerifyRecord,
+    InstanceRecord, Integrity, IterationRecord, Method, Outcome, Position, ScrambleOptions,
+    ScrambleRecord, SolveOptions, SolveRecord, Stream, TableRecord, Toolkit, TrialRecord,
+    VerifyRecord,
 };
 
 /// What a front end needs in order to read and write text as the library does.

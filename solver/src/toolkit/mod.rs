@@ -1,11 +1,11 @@
 //! [`Toolkit`]: every command for any puzzle by name, with a file for each command and its records.
 
+mod apply;
 mod census;
 mod compare;
 mod comparison;
 mod eval;
 mod heuristics;
-mod play;
 pub(crate) mod registry;
 mod scramble;
 mod solve;
@@ -18,12 +18,12 @@ use std::hash::{BuildHasher, RandomState};
 
 use patdb_generator::{Size, Store};
 
+pub use apply::{ApplyRecord, Position};
 pub use census::CensusRecord;
 pub use compare::CompareOptions;
 pub use comparison::{Comparison, InstanceRecord, IterationRecord, TrialRecord};
 pub use eval::EvalRecord;
 pub use heuristics::HeuristicRecord;
-pub use play::ApplyRecord;
 pub(crate) use registry::{AnyPuzzle, with_puzzle};
 pub use scramble::{ScrambleOptions, ScrambleRecord};
 pub use solve::{Method, SolveOptions};

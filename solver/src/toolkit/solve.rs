@@ -80,6 +80,22 @@ impl Toolkit {
 
     /// Solves each instance, building a missing table once one needs it. Every solution is replayed.
     pub fn solve(&self, input: Input, options: &SolveOptions) -> Result<Stream<SolveRecord>> {
+        with_puzzle!(&self.puzzle, puzzle => {
+            let solve = Solve::new(self, puzzle, options)?;
+            let blank = solve.blank();
+            Ok(self.stream(puzzle, input, blank, move |batch, at, share| solve.answer(batch, at, share)))
+        })
+    }
+}
+
+/// The command for one puzzle.
+pub(super) struct Solve<P: Builtin> {
+    solver: Solver<P>,
+    options: SolveOptions,
+}
+
+impl<P: Builtin> Solve<P> {
+    pub(super) fn new(toolkit: &Toolkit, puzzle: &Arc<P>, options: &SolveOptions) -> Result<Self> {
         let &SolveOptions { method, all, limits, .. } = options;
         let (name, is_staged) = (method.name(), method == Method::CornersFirst);
         let conflicts = [
@@ -90,36 +106,22 @@ impl Toolkit {
         if let Some((option, _)) = conflicts.into_iter().find(|&(_, conflicts)| conflicts) {
             return Err(Error::Invalid(format!("{option} cannot go with --method {name}")));
         }
-        if is_staged && !self.methods().contains(&method) {
+        if is_staged && !toolkit.methods().contains(&method) {
             return Err(Error::invalid(format!(
                 "this puzzle, with these puzzle options, has no method {name}: use optimal or bfs"
             )));
         }
-        with_puzzle!(&self.puzzle, puzzle => {
-            let solve = Solve { solver: self.solver(puzzle, options)?, options: options.clone() };
-            Ok(self.stream(puzzle, input, solve.blank(), move |batch, place, share| solve.answer(batch, place, share)))
-        })
+        // The method for people searches nothing, so it too gets the solver that has no tables.
+        let solver = if method == Method::Optimal {
+            let chosen = toolkit.options(options.heuristic.as_deref());
+            Solver::shared(puzzle, &Options { advises: true, ..chosen })?
+        } else {
+            Solver::breadth_first(puzzle, toolkit.memory)
+                .with_monitor(toolkit.store.monitor().clone())
+        };
+        Ok(Self { solver, options: options.clone() })
     }
 
-    /// The method for people searches nothing, so it is given the solver that has no tables.
-    fn solver<P: Builtin>(&self, puzzle: &Arc<P>, solve: &SolveOptions) -> Result<Solver<P>> {
-        if solve.method != Method::Optimal {
-            let solver = Solver::breadth_first(puzzle, self.memory);
-            return Ok(solver.with_monitor(self.store.monitor().clone()));
-        }
-        Solver::shared(
-            puzzle,
-            &Options { advises: true, ..self.options(solve.heuristic.as_deref()) },
-        )
-    }
-}
-
-struct Solve<P: Builtin> {
-    solver: Solver<P>,
-    options: SolveOptions,
-}
-
-impl<P: Builtin> Solve<P> {
     #[inline]
     fn blank(&self) -> SolveRecord {
         SolveRecord {
@@ -137,13 +139,12 @@ impl<P: Builtin> Solve<P> {
         place: usize,
         share: Share,
     ) -> Result<(SolveRecord, Option<u64>)> {
-        let (instance, mut record) = (&batch.instances[place], self.blank());
+        let instance = &batch.instances[place];
+        let mut record = match &instance.state {
+            Ok(start) => self.record(start, share)?,
+            Err(reason) => SolveRecord { error: Some(reason.clone()), ..self.blank() },
+        };
         (record.index, record.name) = (batch.index(place), instance.name.clone());
-        match (&instance.state, self.expert()) {
-            (Err(reason), _) => record.error = Some(reason.clone()),
-            (Ok(start), Some(expert)) => self.solve_in_stages(start, expert, &mut record)?,
-            (Ok(start), None) => self.search(start, share, &mut record)?,
-        }
         if let Some(error) = &mut record.error {
             *error = batch.locate(place, error);
         }
@@ -151,6 +152,17 @@ impl<P: Builtin> Solve<P> {
         let is_settled = self.options.method != Method::Optimal || self.solver.is_open();
         let nodes = is_settled.then_some(record.generated.unwrap_or(0));
         Ok((record, nodes))
+    }
+
+    /// The answer, without the instance's place in any input.
+    #[inline(always)]
+    pub(super) fn record(&self, start: &P::State, share: Share) -> Result<SolveRecord> {
+        let mut record = self.blank();
+        match self.expert() {
+            Some(expert) => self.solve_in_stages(start, expert, &mut record)?,
+            None => self.search(start, share, &mut record)?,
+        }
+        Ok(record)
     }
 
     #[inline]

@@ -61,6 +61,19 @@ fn moves_metric_and_only_are_honoured() {
 }
 
 #[test]
+fn a_position_follows_a_partial_goals_pieces_from_move_to_move() {
+    let cube = open("cube", |it| (it.moves, it.only) = (Some("M,U".into()), Some("DF,DB".into())));
+    let start = cube.apply(Some(Input::state("M' U M U2 M' U M")), "").unwrap();
+    let solution = start.solve(&SolveOptions::default()).unwrap().solution.unwrap();
+    let mut position = start;
+    for (next, left) in solution.split(' ').zip((0..solution.split(' ').count()).rev()) {
+        position = position.after(next).unwrap();
+        assert_eq!(position.solve(&SolveOptions::default()).unwrap().length, Some(left));
+    }
+    assert!(solution.contains('M') && position.record().solved);
+}
+
+#[test]
 fn a_stream_goes_on_after_a_missing_file_and_ends_when_cancelled() {
     let (sandbox, monitor) = (Sandbox::new(), Monitor::default());
     let store = Store::in_memory().with_monitor(monitor.clone());
@@ -97,15 +110,17 @@ fn every_other_command_has_its_method() {
     scramble.depth = Some(9);
     let state = tiles.scramble(&scramble).unwrap().next().unwrap().unwrap().state;
     assert!(notes.lock().unwrap().contains("the seed is"));
-    assert!(tiles.hint(&state).unwrap().unwrap().contains("9 moves"));
-    assert_eq!(tiles.why_unsolvable(&state).unwrap(), None);
-    assert_eq!(tiles.first_state(text(&state)).unwrap(), state);
+    let start = tiles.apply(Some(text(&state)), "").unwrap();
+    assert!(start.hint().unwrap().unwrap().contains("9 moves"));
+    let solution = start.solve(&SolveOptions::default()).unwrap().solution.unwrap();
+    assert!(start.why_unsolvable().is_none() && start.after(&solution).unwrap().record().solved);
     let values = tiles.eval(text(&state), &["zero", "pdb"]).unwrap().into_iter().next().unwrap();
     assert_eq!(values.unwrap().iter().map(|it| it.h).collect::<Vec<_>>(), [Some(0), Some(9)]);
 
-    let moved = tiles.apply(None, "LU").unwrap();
+    let position = tiles.apply(None, "L").unwrap().after("U").unwrap();
+    let moved = position.record();
     assert_eq!((&*moved.state, moved.solved, moved.length), ("1 0 3 4 2 5", false, 2));
-    assert_eq!(tiles.draw(&moved.state, false).unwrap().lines().count(), 2);
+    assert_eq!(position.draw(false).lines().count(), 2);
 
     let table = &tiles.generate(Some("pdb"), false).unwrap()[0];
     assert_eq!(*table, Toolkit::describe_table(&store, table.path.as_ref(), true).unwrap());

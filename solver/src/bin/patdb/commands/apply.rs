@@ -1,5 +1,6 @@
 //! `patdb apply`.
 
+use patdb::Input;
 use patdb::text::counted;
 
 use crate::arguments::PuzzleArguments;
@@ -32,10 +33,11 @@ impl Apply {
         if self.show {
             context.require_text("--show")?;
         }
-        let end = toolkit.apply(self.state.as_deref(), &self.moves)?;
+        let position = toolkit.apply(self.state.as_ref().map(Input::state), &self.moves)?;
+        let end = position.record();
         context.console.print(&if context.format == Format::Text {
-            let picture = self.show.then(|| toolkit.draw(&end.state, context.console.colour));
-            let picture = picture.transpose()?.unwrap_or_default();
+            let picture =
+                if self.show { position.draw(context.console.colour) } else { String::new() };
             let verdict = if end.solved { "solved" } else { "not solved" };
             format!("{picture}{}\n{verdict} after {}\n", end.state, counted(end.length, "move"))
         } else {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use patdb::text::{counted, is_space, lines, quote};
-use patdb::{ApplyRecord, Error, Input, Method, SolveOptions, Toolkit};
+use patdb::{ApplyRecord, Error, Input, Method, Position, SolveOptions, Toolkit};
 
 use crate::{Context, Result};
 
@@ -19,8 +19,8 @@ pub(super) struct Game<'a> {
     toolkit: &'a Toolkit,
     context: &'a Context,
     has_corners_first: bool,
-    /// The state after each line, with the moves made so far. The first is the start.
-    history: Vec<ApplyRecord>,
+    /// The position after each line. The first is the start.
+    history: Vec<Position>,
 }
 
 fn refuse<T>(reason: impl Into<String>) -> Result<T> {
@@ -29,13 +29,13 @@ fn refuse<T>(reason: impl Into<String>) -> Result<T> {
 
 impl<'a> Game<'a> {
     /// Greets the player, and draws the start.
-    pub(super) fn start(toolkit: &'a Toolkit, state: &str, context: &'a Context) -> Result<Self> {
-        if let Some(reason) = toolkit.why_unsolvable(state)? {
+    pub(super) fn start(toolkit: &'a Toolkit, input: Input, context: &'a Context) -> Result<Self> {
+        let start = toolkit.apply(Some(input), "")?;
+        if let Some(reason) = start.why_unsolvable() {
             context.console.note(&format!("this state is unsolvable: {reason}"));
         }
         let has_corners_first = toolkit.methods().contains(&Method::CornersFirst);
-        let history = vec![toolkit.apply(Some(state), "")?];
-        let game = Self { toolkit, context, has_corners_first, history };
+        let game = Self { toolkit, context, has_corners_first, history: vec![start] };
         game.say(&format!("Moves: {}. Type `help` for the commands.", toolkit.move_help()))?;
         game.draw().map(|()| game)
     }
@@ -54,7 +54,7 @@ impl<'a> Game<'a> {
             ("undo", "") => self.go_back_to(self.history.len() - 1),
             ("reset", "") => self.go_back_to(1),
             ("save", path) => self.save(path.trim_matches(['"', '\''])),
-            ("hint" | "solve", "") if self.now().solved => self.say("Already solved."),
+            ("hint" | "solve", "") if self.now().record().solved => self.say("Already solved."),
             ("hint", "") => self.hint(),
             ("solve", "") => self.solve(Method::Optimal),
             ("h", "") if self.has_corners_first => self.solve(Method::CornersFirst),
@@ -70,7 +70,7 @@ impl<'a> Game<'a> {
         Ok(Flow::Continue)
     }
 
-    fn now(&self) -> &ApplyRecord {
+    fn now(&self) -> &Position {
         &self.history[self.history.len() - 1]
     }
 
@@ -79,16 +79,14 @@ impl<'a> Game<'a> {
     }
 
     fn draw(&self) -> Result<()> {
-        let ApplyRecord { state, solved, length, .. } = self.now();
-        let picture = self.toolkit.draw(state, self.context.console.colour)?;
-        let verdict = if *solved { "Solved, after " } else { "" };
-        self.say(&format!("\n{picture}\n{verdict}{}.", counted(*length, "move")))
+        let ApplyRecord { solved, length, .. } = self.now().record();
+        let picture = self.now().draw(self.context.console.colour);
+        let verdict = if solved { "Solved, after " } else { "" };
+        self.say(&format!("\n{picture}\n{verdict}{}.", counted(length, "move")))
     }
 
     fn play(&mut self, moves: &str) -> Result<()> {
-        let mut next = self.toolkit.apply(Some(&self.now().state), moves)?;
-        next.length += self.now().length;
-        self.history.push(next);
+        self.history.push(self.now().after(moves)?);
         Ok(())
     }
 
@@ -123,7 +121,11 @@ impl<'a> Game<'a> {
                 .map(|line| Ok(line? + "\n"))
                 .collect();
             let text = text.ok()?.trim().to_owned();
-            Some(text.is_empty() || self.toolkit.apply(Some(&text), "").ok()?.state == text)
+            Some(
+                text.is_empty()
+                    || self.toolkit.apply(Some(Input::state(&text)), "").ok()?.record().state
+                        == text,
+            )
         };
         if Path::new(path).is_file() && holds_one_state() != Some(true) {
             return refuse(format!(
@@ -131,14 +133,14 @@ impl<'a> Game<'a> {
                 quote(path)
             ));
         }
-        match std::fs::write(path, format!("{}\n", self.now().state)) {
+        match std::fs::write(path, format!("{}\n", self.now().record().state)) {
             Ok(()) => self.say(&format!("Saved to {}.", quote(path))),
             Err(why) => refuse(format!("cannot write {}: {why}", quote(path))),
         }
     }
 
     fn hint(&self) -> Result<()> {
-        let hint = self.toolkit.hint(&self.now().state)?;
+        let hint = self.now().hint()?;
         hint.map_or(Ok(()), |hint| self.say(&format!("Hint: {hint}.")))
     }
 
@@ -146,19 +148,13 @@ impl<'a> Game<'a> {
         let mut options = SolveOptions::default();
         (options.method, options.colour) = (method, self.context.console.colour);
         options.show = method == Method::CornersFirst;
-        for answer in self.toolkit.solve(Input::state(&self.now().state), &options)? {
-            let answer = answer?;
-            let Some(moves) = &answer.solution else {
-                return refuse(answer.error.unwrap_or_default().trim_start_matches("--state: "));
-            };
-            self.play(moves)?;
-            if options.show {
-                self.context.console.print(&answer.to_string())?;
-            } else {
-                self.say(&format!("A shortest solution: {moves}"))?;
-                self.draw()?;
-            }
+        let answer = self.now().solve(&options)?;
+        let Some(moves) = &answer.solution else { return refuse(answer.error.unwrap_or_default()) };
+        self.play(moves)?;
+        if options.show {
+            return self.context.console.print(&answer.to_string());
         }
-        Ok(())
+        self.say(&format!("A shortest solution: {moves}"))?;
+        self.draw()
     }
 }

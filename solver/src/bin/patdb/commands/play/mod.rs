@@ -32,7 +32,7 @@ impl Play {
     pub(super) fn run(&self, context: &Context) -> Result<Exit> {
         let toolkit = self.puzzle.open_with_sequences(context)?;
         context.require_text("play")?;
-        let mut game = Game::start(&toolkit, &self.start(&toolkit)?, context)?;
+        let mut game = Game::start(&toolkit, self.start(&toolkit)?, context)?;
         if io::stdin().is_terminal() {
             return prompt(&mut game, context).map(|()| Exit::Done);
         }
@@ -44,17 +44,19 @@ impl Play {
         Ok(Exit::Done)
     }
 
-    fn start(&self, toolkit: &Toolkit) -> Result<String> {
+    fn start(&self, toolkit: &Toolkit) -> Result<Input> {
         match (&self.state, &self.file) {
-            (Some(text), _) => toolkit.first_state(Input::state(text)),
+            (Some(text), _) => Ok(Input::state(text)),
             (_, Some(path)) if path.as_os_str() == "-" => {
                 Err(Error::Invalid("play reads moves from standard input: use --state".to_owned()))
             }
-            (_, Some(path)) => toolkit.first_state(Input::files([path])),
+            (_, Some(path)) => Ok(Input::files([path])),
             (_, None) => {
                 let mut options = ScrambleOptions::default();
                 options.seed = self.seed;
-                toolkit.scramble(&options)?.map(|record| Ok(record?.state)).collect()
+                let state: Result<String> =
+                    toolkit.scramble(&options)?.map(|it| Ok(it?.state)).collect();
+                state.map(Input::state)
             }
         }
     }

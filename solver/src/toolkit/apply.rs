@@ -1,0 +1,139 @@
+//! `apply`, and the rest of what playing a puzzle by hand takes.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use patdb_generator::Size;
+use serde::Serialize;
+
+use super::solve::Solve;
+use super::{SolveOptions, SolveRecord, Toolkit, with_puzzle};
+use crate::error::{Error, Result};
+use crate::input::{Input, counted};
+use crate::model::{Builtin, Notation, Puzzle};
+use crate::search::{Limits, Status};
+use crate::solve::{Share, Solver};
+
+/// Where a method for people can give the hint, a shortest solution gets only so many nodes.
+const HINT_NODES: u64 = 2_000_000;
+
+/// A state after some moves.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ApplyRecord {
+    /// The state, on one line.
+    pub state: String,
+    /// Whether it is solved.
+    pub solved: bool,
+    /// The number of moves, in the puzzle's metric.
+    pub length: usize,
+}
+
+/// A state that is being played, and the number of moves that led to it.
+#[derive(Clone, Debug)]
+pub struct Position {
+    toolkit: Toolkit,
+    /// The puzzle's own state. Text would forget where a partial goal's pieces have been carried.
+    state: Arc<dyn Any + Send + Sync>,
+    length: usize,
+}
+
+impl Toolkit {
+    /// Applies moves to the input's first instance, or without one to the puzzle's only goal.
+    pub fn apply(&self, start: Option<Input>, moves: &str) -> Result<Position> {
+        let state = with_puzzle!(&self.puzzle, puzzle => Arc::new(self.start(puzzle, start)?) as _);
+        Position { toolkit: self.clone(), state, length: 0 }.after(moves)
+    }
+
+    /// One line on how moves are written.
+    pub fn move_help(&self) -> String {
+        with_puzzle!(&self.puzzle, puzzle => puzzle.move_help())
+    }
+
+    fn start<P: Builtin>(&self, puzzle: &Arc<P>, input: Option<Input>) -> Result<P::State> {
+        let Some(input) = input else {
+            let many_goals = "this puzzle has many goals to start from: give --state";
+            return puzzle.goal().ok_or_else(|| Error::invalid(many_goals));
+        };
+        for batch in self.read(puzzle, input) {
+            let batch = batch?;
+            if batch.instances.len() > 1 {
+                self.store.monitor().note(&batch.locate(0, "taking only this first instance"));
+            }
+            if let Some(first) = batch.instances.first() {
+                return first.state.clone().map_err(|why| Error::Invalid(batch.locate(0, &why)));
+            }
+        }
+        Err(Error::invalid("the input holds no instance"))
+    }
+}
+
+impl Position {
+    /// The position after more moves, as a person writes them.
+    pub fn after(&self, moves: &str) -> Result<Self> {
+        with_puzzle!(&self.toolkit.puzzle, puzzle => {
+            let (end, more) = puzzle.apply_text(self.state(), moves).map_err(Error::Invalid)?;
+            Ok(Self { state: Arc::new(end), length: self.length + more, ..self.clone() })
+        })
+    }
+
+    /// The state as text, whether it is solved, and the moves so far.
+    pub fn record(&self) -> ApplyRecord {
+        with_puzzle!(&self.toolkit.puzzle, puzzle => {
+            let (state, solved) = (puzzle.format_state(self.state()), puzzle.is_goal(self.state()));
+            ApplyRecord { state, solved, length: self.length }
+        })
+    }
+
+    /// A picture, each line ending in `\n`. With `colour` it may hold ANSI codes.
+    pub fn draw(&self, colour: bool) -> String {
+        with_puzzle!(&self.toolkit.puzzle, puzzle => puzzle.draw(self.state(), colour))
+    }
+
+    /// Why it cannot be solved, if an invariant shows that.
+    pub fn why_unsolvable(&self) -> Option<String> {
+        with_puzzle!(&self.toolkit.puzzle, puzzle => puzzle.why_unsolvable(self.state()))
+    }
+
+    /// Solves it from here.
+    pub fn solve(&self, options: &SolveOptions) -> Result<SolveRecord> {
+        with_puzzle!(&self.toolkit.puzzle, puzzle => {
+            Solve::new(&self.toolkit, puzzle, options)?.record(self.state(), Share::AllThreads)
+        })
+    }
+
+    /// A phrase on what to play next: the first move of a shortest solution or, on a cube that is
+    /// far from solved, the next stage of the corners-first method. `None` if it is solved.
+    pub fn hint(&self) -> Result<Option<String>> {
+        with_puzzle!(&self.toolkit.puzzle, puzzle => self.toolkit.hint(puzzle, self.state()))
+    }
+
+    fn state<S: 'static>(&self) -> &S {
+        self.state.downcast_ref().expect("the toolkit's own puzzle made the state")
+    }
+}
+
+impl Toolkit {
+    fn hint<P: Builtin>(&self, puzzle: &Arc<P>, state: &P::State) -> Result<Option<String>> {
+        let answer = if puzzle.expert().is_some() {
+            let memory = self.memory.unwrap_or(Size::mib(64));
+            let solver = Solver::breadth_first(puzzle, Some(memory));
+            let limits = Limits { max_nodes: Some(HINT_NODES), ..Limits::default() };
+            solver.with_monitor(self.store.monitor().clone()).solve_within(state, limits)?
+        } else {
+            Solver::shared(puzzle, &self.options(None))?.solve(state)?
+        };
+        match (answer.status, puzzle.expert()) {
+            (Status::Solved(moves), _) => Ok(moves.first().map(|&first| {
+                let (first, all) = (puzzle.format_moves(&[first]), counted(moves.len(), "move"));
+                format!("{first} starts a shortest solution, of {all}")
+            })),
+            (Status::Unsolvable(reason), _) => Err(Error::invalid(format!("unsolvable: {reason}"))),
+            (Status::Limit(limit), None) => Err(Error::invalid(format!("the search met {limit}"))),
+            (Status::Limit(_), Some(expert)) => {
+                let next = expert.next_stage(state)?;
+                Ok(next.map(|next| format!("{} ({}: {})", next.moves, next.name, next.goal)))
+            }
+        }
+    }
+}
