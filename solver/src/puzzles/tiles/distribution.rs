@@ -1,9 +1,12 @@
 //! How many solvable boards have each estimate, for each cell of the blank.
 
+use patdb_generator::Monitor;
+
 use super::estimator::Estimator;
 use super::formula::PreparedFormula;
 use super::table::{orders, unrank};
 use super::{Board, CellSet, Goal, members, members_before};
+use crate::error::Result;
 use crate::model::Distribution;
 
 /// On boards of up to this many cells, the distribution comes from evaluating every board.
@@ -13,15 +16,17 @@ const MOST_TO_LIST: usize = 9;
 const MOST_TO_COUNT: usize = 16;
 
 /// The distribution, where it can be had within seconds.
-pub(super) fn exact(estimator: &Estimator) -> Option<Distribution> {
+pub(super) fn exact(estimator: &Estimator, monitor: &Monitor) -> Result<Option<Distribution>> {
     let (goal, cells) = (estimator.goal(), estimator.goal().shape.cells());
     let can_count = estimator.sums.is_empty() && cells <= MOST_TO_COUNT;
     match &estimator.formula {
-        Some(formula) if can_count && formula.is_by_tile() => Some(by_counting(goal, formula)),
-        _ if cells <= MOST_TO_LIST => {
-            Some(by_listing(goal, |board| estimator.value(board) as usize))
+        Some(formula) if can_count && formula.is_by_tile() => {
+            by_counting(goal, formula, monitor).map(Some)
         }
-        _ => None,
+        _ if cells <= MOST_TO_LIST => {
+            by_listing(goal, |board| estimator.value(board) as usize, monitor).map(Some)
+        }
+        _ => Ok(None),
     }
 }
 
@@ -30,27 +35,33 @@ fn add(counts: &mut Vec<f64>, value: usize, count: f64) {
     counts[value] += count;
 }
 
-fn by_listing(goal: &Goal, estimate: impl Fn(&Board) -> usize) -> Distribution {
+fn by_listing(
+    goal: &Goal,
+    estimate: impl Fn(&Board) -> usize,
+    monitor: &Monitor,
+) -> Result<Distribution> {
     let mut tiles = vec![0; goal.shape.cells()];
     let mut counts = vec![Vec::new(); tiles.len()];
     for rank in 0..orders(tiles.len()) {
+        monitor.check()?;
         unrank(rank, &mut tiles);
         let board = Board::from_permutation(tiles.iter().copied());
         if goal.is_reachable_from(&board) {
             add(&mut counts[board.blank()], estimate(&board), 1.0);
         }
     }
-    counts
+    Ok(counts)
 }
 
 /// Places the tiles one by one, keeping for each set of filled cells how many ways give each
 /// parity of inversions and each total.
-fn by_counting(goal: &Goal, formula: &PreparedFormula) -> Distribution {
+fn by_counting(goal: &Goal, formula: &PreparedFormula, monitor: &Monitor) -> Result<Distribution> {
     let all = goal.shape.all();
     let mut ways = vec![[Vec::new(), Vec::new()]; all as usize + 1];
     ways[0][0].push(1.0);
     let mut counts = vec![Vec::new(); goal.shape.cells()];
     for filled in 0..all {
+        monitor.check()?;
         let here = std::mem::take(&mut ways[filled as usize]);
         let placed = filled.count_ones() as usize;
         for cell in members(all & !filled) {
@@ -71,7 +82,7 @@ fn by_counting(goal: &Goal, formula: &PreparedFormula) -> Distribution {
             }
         }
     }
-    counts
+    Ok(counts)
 }
 
 /// The board whose tiles rise through the `filled` cells.
@@ -88,13 +99,13 @@ mod tests {
 
     #[test]
     fn counting_by_sets_agrees_with_listing_every_board() {
-        let shape = Shape::new(4, 2).unwrap();
+        let (shape, monitor) = (Shape::new(4, 2).unwrap(), &Monitor::default());
         let odd_goal = Goal::new(shape, Board::from_permutation([3, 1, 0, 2, 7, 4, 6, 5]));
         for goal in [Goal::blank_first(shape), Goal::blank_last(shape), odd_goal] {
             for formula in [Formula::Misplaced, Formula::Manhattan] {
                 let formula = PreparedFormula::new(&goal, formula);
-                let listed = by_listing(&goal, |board| formula.value(board).into());
-                assert_eq!(by_counting(&goal, &formula), listed);
+                let listed = by_listing(&goal, |board| formula.value(board).into(), monitor);
+                assert_eq!(by_counting(&goal, &formula, monitor).unwrap(), listed.unwrap());
             }
         }
     }

@@ -177,7 +177,7 @@ impl Searcher<Tiles> for Estimator {
         }
     }
 
-    fn distribution(&self, _: &Monitor) -> Result<Option<Distribution>> {
-        Ok(distribution::exact(self))
+    fn distribution(&self, monitor: &Monitor) -> Result<Option<Distribution>> {
+        distribution::exact(self, monitor)
     }
 }
