@@ -199,8 +199,8 @@ fn the_batched_search_counts_alike_on_any_number_of_threads() {
 }
 
 /// Solves the boards of a file of cases, or those named, and checks their lengths.
-fn solve_cases(puzzle: &str, file: &str, names: &[&str], spec: &str) -> Option<Vec<Value>> {
-    let mut rows = tsv_rows(&cases()?.join("tiles").join(file));
+fn solve_cases(puzzle: &str, file: &str, names: &[&str], spec: &str) -> Vec<Value> {
+    let mut rows = tsv_rows(&cases().expect("PATDB_CASES is set").join("tiles").join(file));
     rows.retain(|row| names.is_empty() || names.contains(&&*row[0]));
     let cells = if puzzle == "15-puzzle" { 16 } else { 25 };
     let input: Vec<String> = rows.iter().map(|row| row[..=cells].join(" ")).collect();
@@ -208,28 +208,27 @@ fn solve_cases(puzzle: &str, file: &str, names: &[&str], spec: &str) -> Option<V
     let answers = Sandbox::new().json(&arguments, input.join("\n"));
     let lengths: Value = rows.iter().map(|row| row[cells + 1].parse::<u64>().unwrap()).collect();
     assert_eq!(column(&answers, "length"), lengths);
-    Some(answers)
+    answers
 }
 
 #[test]
-fn korfs_hundred_have_their_lengths() {
-    let Some(answers) = solve_cases("15-puzzle", "korf100.tsv", &[], SMALL) else { return };
+#[ignore = "needs PATDB_CASES"]
+fn cases_of_korfs_hundred_have_their_lengths() {
+    let answers = solve_cases("15-puzzle", "korf100.tsv", &[], SMALL);
     assert_eq!(answers.iter().map(|line| line["length"].as_u64().unwrap()).sum::<u64>(), 5305);
 }
 
 #[test]
-fn manhattan_generates_the_nodes_that_korf_counted() {
-    let Some(answers) = solve_cases("15-puzzle", "korf100.tsv", &["12", "79"], "manhattan") else {
-        return;
-    };
+#[ignore = "needs PATDB_CASES"]
+fn cases_under_manhattan_generate_the_nodes_that_korf_counted() {
+    let answers = solve_cases("15-puzzle", "korf100.tsv", &["12", "79"], "manhattan");
     assert_eq!(column(&answers, "generated"), json!([546_344, 540_860]));
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "needs PATDB_CASES, and takes a minute"]
 fn the_hard_cases_have_their_lengths_and_counts() {
-    let first =
-        solve_cases("15-puzzle", "korf100.tsv", &["1"], "manhattan").expect("PATDB_CASES is set");
+    let first = solve_cases("15-puzzle", "korf100.tsv", &["1"], "manhattan");
     assert_eq!(first[0]["generated"], 276_361_933);
     solve_cases("15-puzzle", "fifteen80.tsv", &[], "pdb");
     solve_cases("24-puzzle", "korf50-24.tsv", &["38", "40"], "pdb");
