@@ -148,8 +148,9 @@ impl Walks {
             }
         }
         let state = |walk: u32| states.get(walk as usize).copied().unwrap_or_default();
-        let open =
-            |longer: &[u32; 4]| (0..4).map(|way| u8::from(longer[way] != CLOSED) << way).sum();
+        let open = |longer: &[u32; 4]| {
+            (0..4).map(|way| u8::from(longer[way] != CLOSED) << way).sum::<u8>()
+        };
         Machine {
             next: prefixes.iter().map(|longer| longer.map(state)).collect(),
             allowed: prefixes.iter().map(open).collect(),
