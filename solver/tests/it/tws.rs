@@ -286,3 +286,16 @@ fn a_position_with_no_legal_move_is_unsolvable() {
         run.exits(1).says("--state: `M` leads to a position that an `Illegal` rule forbids");
     }
 }
+
+#[test]
+fn a_scramble_for_some_pieces_mixes_the_others_too() {
+    let sandbox = Sandbox::new();
+    let scramble = |options: &[&str]| {
+        let command = ["scramble", PYRAMINX, "--only", "AXIAL", "--seed", "1", "--count", "3"];
+        sandbox.run(&[&command, options].concat(), "").exits(0).stdout.clone()
+    };
+    let edges = sandbox.json(&["eval", PYRAMINX, "-H", "pdb(EDGE)"], scramble(&[]));
+    assert!(edges.len() == 3 && edges.iter().all(|line| line["h"].as_u64() > Some(0)));
+    let near = sandbox.json(&["solve", PYRAMINX, "--only", "AXIAL"], scramble(&["--depth", "2"]));
+    assert_eq!(column(&near, "length"), json!([2, 2, 2]));
+}
