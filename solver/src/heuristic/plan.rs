@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::input::quote;
 
 /// A sum of maximums multiplies out, so the size of a plan needs its own limit.
-const MAX_TERMS: usize = 256;
+pub(crate) const MAX_TERMS: usize = 256;
 
 /// A heuristic as plain data: the maximum of sums of terms. With no sum at all, it is 0.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -18,8 +18,8 @@ use super::table::{Entries, Layout};
 use super::tree::TileTree;
 use super::vocabulary::{TableTerm, Term};
 use crate::error::{Error, Result};
-use crate::heuristic::Plan;
-use crate::model::{Distribution, Searcher, SimpleTree};
+use crate::heuristic::{MAX_TERMS, Plan};
+use crate::model::{Distribution, Searcher};
 use crate::search::{Aim, Answer, NO_WAY, Request, batched, plain};
 
 /// Pairs of a start's estimate, and the length up to which duplicate walks are pruned from that
@@ -31,8 +31,8 @@ pub(super) const DUPLICATE_LENGTHS: [(u32, usize); 4] = [(0, 2), (0, 6), (30, 10
 pub(super) struct Sum {
     /// Its share of [`Estimator::lookups`].
     pub(super) lookups: Range<usize>,
-    /// The look-up that each tile's moves change, or [`u8::MAX`] if there is none.
-    pub(super) lookup_of: [u8; SLOTS],
+    /// The look-up that each tile's moves change, or [`u16::MAX`] if there is none.
+    pub(super) lookup_of: [u16; SLOTS],
 }
 
 /// The maximum of a formula and some sums.
@@ -68,12 +68,12 @@ impl Estimator {
             ))
         };
         for terms in &plan.sums {
-            let (first, mut lookup_of) = (lookups.len(), [u8::MAX; SLOTS]);
+            let (first, mut lookup_of) = (lookups.len(), [u16::MAX; SLOTS]);
             for term in terms {
                 match *term {
                     Term::Formula(found) => formula = formula.max(Some(found)),
                     Term::Table(term) => {
-                        members(term.tiles).for_each(|tile| lookup_of[tile] = lookups.len() as u8);
+                        members(term.tiles).for_each(|tile| lookup_of[tile] = lookups.len() as u16);
                         lookups.push(open(term)?);
                     }
                 }
@@ -163,17 +163,15 @@ impl Searcher<Tiles> for Estimator {
         Ok(self.value(board))
     }
 
-    /// Nodes are copied all the time, so each is only as large as the plan needs.
+    /// Nodes are copied all the time, so each is not much larger than the plan needs.
     fn search(&self, board: &Board, request: &Request<'_>) -> Result<Answer> {
         match (self.lookups.len(), self.sums.len()) {
             (0, _) => plain(&TileTree::<0, 0>::new(self, board), request),
             (..=4, ..=2) => self.search_with::<4, 2>(board, request),
             (..=8, ..=2) => self.search_with::<8, 2>(board, request),
             (..=32, ..=16) => self.search_with::<32, 16>(board, request),
-            _ => {
-                let estimate = |board: &Board| self.value(board);
-                plain(&SimpleTree { puzzle: &*self.puzzle, start: board, estimate }, request)
-            }
+            (..=64, _) => self.search_with::<64, 64>(board, request),
+            _ => self.search_with::<MAX_TERMS, MAX_TERMS>(board, request),
         }
     }
 

@@ -54,8 +54,8 @@ pub(super) struct Buffers<const SUMS: usize> {
     alive: [Candidate; CANDIDATES + 4],
     buckets: [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
     probes: [Probe; CANDIDATES],
-    /// For each sum, each candidate's new reading.
-    readings: [[Reading; CANDIDATES]; SUMS],
+    /// For each sum, each candidate's new reading. With many sums it is too large for a stack.
+    readings: Vec<[Reading; CANDIDATES]>,
 }
 
 impl<const SUMS: usize> Default for Box<Buffers<SUMS>> {
@@ -64,7 +64,7 @@ impl<const SUMS: usize> Default for Box<Buffers<SUMS>> {
             alive: [Candidate::default(); _],
             buckets: [[Candidate::default(); _]; _],
             probes: [Probe::default(); _],
-            readings: [[Reading::default(); _]; _],
+            readings: vec![[Reading::default(); _]; SUMS],
         })
     }
 }

@@ -162,6 +162,40 @@ fn random_spec(puzzle: &Tiles, random: &mut Random) -> String {
     format!("max({},{})", sum(), sum())
 }
 
+/// The sizes lie on both sides of each step in the size of a node, up to the largest plan.
+#[test]
+fn plans_of_many_terms_are_searched_like_small_ones() {
+    let puzzle = Arc::new(Tiles::new(4, 3).unwrap());
+    let mut random = Random::new(1);
+    let step = |board, _| puzzle.apply(&board, random.below(4) as u16).unwrap_or(board);
+    let start = (0..40).fold(puzzle.goal.board, step);
+    let monitor = Monitor::default();
+    let first = Request::new(Budget { limits: Limits::default(), memory: None, monitor: &monitor });
+    let textbook = Request { plain: true, ..first };
+
+    let pairs = || (1..12).flat_map(|a| (1..a).map(move |b| format!("pdb({a},{b})")));
+    let forms = ["#", "zero-aware(#)", "compress(#,2)", "compress(#,3)", "compress(#,4)"];
+    let tables: Vec<String> =
+        forms.iter().flat_map(|form| pairs().map(|pair| form.replace('#', &pair))).collect();
+    for terms in [19, 20, 32, 33, 64, 65, 256] {
+        let others = tables[..terms - 4].join(",");
+        let spec = format!("max(sum(pdb(1-3),pdb(4-6),pdb(7-9),pdb(10-11)),{others})");
+        let estimator = estimator(&puzzle, &spec);
+        assert_eq!(estimator.lookups.len(), terms);
+        let estimate = |board: &Board| estimator.value(board);
+        let simple = SimpleTree { puzzle: &*puzzle, start: &start, estimate };
+        let simple = plain(&simple, &textbook).unwrap();
+        let updated = estimator.search(&start, &textbook).unwrap();
+        assert_eq!((updated.nodes, &updated.status), (simple.nodes, &simple.status), "{terms}");
+
+        let batched = estimator.search(&start, &first).unwrap();
+        assert_eq!(batched.lower_bound, simple.lower_bound, "{terms}");
+        let end = puzzle.apply_all(&start, batched.solution().unwrap());
+        assert_eq!(end, Some(puzzle.goal.board), "{terms}");
+        assert_ne!(batched.nodes, simple.nodes, "{terms} terms are searched in batches");
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded_cases(48))]
 
