@@ -14,6 +14,7 @@ mod input;
 mod layers;
 mod limits;
 mod manual;
+mod misuse;
 mod options;
 mod release;
 mod rotation;

@@ -41,6 +41,11 @@ impl Board {
         &self.tiles[..self.tiles.partition_point(|&tile| tile != NO_CELL)]
     }
 
+    #[inline]
+    pub(crate) fn has_cells(&self, cells: usize) -> bool {
+        self.tiles[cells - 1] != NO_CELL && self.tiles.get(cells).is_none_or(|&it| it == NO_CELL)
+    }
+
     /// The cell of the blank.
     #[inline]
     pub fn blank(&self) -> usize {

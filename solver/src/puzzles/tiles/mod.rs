@@ -147,7 +147,8 @@ impl Puzzle for Tiles {
 
     #[inline]
     fn apply(&self, board: &Board, next: Move) -> Option<Board> {
-        board.moved(self.goal.shape, *Direction::ALL.get(usize::from(next))?)
+        let (shape, direction) = (self.goal.shape, *Direction::ALL.get(usize::from(next))?);
+        board.has_cells(shape.cells()).then(|| board.moved(shape, direction))?
     }
 
     #[inline]

@@ -169,15 +169,20 @@ impl Puzzle for Tws {
     }
 
     fn format_state(&self, state: &Position) -> String {
-        parse::compact::format(&self.model.definition, state)
+        match self.model.check_shape(state) {
+            Ok(()) => parse::compact::format(&self.model.definition, state),
+            Err(reason) => reason,
+        }
     }
 
     fn write_move(&self, next: Move, text: &mut String) {
-        text.push_str(&self.model.moves.moves[usize::from(next)].name);
+        if let Some(turn) = self.model.moves.moves.get(usize::from(next)) {
+            text.push_str(&turn.name);
+        }
     }
 
     fn may_follow(&self, last: Move, next: Move) -> bool {
-        self.model.pruning().may_follow(last, next)
+        last.max(next) < self.move_count() && self.model.pruning().may_follow(last, next)
     }
 
     fn why_unsolvable(&self, state: &Position) -> Option<String> {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::group::{Invariants, Orbit, orbits};
 use super::pattern::split::{members, size_bound};
-use super::{Definition, MoveSet, Pattern, Position, Pruning, Set};
+use super::{Definition, MoveSet, Pattern, Position, Pruning, Set, WILD};
 
 #[derive(Debug)]
 pub(crate) struct Model {
@@ -61,18 +61,42 @@ impl Model {
         self.target == Pattern::whole(&self.definition)
     }
 
-    /// The position after a searched move, unless it is illegal.
+    /// Whether `position` has a piece for each slot. One from another puzzle may not.
+    pub(super) fn has_slots_of(&self, position: &Position) -> bool {
+        position.labels.len() == self.definition.moduli.len()
+    }
+
+    /// Refuses a position with a slot, a label or an orientation that this puzzle lacks.
+    pub(super) fn check_shape(&self, position: &Position) -> Result<(), String> {
+        let fits = |set: &Set, slot: usize| {
+            let (label, twist) = (position.labels[slot], position.twists[slot]);
+            set.ranks().contains(&label)
+                && (twist < set.modulus || twist == WILD && self.definition.is_wild(set, label))
+        };
+        let mut sets = self.definition.sets.iter();
+        if self.has_slots_of(position) && sets.all(|set| set.slots.clone().all(|s| fits(set, s))) {
+            return Ok(());
+        }
+        Err(format!("this is a position of another puzzle than {}", self.name))
+    }
+
+    /// The position after a searched move, unless it is illegal or there is no such move.
     pub(super) fn apply(&self, position: &Position, turn: usize) -> Option<Position> {
-        let next = self.moves.moves[turn].transform.apply(position, &self.definition.moduli);
+        let turn = self.moves.moves.get(turn).filter(|_| self.has_slots_of(position))?;
+        let next = turn.transform.apply(position, &self.definition.moduli);
         self.definition.broken_ban(&next).is_none().then_some(next)
     }
 
     pub(super) fn is_goal(&self, position: &Position) -> bool {
         let goal = &self.definition.goal;
-        self.definition.sets.iter().all(|set| {
+        let is_solved = |set: &Set| {
             let look = |of, slot| self.target.look_at(set, of, slot);
-            set.slots.clone().all(|slot| look(position, slot) == look(goal, slot))
-        })
+            set.slots.clone().all(|slot| {
+                set.ranks().contains(&position.labels[slot])
+                    && look(position, slot) == look(goal, slot)
+            })
+        };
+        self.has_slots_of(position) && self.definition.sets.iter().all(is_solved)
     }
 
     /// Whether positions that differ only outside the target are equally far from it. `Illegal`

@@ -115,6 +115,7 @@ impl Invariants {
 
     /// The reason why `position` cannot be solved, if one is known.
     pub(in super::super) fn check(&self, model: &Model, position: &Position) -> Result<(), String> {
+        model.check_shape(position)?;
         model.orbits.iter().try_for_each(|orbit| check_pieces(model, orbit, position))?;
         let solution = solution(model, position);
         if self.chain.admits(reduce(model, &self.origins, &self.numbers, &solution)) {

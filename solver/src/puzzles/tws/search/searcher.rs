@@ -12,7 +12,7 @@ use super::expander::Instance;
 use super::node::Nodes;
 use super::perimeter::{Filter, Perimeter};
 use super::tree::PlainTree;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{AnySearcher, Distribution, Searcher};
 use crate::puzzles::tws::pattern::choice::choose;
 use crate::puzzles::tws::{Lookup, Model, PatternTable, Position, Split, Storage, Tws};
@@ -121,6 +121,7 @@ impl TwsSearcher {
 
 impl Searcher<Tws> for TwsSearcher {
     fn estimate(&self, state: &Position) -> Result<u32> {
+        self.shared.model.check_shape(state).map_err(Error::Invalid)?;
         let value = |table: &Lookup| table.evaluate(state).map_or(NO_WAY, |(_, value)| value);
         Ok(self.tables.iter().map(value).max().unwrap_or(0))
     }
