@@ -31,9 +31,19 @@ impl<T: Clone + PartialEq> Plan<T> {
     where
         V: Vocabulary<Term = T>,
     {
-        let resolver = Resolver { vocabulary, memory };
+        let resolver = Resolver { vocabulary, memory, compresses: true };
         let plan = spec::parse(text).and_then(|spec| resolver.resolve(&spec));
         plan.map_err(|mistake| Error::Invalid(mistake.render(text)))
+    }
+
+    /// A note on each `compress` in a valid spec that saves no memory. A table that keeps a bit or
+    /// two for a state must be stored as whole distances before minimums can be taken.
+    pub(crate) fn notes<V>(text: &str, vocabulary: &V, memory: Size) -> Vec<String>
+    where
+        V: Vocabulary<Term = T>,
+    {
+        let resolver = Resolver { vocabulary, memory, compresses: true };
+        spec::parse(text).map(|spec| resolver.notes(&spec, &[])).unwrap_or_default()
     }
 
     pub(crate) fn terms(&self) -> impl Iterator<Item = &T> {
@@ -60,6 +70,8 @@ impl<T: Clone + PartialEq> Plan<T> {
 struct Resolver<'a, V> {
     vocabulary: &'a V,
     memory: Size,
+    /// Otherwise `compress` leaves its table as it is, which shows what it saves.
+    compresses: bool,
 }
 
 impl<V: Vocabulary> Resolver<'_, V> {
@@ -181,12 +193,43 @@ impl<V: Vocabulary> Resolver<'_, V> {
             [term] if self.vocabulary.tables(term).is_empty() => {
                 Err("this is a formula, and only a table can be compressed".to_owned())
             }
-            [term] if factor == 1 => Ok(term.clone()),
+            [term] if factor == 1 || !self.compresses => Ok(term.clone()),
             [term] => self.vocabulary.compress(term, factor),
             _ => Err("compress takes one table: compress each pdb(…) by itself".to_owned()),
         };
         let term = term.map_err(Mistake::at(&source.span))?;
         Ok(Plan::max(format!("compress({},{factor})", plan.spec), [term]))
+    }
+
+    /// `transforms` are those around `spec`, innermost first. They may change a table's encoding.
+    fn notes(&self, spec: &Spec<'_>, transforms: &[&str]) -> Vec<String> {
+        match &spec.form {
+            Form::Call("compress", _) => self.note_on(spec, transforms).into_iter().collect(),
+            Form::Call(name, arguments) => {
+                let own = V::TRANSFORMS.contains(name).then_some(*name);
+                let transforms = [own.as_slice(), transforms].concat();
+                arguments.iter().flat_map(|spec| self.notes(spec, &transforms)).collect()
+            }
+            Form::Word(_) | Form::Table(_) => Vec::new(),
+        }
+    }
+
+    fn note_on(&self, compress: &Spec<'_>, transforms: &[&str]) -> Option<String> {
+        let transformed = |compresses| {
+            let plan = Self { compresses, ..*self }.resolve(compress).ok()?;
+            let transform = |term, name: &&str| self.vocabulary.transform(name, &term).ok();
+            let term = transforms.iter().try_fold(plan.terms().next()?.clone(), transform)?;
+            Some(Plan::max(plan.spec, [term]))
+        };
+        let (with, without) = (transformed(true)?, transformed(false)?);
+        let (after, before) = (with.bytes(self.vocabulary), without.bytes(self.vocabulary));
+        (after >= before && with != without).then(|| {
+            format!(
+                "{} saves no memory: it takes {after}, and the stronger table without compress \
+                 takes {before}; leave compress out, or raise its factor",
+                with.spec
+            )
+        })
     }
 }
 

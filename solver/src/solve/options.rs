@@ -50,7 +50,11 @@ impl Options {
     /// The plan that the options name, whether or not its tables are built.
     pub(crate) fn plan<P: Searchable>(&self, puzzle: &P, store: &Store) -> Result<Plan<P::Term>> {
         let spec = self.heuristic.as_deref().unwrap_or("pdb");
-        let mut plan = Plan::resolve(spec, puzzle, self.memory.unwrap_or(DEFAULT_MEMORY))?;
+        let size = self.memory.unwrap_or(DEFAULT_MEMORY);
+        let mut plan = Plan::resolve(spec, puzzle, size)?;
+        for note in Plan::notes(spec, puzzle, size) {
+            store.monitor().note(&note);
+        }
         if let Some(memory) = self.memory.filter(|&memory| plan.bytes(puzzle) > memory) {
             return Err(Error::invalid(format!(
                 "the tables of {} take {}, and --memory allows {memory}: raise it, or choose a \

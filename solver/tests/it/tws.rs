@@ -299,3 +299,27 @@ fn a_scramble_for_some_pieces_mixes_the_others_too() {
     let near = sandbox.json(&["solve", PYRAMINX, "--only", "AXIAL"], scramble(&["--depth", "2"]));
     assert_eq!(column(&near, "length"), json!([2, 2, 2]));
 }
+
+#[test]
+fn a_compression_that_saves_nothing_is_noted_on_any_puzzle() {
+    let sandbox = Sandbox::new();
+    for (puzzle, spec, is_noted) in [
+        (POCKET, "compress(pdb(CORNER:1-3),1)", false),
+        (POCKET, "compress(pdb(CORNER:1-3),2)", true),
+        (POCKET, "compress(pdb(CORNER:1-3),4)", true),
+        (POCKET, "compress(pdb(CORNER:1-3),5)", false),
+        (POCKET, "max(compress(pdb(CORNER:1-2),2),compress(pdb(CORNER:1-4),99))", true),
+        (POCKET, "max(pdb(CORNER:1-3),compress(pdb(CORNER:1-3),9))", false),
+        ("8-puzzle", "compress(pdb(1-4),2)", false),
+        ("8-puzzle", "compress(zero-aware(pdb(1-4)),2)", true),
+        ("8-puzzle", "zero-aware(sum(pdb(5),compress(pdb(1-4),2)))", true),
+        ("8-puzzle", "compress(compress(zero-aware(pdb(1-4)),2),8)", false),
+    ] {
+        let run = sandbox.run(&["generate", puzzle, "-H", spec], "");
+        assert_eq!(
+            run.exits(0).stderr.matches("saves no memory").count(),
+            usize::from(is_noted),
+            "{spec}"
+        );
+    }
+}
