@@ -323,3 +323,24 @@ fn a_compression_that_saves_nothing_is_noted_on_any_puzzle() {
         );
     }
 }
+
+#[test]
+fn two_twist_groups_of_one_set_stay_apart() {
+    let (sandbox, groups) = (Sandbox::new(), "EDGE.twist:1-2,EDGE.twist:3-6");
+    let states = |counts: &Value| counts.as_array().unwrap().iter().filter_map(Value::as_u64).sum();
+    let table = |spec: &str| sandbox.json(&["generate", PYRAMINX, "-H", spec], "").remove(0);
+    let census = counts(&sandbox, &[PYRAMINX, "--only", groups]);
+    let (apart, merged) = (table(&format!("pdb({groups})")), table("pdb(EDGE.twist:1-2,3-6)"));
+    let found: [u64; 3] = [&census, &apart, &merged].map(|line| states(&line["counts"]));
+    assert_eq!(found, [15 * 32, 15 * 32, 32]);
+    assert_eq!(apart["pattern"], groups);
+    let verdicts = sandbox.json(&["tables", "verify", "--prove"], "");
+    assert_eq!(column(&verdicts, "status"), json!(["proved", "proved"]));
+
+    let solve = |only, spec| {
+        let spec = format!("pdb({spec})");
+        sandbox.run(&["solve", PYRAMINX, "--only", only, "-H", &spec, "--state", "R U"], "")
+    };
+    assert_eq!(solve(groups, "EDGE.twist").exits(0).stdout, solve(groups, groups).exits(0).stdout);
+    solve("EDGE.twist", groups).exits(2).says("would overestimate");
+}

@@ -5,8 +5,14 @@ use std::sync::Arc;
 use super::parse::definition::parse;
 use super::{Metric, Model, MoveSet, Pattern, PatternTable, Split, Storage, Track};
 
+/// A digit for each track. Where a set has several groups, each label's follows, after a space.
 fn digits(pattern: &Pattern) -> String {
-    pattern.0.iter().map(|&track| char::from(b'0' + track as u8)).collect()
+    let tracks = pattern.tracks.iter().map(|&track| char::from(b'0' + track as u8));
+    let mut words = vec![tracks.collect::<String>()];
+    if pattern.groups.iter().any(|&group| group > 0) {
+        words.extend(pattern.groups.iter().map(u8::to_string));
+    }
+    words.join(" ")
 }
 
 /// A definition under a few comments. `Illegal` rules are left out, as tables ignore them.
@@ -38,9 +44,12 @@ pub(super) fn read(recipe: &str) -> Option<Arc<PatternTable>> {
     let moves = MoveSet::new(&definition, Some(field("moves")?), metric).ok()?;
     let pattern_within = |key, finer: &Pattern| {
         let track = |digit: u8| Track::ALL.get(usize::from(digit.wrapping_sub(b'0'))).copied();
-        let pattern = Pattern(field(key)?.bytes().map(track).collect::<Option<_>>()?);
-        let fits = pattern.0.len() == finer.0.len() && pattern.is_coarser_than(finer, &definition);
-        fits.then_some(pattern)
+        let mut words = field(key)?.split(' ');
+        let tracks: Vec<_> = words.next()?.bytes().map(track).collect::<Option<_>>()?;
+        let groups: Vec<_> = words.chain(std::iter::repeat("0")).take(tracks.len()).collect();
+        let fits = tracks.len() == finer.tracks.len();
+        let pattern = fits.then(|| Pattern::new(tracks).grouped_by(&groups, &definition))?;
+        pattern.is_coarser_than(finer, &definition).then_some(pattern)
     };
     let target = pattern_within("target", &Pattern::whole(&definition))?;
     let pattern = pattern_within("pattern", &target)?;

@@ -48,7 +48,9 @@ pub(in super::super) fn choose(model: &Model, entries: f64) -> Vec<Choice> {
         // A table may take up to about twice an even share of what is left. Patterns' sizes come in
         // large steps, so most fall well short of their allowance.
         let mut candidates = chooser.candidates(left * 2.0 / (remaining + 1) as f64);
-        candidates.retain(|(new, _)| !chosen.iter().any(|old| new.and(&old.pattern) == *new));
+        candidates.retain(|(new, _)| {
+            !chosen.iter().any(|old| new.and(&old.pattern).tracks == new.tracks)
+        });
         let count = candidates.len();
         let judge = |(pattern, split)| {
             let mean = estimate_mean(model, &pattern, sample);
@@ -80,10 +82,10 @@ impl<'a> Chooser<'a> {
     /// The pattern that tracks only one unit, and of it only what both `track` and the target do.
     fn part(&self, unit: &Member, track: Track) -> Pattern {
         let (set, target) = (self.model.set(unit.orbit), &self.model.target);
-        let is_merged = |label| target.track(set, label) == Track::Twist;
+        let class = target.class(set, unit.labels[0]);
         let mut part = Pattern::empty(&self.model.definition);
         for label in set.ranks() {
-            if unit.labels.contains(&label) || is_merged(label) && is_merged(unit.labels[0]) {
+            if target.class(set, label) == class {
                 part.add(set, label, track.and(target.track(set, label)));
             }
         }
@@ -140,6 +142,7 @@ impl<'a> Chooser<'a> {
         let mut grown: Vec<Pattern> = Vec::new();
         let mut add = |part: Pattern| {
             let larger = grown.last().map_or_else(|| part.clone(), |last| last.or(&part));
+            let larger = larger.grouped_by(&self.model.target.groups, &self.model.definition);
             let fits = size_bound(self.model, &members(self.model, &larger)) <= entries;
             if fits && !part.is_empty() {
                 grown.push(larger);

@@ -14,6 +14,8 @@ pub(super) mod split;
 pub(super) mod table;
 mod transpose;
 
+use std::collections::HashMap;
+
 pub(super) use blocks::Blocks;
 
 use super::{Definition, Position, Set, WILD};
@@ -22,7 +24,7 @@ use super::{Definition, Position, Set, WILD};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Track {
     Nothing,
-    /// Their orientations, without telling them from the set's other such pieces.
+    /// Their orientations, without telling them from the other pieces of their group.
     Twist,
     Place,
     Both,
@@ -52,8 +54,8 @@ impl Track {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Class {
     Blank,
-    /// All whose orientation alone is tracked.
-    Twisted,
+    /// One group of those whose orientation alone is tracked, by its [number](Pattern::groups).
+    Twisted(u8),
     Label(u8),
 }
 
@@ -70,8 +72,8 @@ impl Look {
         let twist = u16::from(self.twist.unwrap_or(0));
         match self.class {
             Class::Blank => 0,
-            Class::Twisted => 128 + twist,
-            Class::Label(label) => 256 + 128 * u16::from(label) + twist,
+            Class::Twisted(0) => 128 + twist,
+            Class::Twisted(label) | Class::Label(label) => 256 + 128 * u16::from(label) + twist,
         }
     }
 }
@@ -79,11 +81,45 @@ impl Look {
 /// An abstraction of the puzzle: a [`Track`] for each label, indexed by [`Set::piece`]. It never
 /// tracks the twist of a piece that has no orientation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Pattern(pub(super) Vec<Track>);
+pub(crate) struct Pattern {
+    pub(super) tracks: Vec<Track>,
+    /// The group of each label that has [`Track::Twist`], and 0 for the others. A set's first group
+    /// is 0, and each later one is numbered by its least label.
+    pub(super) groups: Vec<u8>,
+}
 
 impl Pattern {
+    /// The pattern with these tracks, and at most one group in each set.
+    pub(super) fn new(tracks: Vec<Track>) -> Self {
+        Self { groups: vec![0; tracks.len()], tracks }
+    }
+
     pub(super) fn empty(definition: &Definition) -> Self {
-        Self(vec![Track::Nothing; definition.moduli.len()])
+        Self::new(vec![Track::Nothing; definition.moduli.len()])
+    }
+
+    /// The same tracks, with two labels of a set in one group just if their `keys` are equal.
+    pub(super) fn grouped_by(mut self, keys: &[impl PartialEq], definition: &Definition) -> Self {
+        for set in &definition.sets {
+            let key = |label: u8| &keys[set.piece(label)];
+            let mut leasts = Vec::new();
+            for label in set.ranks().filter(|&label| self.tracks[set.piece(label)] == Track::Twist)
+            {
+                let known = leasts.iter().copied().find(|&least| key(least) == key(label));
+                leasts.extend(known.is_none().then_some(label));
+                let least = known.unwrap_or(label);
+                self.groups[set.piece(label)] = if least == leasts[0] { 0 } else { least };
+            }
+        }
+        self
+    }
+
+    pub(super) fn class(&self, set: &Set, label: u8) -> Class {
+        match self.track(set, label) {
+            Track::Nothing => Class::Blank,
+            Track::Twist => Class::Twisted(self.groups[set.piece(label)]),
+            Track::Place | Track::Both => Class::Label(label),
+        }
     }
 
     pub(super) fn whole(definition: &Definition) -> Self {
@@ -99,33 +135,29 @@ impl Pattern {
     }
 
     pub(super) fn track(&self, set: &Set, label: u8) -> Track {
-        self.0[set.piece(label)]
+        self.tracks[set.piece(label)]
     }
 
     pub(super) fn add(&mut self, set: &Set, label: u8, track: Track) {
-        self.0[set.piece(label)] = self.track(set, label).or(track);
+        self.tracks[set.piece(label)] = self.track(set, label).or(track);
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.iter().all(|&track| track == Track::Nothing)
+        self.tracks.iter().all(|&track| track == Track::Nothing)
     }
 
+    /// What both track. Like [`or`](Self::or), it merges each set's groups.
     pub(super) fn and(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(a, &b)| a.and(b)).collect())
+        Self::new(self.tracks.iter().zip(&other.tracks).map(|(a, &b)| a.and(b)).collect())
     }
 
     pub(super) fn or(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(a, &b)| a.or(b)).collect())
+        Self::new(self.tracks.iter().zip(&other.tracks).map(|(a, &b)| a.or(b)).collect())
     }
 
     pub(super) fn look(&self, set: &Set, label: u8, twist: u8) -> Look {
-        let track = self.track(set, label);
-        let class = match track {
-            Track::Nothing => Class::Blank,
-            Track::Twist => Class::Twisted,
-            Track::Place | Track::Both => Class::Label(label),
-        };
-        Look { class, twist: track.has_twist().then_some(twist) }
+        let twist = self.track(set, label).has_twist().then_some(twist);
+        Look { class: self.class(set, label), twist }
     }
 
     pub(super) fn look_at(&self, set: &Set, position: &Position, slot: usize) -> Look {
@@ -136,10 +168,12 @@ impl Pattern {
     /// Only then is its table admissible for the goal `finer`.
     pub(super) fn is_coarser_than(&self, finer: &Self, definition: &Definition) -> bool {
         let keeps_merged = |set: &Set| {
-            let merged = set.ranks().filter(|&label| finer.track(set, label) == Track::Twist);
-            let tracks: Vec<Track> = merged.map(|label| self.track(set, label)).collect();
-            tracks.iter().all(|&track| track == tracks[0])
+            let mut images = HashMap::new();
+            set.ranks().all(|label| {
+                let class = self.class(set, label);
+                *images.entry(finer.class(set, label)).or_insert(class) == class
+            })
         };
-        self.and(finer) == *self && definition.sets.iter().all(keeps_merged)
+        self.and(finer).tracks == self.tracks && definition.sets.iter().all(keeps_merged)
     }
 }

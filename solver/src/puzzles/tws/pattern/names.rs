@@ -1,5 +1,7 @@
 //! `PIECES`, as `pdb(...)` and `--only` take it: `CORNER`, `EDGE:1-4,7`, `EDGE.twist`.
 
+use std::collections::BTreeSet;
+
 use super::super::definition::{Definition, Set};
 use super::super::parse::{number, words};
 use super::{Pattern, Track};
@@ -17,24 +19,32 @@ impl Pattern {
             _ => None,
         };
         let mut current = only_set;
+        // Each `.twist` item is a group, which the bare numbers after it continue. Two pieces may
+        // change places only if the same groups name them.
+        let (mut group, mut named_by) = (0, vec![BTreeSet::new(); definition.moduli.len()]);
+        let mut add = |set: &Set, label, track, group: usize| {
+            pattern.add(set, label, track);
+            named_by[set.piece(label)].extend((track == Track::Twist).then_some(group));
+        };
         for item in words(text) {
             if let Some((set, track)) = find_set(item, definition) {
-                set.ranks().for_each(|label| pattern.add(set, label, track));
+                group += 1;
+                set.ranks().for_each(|label| add(set, label, track, group));
                 current = only_set;
             } else {
                 let range = match item.rsplit_once(':') {
                     Some((name, range)) => {
-                        current = find_set(name, definition);
+                        (current, group) = (find_set(name, definition), group + 1);
                         range
                     }
                     None if item.starts_with(|c: char| c.is_ascii_digit()) => item,
                     None => return Err(unknown(item, definition)),
                 };
                 let (set, track) = current.ok_or_else(|| unknown(item, definition))?;
-                labels(range, set)?.for_each(|label| pattern.add(set, label, track));
+                labels(range, set)?.for_each(|label| add(set, label, track, group));
             }
         }
-        let pattern = pattern.and(&Self::whole(definition));
+        let pattern = pattern.and(&Self::whole(definition)).grouped_by(&named_by, definition);
         if pattern.is_empty() {
             return Err(format!(
                 "{} leaves nothing to track; name some pieces, and `.twist` only for those that have an orientation",
@@ -49,10 +59,14 @@ impl Pattern {
         let whole = Self::whole(definition);
         let mut items = Vec::new();
         for set in &definition.sets {
-            for (suffix, track) in SUFFIXES {
+            let groups: BTreeSet<u8> = self.groups[set.slots.clone()].iter().copied().collect();
+            let kinds = groups.into_iter().flat_map(|group| SUFFIXES.map(|kind| (kind, group)));
+            for ((suffix, track), group) in kinds {
                 let belongs = |&label: &u8| {
                     let tracked = self.track(set, label);
-                    track == if tracked == whole.track(set, label) { Track::Both } else { tracked }
+                    let is_whole = tracked == whole.track(set, label);
+                    self.groups[set.piece(label)] == group
+                        && track == if is_whole { Track::Both } else { tracked }
                 };
                 let labels: Vec<u8> = set.ranks().filter(belongs).collect();
                 let run = |run: &[u8]| match run {

@@ -1,6 +1,7 @@
 //! Tests that need several parts of the engine at once.
 
 mod format;
+mod pieces;
 mod properties;
 mod tables;
 

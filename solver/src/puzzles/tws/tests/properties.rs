@@ -82,7 +82,9 @@ fn random_definition(random: &mut Random) -> String {
 
 fn random_puzzle(random: &mut Random) -> Tws {
     loop {
-        let only = ["S0:1-2", "S0.twist", "S0:1,S0.twist", "S0.place"].get(random.below(12));
+        let groups = ["S0.twist:1,S0.twist:2-3", "S0.twist,S0.twist:1-2"];
+        let goals = ["S0:1-2", "S0.twist", "S0:1,S0.twist", "S0.place", groups[0], groups[1]];
+        let only = goals.get(random.below(12));
         let variant = Settings {
             only: only.map(|&only| only.to_owned()),
             metric: (random.below(2) == 0).then(|| "quarter".to_owned()),
