@@ -45,7 +45,7 @@ pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
     fn prefer_stored(&self, _plan: &mut Plan<Self::Term>, _store: &Store) {}
 
     /// Lines of fact for `patdb heuristics`, such as the number of states.
-    fn facts(&self, _memory: Size) -> Vec<String> {
+    fn facts(&self, _memory: Size, _store: &Store) -> Vec<String> {
         Vec::new()
     }
 }

@@ -28,7 +28,8 @@ impl Toolkit {
 
     /// Lines for people on the puzzle, and on what `pdb` chooses for it.
     pub fn facts(&self) -> Vec<String> {
-        with_puzzle!(&self.puzzle, puzzle => puzzle.facts(self.memory.unwrap_or(DEFAULT_MEMORY)))
+        let memory = self.memory.unwrap_or(DEFAULT_MEMORY);
+        with_puzzle!(&self.puzzle, puzzle => puzzle.facts(memory, &self.store))
     }
 
     fn offers(&self, puzzle: &impl Searchable) -> Vec<HeuristicRecord> {

@@ -344,3 +344,31 @@ fn two_twist_groups_of_one_set_stay_apart() {
     assert_eq!(solve(groups, "EDGE.twist").exits(0).stdout, solve(groups, groups).exits(0).stdout);
     solve("EDGE.twist", groups).exits(2).says("would overestimate");
 }
+
+/// Holds each mean that `heuristics` shows to the table's counts, and returns how many it shows.
+fn check_means(sandbox: &Sandbox, puzzle: &str, memory: &str) -> usize {
+    let run = sandbox.run(&["heuristics", puzzle, "--memory", memory], "");
+    let shown = run.exits(0).stdout.lines().filter_map(|line| {
+        let ((spec, _), (_, rest)) = (line.split_once(", ")?, line.split_once(": mean ")?);
+        Some((spec.trim(), rest.split_once(';')?.0))
+    });
+    let shown: Vec<_> = shown.collect();
+    for &(spec, mean) in &shown {
+        let table = sandbox.json(&["generate", puzzle, "-H", spec], "").remove(0);
+        let counts: Vec<f64> = serde_json::from_value(table["counts"].clone()).unwrap();
+        let total: f64 = counts.iter().zip(0..).map(|(count, h)| count * f64::from(h)).sum();
+        assert_eq!(mean, format!("{:.2}", total / counts.iter().sum::<f64>()), "{puzzle} {spec}");
+    }
+    shown.len()
+}
+
+#[test]
+fn a_mean_is_shown_only_where_it_is_known() {
+    let sandbox = Sandbox::new();
+    assert!(check_means(&sandbox, TOP_SPIN, "16K") > 1);
+    assert_eq!(check_means(&sandbox, TOP_SPIN, "1G"), 0);
+    let eleven = sandbox.write("eleven.tws", pancakes(11));
+    assert_eq!(check_means(&sandbox, &eleven, "256M"), 0);
+    sandbox.run(&["generate", &eleven], "").exits(0);
+    assert_eq!(check_means(&sandbox, &eleven, "256M"), 1);
+}

@@ -234,7 +234,7 @@ impl Searchable for Tiles {
         self.weaker_plans(plan)
     }
 
-    fn facts(&self, _memory: Size) -> Vec<String> {
+    fn facts(&self, _memory: Size, _store: &Store) -> Vec<String> {
         let boards: u128 = (3..=self.goal.shape.cells() as u128).product();
         vec![format!("{boards} boards can reach the goal, {}", self.goal.board)]
     }

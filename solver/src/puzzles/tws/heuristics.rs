@@ -19,6 +19,8 @@ use crate::model::StandIn;
 
 /// If it would take more tables than this to see every piece, half the memory goes to a perimeter.
 const THIN_COVER: f64 = 3.0;
+/// A table that costs no more nodes than this is built just to show its mean.
+const MOMENT: f64 = 4e6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Term {
@@ -126,7 +128,23 @@ impl Tws {
         specs
     }
 
-    pub(super) fn explain(&self, memory: Size) -> Vec<String> {
+    /// The mean value of a table that is stored, or that can be built in a moment.
+    fn mean(&self, pattern: &Pattern, split: &Split, store: &Store) -> Option<f64> {
+        let mut term = self.table(pattern.clone(), split.clone());
+        self.prefer_stored_split(&mut term, store);
+        let table = self.tables(&term).pop()?;
+        let (wanted, files) = (table.blueprint(), store.files().unwrap_or_default());
+        let mut headers = files.iter().filter_map(|path| Header::read(path).ok());
+        let build = || Some(store.transient_table(&*table).ok()?.header().clone());
+        let header = headers
+            .find(|header| *header.blueprint() == wanted)
+            .or_else(|| (build_cost(&self.model, split) <= MOMENT).then(build)?)?;
+        let counts = header.counts()?;
+        let total: u64 = counts.iter().zip(0..).map(|(count, value)| count * value).sum();
+        Some(total as f64 / counts.iter().sum::<u64>() as f64)
+    }
+
+    pub(super) fn explain(&self, memory: Size, store: &Store) -> Vec<String> {
         let (model, selection) = (&self.model, self.selection(memory));
         let mobile = model.orbits.iter().filter(|orbit| orbit.is_mobile()).count();
         let mut lines = vec![format!(
@@ -145,14 +163,15 @@ impl Tws {
             0 => format!("pdb({memory}) has no room for a useful table"),
             count => format!("pdb({memory}) takes the maximum of {}:", counted(count, "table")),
         });
-        for Choice { pattern, split, mean, candidates } in &selection.tables {
+        for Choice { pattern, split, candidates, .. } in &selection.tables {
             let why = if *pattern == model.target {
                 "the whole puzzle fits, so it is exact".to_owned()
             } else {
-                format!(
-                    "estimated mean {mean:.1}, the best of {}",
-                    counted(*candidates, "candidate")
-                )
+                format!("the best of {}", counted(*candidates, "candidate"))
+            };
+            let why = match self.mean(pattern, split, store) {
+                Some(mean) => format!("mean {mean:.2}; {why}"),
+                None => why,
             };
             let size = Size(split.entries as u64 / 4);
             lines.push(format!("  pdb({}), {size}: {why}", pattern.name(&model.definition)));

@@ -256,8 +256,8 @@ impl Searchable for Tws {
         plan.sums.iter_mut().flatten().for_each(|term| self.prefer_stored_split(term, store));
     }
 
-    fn facts(&self, memory: Size) -> Vec<String> {
-        self.explain(memory)
+    fn facts(&self, memory: Size, store: &Store) -> Vec<String> {
+        self.explain(memory, store)
     }
 }
 

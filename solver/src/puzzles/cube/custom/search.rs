@@ -121,7 +121,7 @@ impl Searchable for CustomCube {
         *plan = join(&plan.spec, &parts);
     }
 
-    fn facts(&self, memory: Size) -> Vec<String> {
+    fn facts(&self, memory: Size, store: &Store) -> Vec<String> {
         let preface = (!self.has_one_goal()).then(|| {
             format!(
                 "the centres can end in {} ways, each a goal; what follows is for one of them, \
@@ -130,7 +130,7 @@ impl Searchable for CustomCube {
                 self.share(memory)
             )
         });
-        preface.into_iter().chain(self.tws().facts(self.share(memory))).collect()
+        preface.into_iter().chain(self.tws().facts(self.share(memory), store)).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A puzzle that fits gets one exact table. Otherwise each table grows from an orbit that earlier
 //! tables left out, through pieces that share their moves, until its share of the budget is full.
-//! Of those candidates the one with the highest estimated mean distance wins.
+//! Of those candidates the one whose first levels promise the greatest distances wins.
 
 use super::super::model::Model;
 use super::coordinate::unframed;
@@ -19,8 +19,8 @@ const MOST_MOVE_ENTRIES: f64 = 4e6;
 pub(in super::super) struct Choice {
     pub(in super::super) pattern: Pattern,
     pub(in super::super) split: Split,
-    /// An estimate of the table's mean value.
-    pub(in super::super) mean: f64,
+    /// What it is ranked by.
+    score: f64,
     /// The number of patterns that it was chosen from.
     pub(in super::super) candidates: usize,
 }
@@ -38,8 +38,8 @@ pub(in super::super) fn choose(model: &Model, entries: f64) -> Vec<Choice> {
         && split.entries <= entries
         && split.move_entries <= 4.0 * MOST_MOVE_ENTRIES
     {
-        let mean = estimate_mean(model, &model.target, sample / 16);
-        return vec![Choice { pattern: model.target.clone(), split, mean, candidates: 1 }];
+        let (pattern, score) = (model.target.clone(), f64::INFINITY);
+        return vec![Choice { pattern, split, score, candidates: 1 }];
     }
     let count = (tables_to_cover(model, entries).ceil() as usize).clamp(2, MAX_TABLES);
     let mut chooser = Chooser::new(model);
@@ -53,16 +53,16 @@ pub(in super::super) fn choose(model: &Model, entries: f64) -> Vec<Choice> {
         });
         let count = candidates.len();
         let judge = |(pattern, split)| {
-            let mean = estimate_mean(model, &pattern, sample);
-            Choice { pattern, split, mean, candidates: count }
+            let score = score(model, &pattern, sample);
+            Choice { pattern, split, score, candidates: count }
         };
-        let best = candidates.into_iter().map(judge).max_by(|a, b| a.mean.total_cmp(&b.mean));
+        let best = candidates.into_iter().map(judge).max_by(|a, b| a.score.total_cmp(&b.score));
         let Some(best) = best else { break };
         left -= best.split.entries;
         chooser.covered = chooser.covered.or(&best.pattern);
         chosen.push(best);
     }
-    chosen.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+    chosen.sort_by(|a, b| b.score.total_cmp(&a.score));
     chosen
 }
 
@@ -180,10 +180,13 @@ impl<'a> Chooser<'a> {
     }
 }
 
-/// Estimates the mean of a pattern's table without building it. A breadth-first search of about
-/// `sample` moves counts the first levels. Their growth, and the rate at which it slows, are then
-/// extrapolated to the depth at which half the states are reached.
-fn estimate_mean(model: &Model, pattern: &Pattern, sample: usize) -> f64 {
+/// Judges a pattern without building its table. A breadth-first search of about `sample` moves
+/// counts the first levels. Their growth, and the rate at which it slows, are then extrapolated to
+/// the depth at which half the states are reached.
+///
+/// This ranks patterns, but can be far from the table's mean, so it is never shown. A change to it
+/// changes what `pdb` stands for, and leaves users' stored tables unused.
+fn score(model: &Model, pattern: &Pattern, sample: usize) -> f64 {
     let members = members(model, pattern);
     let half = size_bound(model, &members).min(model.states_at_most()) / 2.0;
     let (mut coordinate, actions, _) = unframed(model, &members);
