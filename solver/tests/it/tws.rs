@@ -372,3 +372,17 @@ fn a_mean_is_shown_only_where_it_is_known() {
     sandbox.run(&["generate", &eleven], "").exits(0);
     assert_eq!(check_means(&sandbox, &eleven, "256M"), 1);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_census_stops_at_the_memory_that_the_system_gives() {
+    for limit in ["-v 60000", "-d 30000"] {
+        let script =
+            format!("ulimit {limit}; exec \"$0\" census {TOP_SPIN} --memory 1G --threads 1");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_patdb")]).current_dir(root());
+        let output = shell.output().unwrap();
+        assert_eq!(output.status.code(), Some(4), "{output:?}");
+        assert!(String::from_utf8(output.stderr).unwrap().contains("memory"));
+    }
+}

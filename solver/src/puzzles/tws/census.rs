@@ -45,7 +45,8 @@ pub(super) fn census(
             if levels.depth + 1 == levels_wanted {
                 break;
             }
-            level = levels.grow(&cells, pruning, budget.state_memory(), monitor)?;
+            let progress = |done, total| monitor.progress(done, total);
+            level = levels.grow(&cells, pruning, budget.state_memory(), monitor, progress)?;
         }
         level.is_some() && !levels.has_more(&cells, pruning)
     };

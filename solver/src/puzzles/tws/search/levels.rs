@@ -100,6 +100,13 @@ fn home(slots: &[u64], key: u64) -> usize {
     (key >> (64 - slots.len().ilog2())) as usize
 }
 
+/// Makes room for `more` items, if the system allows. It adds an eighth where a `Vec` would double,
+/// since `ulimit` counts what is reserved even if it is never used.
+fn reserve<T>(items: &mut Vec<T>, more: usize) -> bool {
+    items.capacity() - items.len() >= more
+        || items.try_reserve_exact(more.max(items.len() / 8)).is_ok()
+}
+
 impl Levels {
     pub(crate) fn new(cells: &Cells) -> Self {
         let packer = Packer::new(cells);
@@ -111,7 +118,7 @@ impl Levels {
         levels
     }
 
-    /// The memory that so many states need.
+    /// Memory that is enough for so many states.
     pub(super) fn bytes(&self, states: f64) -> f64 {
         states * (8 * self.packer.words + 2 + 24) as f64
     }
@@ -134,14 +141,15 @@ impl Levels {
         &self.states[number * self.packer.words..][..self.packer.words]
     }
 
-    /// Adds a level and returns its size, unless that takes more than `memory`. After that
-    /// failure, the levels are of no further use.
+    /// Adds a level and returns its size, unless that takes more than `memory` or than the system
+    /// gives. After that, or a cancellation, the last level is still the one before.
     pub(crate) fn grow(
         &mut self,
         cells: &Cells,
         pruning: &Pruning,
         memory: Size,
         monitor: &Monitor,
+        on_progress: impl Fn(u64, u64),
     ) -> Result<Option<usize>, Error> {
         let (mut parent, mut terms) = (cells.goal.clone(), Vec::new());
         let (mut keys, mut children) = (Vec::new(), Vec::new());
@@ -160,8 +168,7 @@ impl Levels {
             }
             if keys.len() >= BATCH || number + 1 == self.last.end {
                 monitor.check()?;
-                let states = self.len() + keys.len();
-                if self.bytes(states as f64) > memory.0 as f64 || states >= 1 << 31 {
+                if !self.make_room(keys.len(), memory) {
                     return Ok(None);
                 }
                 for &(key, _) in &keys {
@@ -173,7 +180,7 @@ impl Levels {
                 children.clear();
             }
             if number % (1 << 16) == 0 {
-                monitor.progress((number - self.last.start) as u64, self.last.len() as u64);
+                on_progress((number - self.last.start) as u64, self.last.len() as u64);
             }
         }
         self.last = self.last.end..self.len();
@@ -216,14 +223,32 @@ impl Levels {
         self.states.extend_from_slice(state);
         self.histories.push(history);
         self.slots[at] = key & HIGH_HALF | self.len() as u64;
-        if 3 * self.len() > 2 * self.slots.len() {
-            self.double();
-        }
     }
 
+    /// Whether `more` states can now be inserted. While the hash table doubles, the old one is held
+    /// too. Where there is no room for both, it fills further instead.
+    fn make_room(&mut self, more: usize, memory: Size) -> bool {
+        let (states, words) = ((self.len() + more) as u64, self.packer.words);
+        let fits = |slots: u64| states * (8 * words as u64 + 2) + 8 * slots <= memory.0;
+        let mut slots = self.slots.len() as u64;
+        while 3 * states > 2 * slots && fits(3 * slots) && self.double() {
+            slots *= 2;
+        }
+        states < 1 << 31
+            && 16 * states <= 15 * slots
+            && fits(slots)
+            && reserve(&mut self.states, more * words)
+            && reserve(&mut self.histories, more)
+    }
+
+    /// Whether the system gave the memory.
     #[cold]
-    fn double(&mut self) {
-        let mut slots = vec![0; 2 * self.slots.len()];
+    fn double(&mut self) -> bool {
+        let mut slots = Vec::new();
+        if !reserve(&mut slots, 2 * self.slots.len()) {
+            return false;
+        }
+        slots.resize(2 * self.slots.len(), 0);
         for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
             let mut at = home(&slots, slot);
             while slots[at] != 0 {
@@ -232,5 +257,6 @@ impl Levels {
             slots[at] = slot;
         }
         self.slots = slots;
+        true
     }
 }

@@ -110,8 +110,10 @@ impl Perimeter {
             if !pays || self.core.bytes(self.core.len() as f64 + next) > self.core_room {
                 break;
             }
-            // Half a level would be of no use to the next caller, so this is not interrupted.
-            self.core.grow(cells, pruning, Size(u64::MAX), &Monitor::default())?;
+            let memory = Size(self.core_room as u64);
+            if self.core.grow(cells, pruning, memory, monitor, |_, _| {})?.is_none() {
+                break;
+            }
         }
         let bytes = (self.sequences(pruning, distance) * FILTER_BYTES.0).min(self.room);
         let mut filter = Buffer::zeroed((bytes as u64).next_multiple_of(8).max(64))?;
