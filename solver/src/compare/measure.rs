@@ -53,9 +53,10 @@ fn run_trial<P: Puzzle>(
     instances: &[P::State],
     limits: Limits,
 ) -> Result<Trial> {
-    let estimate = |state| match solver.puzzle().why_unsolvable(state) {
-        Some(_) => Ok(None),
-        None => solver.estimate(state).map(|h| Some(h).filter(|&h| h != NO_WAY)),
+    let estimate = |state| -> Result<_> {
+        let h =
+            if solver.is_unsolvable(state, limits)? { NO_WAY } else { solver.estimate(state)? };
+        Ok(Some(h).filter(|&h| h != NO_WAY))
     };
     let estimates = instances.iter().map(estimate).collect::<Result<_>>()?;
     let request = Request { plain: true, ..Request::new(solver.budget(limits)) };

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::statistics::mean_and_error;
 use crate::error::Result;
-use crate::model::{Distribution, Random, Surveyable};
+use crate::model::{Distribution, Random, SetUp, Surveyable};
 use crate::search::{Aim, Budget, Limits, Move, Request};
 use crate::solve::Solver;
 
@@ -64,6 +64,8 @@ fn predict_and_measure<P: Surveyable>(
     seed: u64,
     monitor: &Monitor,
 ) -> Result<Option<Prediction>> {
+    solver.set_up(SetUp::Pruning, monitor)?;
+    solver.set_up(SetUp::Invariants, monitor)?;
     let (puzzle, mut random) = (solver.puzzle(), Random::new(seed));
     let start = solver.is_consistent().then(|| puzzle.random_state(&mut random));
     let Some(mut tree) = start.and_then(|start| BruteForceTree::new(puzzle, start)) else {

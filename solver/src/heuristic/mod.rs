@@ -7,5 +7,5 @@ mod plan;
 mod spec;
 mod vocabulary;
 
-pub(crate) use plan::{MAX_TERMS, Plan};
+pub(crate) use plan::{MAX_TERMS, Plan, family_sizes};
 pub(crate) use vocabulary::{DEFAULT_MEMORY, Offer, Vocabulary};

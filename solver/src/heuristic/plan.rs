@@ -67,6 +67,18 @@ impl<T: Clone + PartialEq> Plan<T> {
     }
 }
 
+/// The sizes at which a spec names the default family, where a bare `pdb` stands for `memory`.
+pub(crate) fn family_sizes(text: &str, memory: Size) -> Vec<Size> {
+    fn within(spec: &Spec<'_>, memory: Size) -> Vec<Size> {
+        match &spec.form {
+            Form::Word(name) => (*name == "pdb").then_some(memory).into_iter().collect(),
+            Form::Table(inside) => inside.parse::<Size>().into_iter().collect(),
+            Form::Call(_, specs) => specs.iter().flat_map(|spec| within(spec, memory)).collect(),
+        }
+    }
+    spec::parse(text).map(|spec| within(&spec, memory)).unwrap_or_default()
+}
+
 struct Resolver<'a, V> {
     vocabulary: &'a V,
     memory: Size,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use patdb_generator::{Size, Store};
+use patdb_generator::{Monitor, Size, Store};
 
 use super::{AnySearcher, Puzzle};
 use crate::error::Result;
@@ -25,7 +25,32 @@ pub(crate) struct Ladder {
     pub depth: Option<u32>,
 }
 
+/// One-off work that can last. A method that needs it does it unasked, and then nothing stops it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SetUp {
+    /// What every search needs.
+    Pruning,
+    /// What [`why_unsolvable`](Puzzle::why_unsolvable) and random states need.
+    Invariants,
+    /// The choice of the tables of `pdb` at this size.
+    Family(Size),
+}
+
 pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
+    /// Whether [`set_up`](Self::set_up) has anything to do.
+    const HAS_SET_UP: bool = false;
+
+    /// Does some one-off work, unless `monitor` stops it. The next call goes on from there.
+    fn set_up(&self, _work: SetUp, _monitor: &Monitor) -> Result<()> {
+        Ok(())
+    }
+
+    /// As much of [`why_unsolvable`](Puzzle::why_unsolvable) as needs no set-up. A state that
+    /// passes it can be searched.
+    fn why_plainly_unsolvable(&self, state: &Self::State) -> Option<String> {
+        self.why_unsolvable(state)
+    }
+
     /// Opens the plan's tables, building those that are missing.
     fn compile(
         self: &Arc<Self>,

@@ -72,6 +72,12 @@ impl Budget<'_> {
         self
     }
 
+    /// The same budget with another time limit, if it has one.
+    pub(crate) fn map_time(mut self, change: impl FnOnce(Duration) -> Duration) -> Self {
+        self.limits.timeout = self.limits.timeout.map(change);
+        self
+    }
+
     /// Holds `work` to the time limit, by giving it a monitor that cancels it when the time is up.
     /// The result is then `None`.
     pub(crate) fn in_time<T>(&self, work: impl FnOnce(&Monitor) -> Result<T>) -> Result<Option<T>> {

@@ -7,12 +7,14 @@ mod escalation;
 mod options;
 mod respell;
 mod scheduler;
+mod set_up;
 mod simple;
 mod solver;
 mod staged;
 
 pub use options::{Options, default_folder};
 pub(crate) use scheduler::{AnswerFn, Scheduler, Share};
+pub(crate) use set_up::Deferred;
 pub(crate) use solver::Solved;
 pub use solver::Solver;
 pub(crate) use staged::Staged;

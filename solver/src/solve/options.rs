@@ -7,8 +7,8 @@ use patdb_generator::internal::usable_memory;
 use patdb_generator::{Size, Store};
 
 use crate::error::{Error, Result};
-use crate::heuristic::{DEFAULT_MEMORY, Plan};
-use crate::model::Searchable;
+use crate::heuristic::{DEFAULT_MEMORY, Plan, family_sizes};
+use crate::model::{Searchable, SetUp};
 
 /// How to set up a [`Solver`](super::Solver) for a built-in puzzle. The default is what
 /// `patdb solve` does with no flags.
@@ -51,6 +51,9 @@ impl Options {
     pub(crate) fn plan<P: Searchable>(&self, puzzle: &P, store: &Store) -> Result<Plan<P::Term>> {
         let spec = self.heuristic.as_deref().unwrap_or("pdb");
         let size = self.memory.unwrap_or(DEFAULT_MEMORY);
+        for size in family_sizes(spec, size) {
+            puzzle.set_up(SetUp::Family(size), store.monitor())?;
+        }
         let mut plan = Plan::resolve(spec, puzzle, size)?;
         for note in Plan::notes(spec, puzzle, size) {
             store.monitor().note(&note);

@@ -11,10 +11,11 @@ use super::Options;
 use super::escalation::{Escalation, LazyPlan};
 use super::options::advice;
 use super::respell::all_spellings;
+use super::set_up::Preparer;
 use super::simple::{BreadthFirst, Custom};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
-use crate::model::{Builtin, Heuristic, Puzzle, Searcher, StandIn};
+use crate::model::{Builtin, Heuristic, Puzzle, Searchable, Searcher, SetUp, StandIn};
 use crate::search::{Aim, Answer, Budget, Limit, Limits, Move, Request, Status};
 
 /// Checking so many bytes of a built table takes about as long as generating a node.
@@ -26,6 +27,7 @@ const BYTES_PER_NODE: u64 = 2048;
 /// threads, and spreads a hard instance over rayon's.
 pub struct Solver<P: Puzzle> {
     puzzle: Arc<P>,
+    preparer: Option<Preparer<P>>,
     escalation: Escalation<P>,
     store: Store,
     memory: Option<Size>,
@@ -91,8 +93,8 @@ impl<P: Builtin> Solver<P> {
         let stand_ins = stand_ins.into_iter().filter(|stand_in| stand_in.allowance > 0);
         let plans = stand_ins.map(|it| lazy(it.plan, Some(it.allowance))).chain([lazy(plan, None)]);
         let (escalation, memory) = (Escalation::new(plans.collect(), advice), options.memory);
-        let puzzle = Arc::clone(puzzle);
-        Ok(Self { puzzle, escalation, store, memory, tables, bytes, is_consistent })
+        let (puzzle, preparer) = (Arc::clone(puzzle), Preparer::if_needed());
+        Ok(Self { puzzle, preparer, escalation, store, memory, tables, bytes, is_consistent })
     }
 }
 
@@ -105,8 +107,16 @@ impl<P: Puzzle> Solver<P> {
     }
 
     /// A solver that uses no heuristic, and keeps its nodes within `memory`.
-    pub(crate) fn breadth_first(puzzle: &Arc<P>, memory: Option<Size>) -> Self {
-        Self { memory, ..Self::without_plan(Arc::clone(puzzle), String::new(), BreadthFirst) }
+    pub(crate) fn breadth_first(puzzle: &Arc<P>, memory: Option<Size>) -> Self
+    where
+        P: Searchable,
+    {
+        let preparer = Preparer::if_needed();
+        Self {
+            preparer,
+            memory,
+            ..Self::without_plan(Arc::clone(puzzle), String::new(), BreadthFirst)
+        }
     }
 
     fn without_plan<S: Searcher<P> + 'static>(
@@ -119,6 +129,7 @@ impl<P: Puzzle> Solver<P> {
         let plan = LazyPlan { spec, open: Box::new(open), allowance: None };
         Self {
             puzzle,
+            preparer: None,
             escalation: Escalation::new(vec![plan], None),
             store: Store::in_memory(),
             memory: None,
@@ -188,15 +199,33 @@ impl<P: Puzzle> Solver<P> {
         state: &P::State,
         request: &Request<'_>,
     ) -> Result<Solved<'_, P::State>> {
-        let (mut answer, spec) = match self.puzzle.why_unsolvable(state) {
-            Some(reason) => (Answer::new(Status::Unsolvable(reason)), self.heuristic()),
-            None => self.escalation.search(state, request, &self.store)?,
+        let mut request = *request;
+        let refusal = match &self.preparer {
+            Some(preparer) => preparer.screen(&self.puzzle, state, &mut request.budget)?,
+            None => self.puzzle.why_unsolvable(state).map(Status::Unsolvable),
+        };
+        let (mut answer, spec) = match refusal {
+            Some(status) => (Answer::new(status), self.heuristic()),
+            None => self.escalation.search(state, &request, &self.store)?,
         };
         if !answer.solutions.is_empty() {
             self.list_all(state, &mut answer, request.budget)?;
         }
         let end = answer.solution().map(|moves| self.replay(state, moves)).transpose()?;
         Ok(Solved { answer, end, spec })
+    }
+
+    pub(crate) fn set_up(&self, work: SetUp, monitor: &Monitor) -> Result<()> {
+        self.preparer.as_ref().map_or(Ok(()), |it| (it.set_up)(&self.puzzle, work, monitor))
+    }
+
+    /// Whether a state is known to be unsolvable. Under a time limit, it waits for no set-up.
+    pub(crate) fn is_unsolvable(&self, state: &P::State, limits: Limits) -> Result<bool> {
+        let budget = self.budget(limits).map_time(|_| Duration::ZERO);
+        Ok(match &self.preparer {
+            Some(preparer) => preparer.why_unsolvable(&self.puzzle, state, budget)?.is_some(),
+            None => self.puzzle.why_unsolvable(state).is_some(),
+        })
     }
 
     /// Adds the solutions that move pruning left out, in the time that the search has left.

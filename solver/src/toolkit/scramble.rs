@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Toolkit, with_puzzle};
 use crate::error::{Error, Result};
-use crate::model::{Builtin, Random};
+use crate::model::{Builtin, Random, SetUp};
 use crate::search::Limits;
 use crate::solve::Solver;
 use crate::survey::{self, Distance};
@@ -65,6 +65,8 @@ impl Toolkit {
         &ScrambleOptions { count, seed, depth, hardest }: &ScrambleOptions,
     ) -> Result<Drawn<P::State>> {
         let (survey, monitor) = (self.survey(None), self.store.monitor().clone());
+        puzzle
+            .set_up(if depth.is_some() { SetUp::Pruning } else { SetUp::Invariants }, &monitor)?;
         if !hardest {
             let distance = || self.distance(puzzle);
             let mut draw = survey::sampler(puzzle, depth, survey, distance)?;

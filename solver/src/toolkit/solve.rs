@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::{Batch, Input, counted, quote};
 use crate::model::{Builtin, Expert, Teachable};
 use crate::search::{Aim, Limits, Move, Request, Status};
-use crate::solve::{Options, Share, Solved, Solver, Staged};
+use crate::solve::{Deferred, Options, Share, Solved, Solver, Staged};
 
 /// A way of solving. It parses from its name on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,6 +91,8 @@ impl Toolkit {
 /// The command for one puzzle.
 pub(super) struct Solve<P: Builtin> {
     solver: Solver<P>,
+    /// The real solver, if `solver` only stands in for it.
+    deferred: Option<Deferred<P>>,
     options: SolveOptions,
 }
 
@@ -111,15 +113,21 @@ impl<P: Builtin> Solve<P> {
                 "this puzzle, with these puzzle options, has no method {name}: use optimal or bfs"
             )));
         }
+        let mut deferred = None;
         // The method for people searches nothing, so it too gets the solver that has no tables.
         let solver = if method == Method::Optimal {
-            let chosen = toolkit.options(options.heuristic.as_deref());
-            Solver::shared(puzzle, &Options { advises: true, ..chosen })?
+            let mut chosen =
+                Options { advises: true, ..toolkit.options(options.heuristic.as_deref()) };
+            if P::HAS_SET_UP && options.heuristic.is_none() && options.limits.timeout.is_some() {
+                deferred = Some(Deferred::new(puzzle, chosen));
+                chosen = toolkit.options(Some("zero"));
+            }
+            Solver::shared(puzzle, &chosen)?
         } else {
             Solver::breadth_first(puzzle, toolkit.memory)
                 .with_monitor(toolkit.store.monitor().clone())
         };
-        Ok(Self { solver, options: options.clone() })
+        Ok(Self { solver, deferred, options: options.clone() })
     }
 
     #[inline]
@@ -149,7 +157,9 @@ impl<P: Builtin> Solve<P> {
             *error = batch.locate(place, error);
         }
         // Stand-ins are used up in the order of the instances.
-        let is_settled = self.options.method != Method::Optimal || self.solver.is_open();
+        let is_open =
+            self.deferred.as_ref().map_or_else(|| self.solver.is_open(), Deferred::is_open);
+        let is_settled = self.options.method != Method::Optimal || is_open;
         let nodes = is_settled.then_some(record.generated.unwrap_or(0));
         Ok((record, nodes))
     }
@@ -175,8 +185,11 @@ impl<P: Builtin> Solve<P> {
         let SolveOptions { all, limits, brief, .. } = self.options;
         let (aim, budget) = (if all { Aim::All } else { Aim::First }, self.solver.budget(limits));
         let request = &share.of(Request { aim, detailed: !brief, ..Request::new(budget) });
-        let (puzzle, Solved { answer, end, spec }) =
-            (self.solver.puzzle(), self.solver.run(start, request)?);
+        let puzzle = self.solver.puzzle();
+        let Solved { answer, end, spec } = match &self.deferred {
+            Some(deferred) => deferred.run(&self.solver, start, request)?,
+            None => self.solver.run(start, request)?,
+        };
         match &answer.status {
             Status::Unsolvable(reason) => {
                 record.refuse_as_unsolvable(reason);

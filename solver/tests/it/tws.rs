@@ -386,3 +386,15 @@ fn a_census_stops_at_the_memory_that_the_system_gives() {
         assert!(String::from_utf8(output.stderr).unwrap().contains("memory"));
     }
 }
+
+#[test]
+fn under_a_time_limit_an_easy_scramble_does_not_wait_for_the_choice_of_tables() {
+    let sandbox = Sandbox::new();
+    let puzzle = sandbox.write("stack.tws", pancakes(30));
+    let solve = |limit: &[&str]| {
+        sandbox.json(&[&["solve", &puzzle, "--state", "9F"], limit].concat(), "").remove(0)
+    };
+    let answers = [solve(&["--timeout", "1e-9"]), solve(&["--timeout", "1000"]), solve(&[])];
+    assert_eq!(column(&answers, "length"), json!([1, 1, 1]));
+    assert_eq!(column(&answers, "heuristic"), json!(["zero", "quick", "quick"]));
+}

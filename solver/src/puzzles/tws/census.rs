@@ -23,6 +23,7 @@ pub(super) fn census(
         ));
     }
     let (monitor, levels_wanted) = (budget.monitor, budget.max_depth() as usize + 1);
+    model.pruning.resume(monitor, || false)?;
     let layout = whole_layout(model, budget.max_depth(), budget.state_memory());
     let mut counts = Vec::new();
     let mut report = |count| {

@@ -43,6 +43,7 @@ pub(super) struct Definition {
     pub(super) moduli: Vec<u8>,
     pub(super) goal: Position,
     pub(super) notation: Notation,
+    /// Sorted.
     pub(super) bans: Vec<Ban>,
 }
 

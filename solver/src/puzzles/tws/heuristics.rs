@@ -6,11 +6,13 @@ use std::sync::{Arc, PoisonError};
 use patdb_generator::{Abstraction, Compressed, Header, Size, Store};
 
 use super::Tws;
+use super::model::Model;
 use super::pattern::Pattern;
 use super::pattern::choice::{Choice, choose, tables_to_cover};
 use super::pattern::split::Split;
 use super::pattern::table::{Lookup, PatternTable, Storage};
 use super::recipe;
+use super::resumable::Resumable;
 use super::search::{TwsSearcher, Workspace, build_cost};
 use crate::error::Result;
 use crate::heuristic::{Offer, Plan, Vocabulary};
@@ -45,19 +47,26 @@ fn abstraction(source: &Arc<PatternTable>, factor: u64) -> Arc<dyn Abstraction> 
     Arc::new(Compressed::new(source, factor).expect("a compressed term is stored as bytes"))
 }
 
+async fn select(model: Arc<Model>, memory: Size) -> Arc<Selection> {
+    let entries = 4.0 * memory.0 as f64;
+    let is_thin = tables_to_cover(&model, entries) > THIN_COVER;
+    let wants_perimeter = is_thin || !model.definition.bans.is_empty();
+    let tables = choose(&model, if wants_perimeter { entries / 2.0 } else { entries }).await;
+    let used: f64 = tables.iter().map(|table| table.split.entries / 4.0).sum();
+    let perimeter = Size(if wants_perimeter { memory.0 - used as u64 } else { 0 });
+    Arc::new(Selection { tables, perimeter })
+}
+
 impl Tws {
-    fn selection(&self, memory: Size) -> Arc<Selection> {
-        let select = || {
-            let (model, entries) = (&self.model, 4.0 * memory.0 as f64);
-            let is_thin = tables_to_cover(model, entries) > THIN_COVER;
-            let wants_perimeter = is_thin || !model.definition.bans.is_empty();
-            let tables = choose(model, if wants_perimeter { entries / 2.0 } else { entries });
-            let used: f64 = tables.iter().map(|table| table.split.entries / 4.0).sum();
-            let perimeter = Size(if wants_perimeter { memory.0 - used as u64 } else { 0 });
-            Arc::new(Selection { tables, perimeter })
-        };
+    /// The choice of `pdb` at this size, which may not have been made yet.
+    pub(super) fn selecting(&self, memory: Size) -> Arc<Resumable<Arc<Selection>>> {
+        let start = || Arc::new(Resumable::new(select(Arc::clone(&self.model), memory)));
         let mut selections = self.selections.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(selections.entry(memory.0).or_insert_with(select))
+        Arc::clone(selections.entry(memory.0).or_insert_with(start))
+    }
+
+    fn selection(&self, memory: Size) -> Arc<Selection> {
+        Arc::clone(self.selecting(memory).get())
     }
 
     fn table(&self, pattern: Pattern, split: Split) -> Term {

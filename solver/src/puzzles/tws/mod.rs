@@ -17,6 +17,7 @@ mod parse;
 mod pattern;
 mod pruning;
 mod recipe;
+mod resumable;
 mod search;
 mod survey;
 #[cfg(test)]
@@ -29,9 +30,10 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex};
 
-use patdb_generator::{Abstraction, Size, Store};
+use patdb_generator::{Abstraction, Monitor, Size, Store};
 
 use definition::{Ban, Definition, Set};
+use group::Invariants;
 use hash::splitmix64;
 use heuristics::{Selection, Term};
 use model::Model;
@@ -43,6 +45,7 @@ use pattern::split::{CostModel, Split};
 use pattern::table::{Lookup, PatternTable, Storage};
 use pattern::{Blocks, Pattern, Track};
 use pruning::{Edge, Pruning};
+use resumable::Resumable;
 pub use transform::Position;
 use transform::{Transform, WILD, add_twists, gcd};
 use vector::vectorised;
@@ -51,7 +54,7 @@ use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::input::{Reader, printable, quote, read_text};
 use crate::model::{
-    AnySearcher, Ladder, Notation, Puzzle, Searchable, Settings, StandIn, Teachable,
+    AnySearcher, Ladder, Notation, Puzzle, Searchable, SetUp, Settings, StandIn, Teachable,
 };
 use crate::search::Move;
 
@@ -87,7 +90,7 @@ pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>
 pub struct Tws {
     model: Arc<Model>,
     /// What `pdb` has chosen, by its size.
-    selections: Mutex<HashMap<u64, Arc<Selection>>>,
+    selections: Mutex<HashMap<u64, Arc<Resumable<Arc<Selection>>>>>,
 }
 
 impl FromStr for Tws {
@@ -237,6 +240,24 @@ impl Notation for Tws {
 }
 
 impl Searchable for Tws {
+    const HAS_SET_UP: bool = true;
+
+    fn set_up(&self, work: SetUp, monitor: &Monitor) -> Result<()> {
+        match work {
+            SetUp::Pruning => self.model.pruning.resume(monitor, || false)?,
+            SetUp::Invariants => self.model.invariants().resume(monitor)?,
+            SetUp::Family(memory) => {
+                self.model.invariants().states(monitor)?;
+                self.selecting(memory).resume(monitor, || false)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn why_plainly_unsolvable(&self, state: &Position) -> Option<String> {
+        Invariants::check_plainly(&self.model, state).err()
+    }
+
     fn compile(self: &Arc<Self>, plan: &Plan<Term>, store: &Store) -> Result<AnySearcher<Self>> {
         Ok(Box::new(self.open_plan(plan, store)?))
     }

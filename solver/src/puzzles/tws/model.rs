@@ -1,22 +1,25 @@
 //! A definition together with the options that it is used with.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+use patdb_generator::Monitor;
 
 use super::group::{Invariants, Orbit, orbits};
 use super::pattern::split::{members, size_bound};
+use super::resumable::Resumable;
 use super::{Definition, MoveSet, Pattern, Position, Pruning, Set, WILD};
 
 #[derive(Debug)]
 pub(crate) struct Model {
     /// The puzzle's name, which tables' headers show to people.
     pub(super) name: String,
-    pub(super) definition: Definition,
-    pub(super) moves: MoveSet,
+    pub(super) definition: Arc<Definition>,
+    pub(super) moves: Arc<MoveSet>,
     /// What has to be solved: everything, unless `--only` says less.
     pub(super) target: Pattern,
     pub(super) orbits: Vec<Orbit>,
     invariants: OnceLock<Invariants>,
-    pruning: OnceLock<Pruning>,
+    pub(super) pruning: Resumable<Pruning>,
 }
 
 impl Model {
@@ -27,8 +30,10 @@ impl Model {
         target: Pattern,
     ) -> Self {
         let orbits = orbits(&definition, &moves);
-        let (invariants, pruning) = (OnceLock::new(), OnceLock::new());
-        Self { name, definition, moves, target, orbits, invariants, pruning }
+        let (definition, moves) = (Arc::new(definition), Arc::new(moves));
+        let shared = (Arc::clone(&definition), Arc::clone(&moves));
+        let pruning = Resumable::new(async move { Pruning::new(&shared.0, &shared.1).await });
+        Self { name, definition, moves, target, orbits, invariants: OnceLock::new(), pruning }
     }
 
     pub(super) fn invariants(&self) -> &Invariants {
@@ -36,15 +41,13 @@ impl Model {
     }
 
     pub(super) fn pruning(&self) -> &Pruning {
-        self.pruning.get_or_init(|| Pruning::new(&self.definition, &self.moves))
+        self.pruning.get()
     }
 
     /// An upper bound on the number of states that the target tells apart. It may be infinite.
     pub(super) fn states_at_most(&self) -> f64 {
-        match self.invariants().state_factors() {
-            Some(factors) => factors.map(|factor| factor as f64).product(),
-            None => size_bound(self, &members(self, &self.target)),
-        }
+        let known = self.invariants().states(&Monitor::default()).ok().flatten();
+        known.unwrap_or_else(|| size_bound(self, &members(self, &self.target)))
     }
 
     pub(super) fn set(&self, orbit: usize) -> &Set {

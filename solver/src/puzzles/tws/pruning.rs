@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 
+use super::resumable::Pace;
 use super::{Definition, Metric, MoveSet};
 
 /// Beyond this many edges the automaton forgets all but the last move, and so prunes less.
@@ -43,7 +44,7 @@ impl Pruning {
 
     /// A slot that an `Illegal` rule names is *guarded*. A sequence is pruned in favour of another
     /// only if the other is sure to be legal whenever it is, given a legal start.
-    pub(super) fn new(definition: &Definition, set: &MoveSet) -> Self {
+    pub(super) async fn new(definition: &Definition, set: &MoveSet) -> Self {
         let mut guarded: Vec<usize> = definition.bans.iter().map(|ban| ban.slot).collect();
         guarded.dedup();
         let families = &set.families;
@@ -57,9 +58,11 @@ impl Pruning {
                 && guards[a].iter().all(|&slot| !families[b].generator.touches(slot))
                 && families[a].generator.commutes_with(&families[b].generator, &definition.moduli)
         };
-        let all = || 0..families.len();
-        let commuting: Vec<Vec<usize>> =
-            all().map(|a| all().filter(|&b| swaps(a, b)).collect()).collect();
+        let (mut commuting, mut pace) = (Vec::<Vec<usize>>::new(), Pace::default());
+        for a in 0..families.len() {
+            pace.spend(families.len() * definition.moduli.len()).await;
+            commuting.push((0..families.len()).filter(|&b| swaps(a, b)).collect());
+        }
         let longest_runs: Vec<usize> = (set.moves.iter())
             .map(|turn| match families[turn.family].order {
                 order if set.metric == Metric::Half || order <= 3 => 1,
@@ -71,7 +74,10 @@ impl Pruning {
             })
             .collect();
         let build = |remember| Self::build(set, &commuting, &longest_runs, remember);
-        let edges = build(true).or_else(|| build(false)).expect("the forgetful one has few states");
+        let edges = match build(true).await {
+            Some(edges) => edges,
+            None => build(false).await.expect("the forgetful one has few states"),
+        };
         let pairs_after = |first: &Edge| {
             let last = set.moves[usize::from(first.turn)].family;
             // From an illegal start, only one order of two guarded moves may be legal.
@@ -87,7 +93,7 @@ impl Pruning {
         Self { pairs: edges[usize::from(Self::START)].iter().map(pairs_after).collect(), edges }
     }
 
-    fn build(
+    async fn build(
         set: &MoveSet,
         commuting: &[Vec<usize>],
         longest_runs: &[usize],
@@ -95,8 +101,9 @@ impl Pruning {
     ) -> Option<Vec<Vec<Edge>>> {
         let mut histories = vec![History::default()];
         let mut numbers = HashMap::new();
-        let mut edges: Vec<Vec<Edge>> = Vec::new();
+        let (mut edges, mut pace) = (Vec::<Vec<Edge>>::new(), Pace::default());
         while let Some(history) = histories.get(edges.len()).cloned() {
+            pace.spend(set.moves.len() * set.families.len()).await;
             if remember && edges.len() * set.moves.len() > MAX_EDGES {
                 return None;
             }

@@ -3,8 +3,6 @@
 //! The slots of all sets are numbered in one run. Both types are indexed by slot, and a transform
 //! names the slot that each piece *comes from*. `a.then(b)` is `a` first, then `b`.
 
-use crate::model::is_odd;
-
 /// The twist of a piece that has no orientation. Real twists are below 127.
 pub(super) const WILD: u8 = u8::MAX;
 
@@ -124,9 +122,18 @@ impl Transform {
         Some(order)
     }
 
-    /// Whether the permutation of `slots`, which must map onto themselves, is odd.
+    /// Whether the permutation of `slots` is odd. They must lie in one set, and map onto themselves.
     pub(super) fn is_odd_on(&self, slots: &[usize]) -> bool {
-        is_odd(slots, |slot| self.from[slot])
+        // A set's slots are at most 255 in a row, so their low bytes differ.
+        let (mut visited, mut cycles) = ([false; 256], 0);
+        for &start in slots {
+            cycles += usize::from(!visited[start % 256]);
+            let mut slot = start;
+            while !std::mem::replace(&mut visited[slot % 256], true) {
+                slot = self.source(slot);
+            }
+        }
+        (slots.len() - cycles) % 2 == 1
     }
 }
 

@@ -6,6 +6,7 @@
 //! values?", and counts the combinations of values that occur.
 
 use super::super::hash::splitmix64;
+use super::super::resumable::{Pace, finish};
 use super::super::transform::{Transform, add_twists};
 use super::ProductReplacement;
 
@@ -60,6 +61,16 @@ impl Chain {
         moduli: &[u8],
         base: &[BasePoint],
     ) -> Self {
+        finish(Self::build(generators, moduli, base, |_| {}))
+    }
+
+    /// `on_growth` is told the [`order`](Self::order) so far, which only rises.
+    pub(in super::super) async fn build(
+        generators: &[Transform],
+        moduli: &[u8],
+        base: &[BasePoint],
+        on_growth: impl Fn(f64),
+    ) -> Self {
         let identity = Transform::identity(moduli.len());
         let level = |&point: &BasePoint| {
             let count = match point {
@@ -76,14 +87,16 @@ impl Chain {
             counter += 1;
             splitmix64(counter) as usize % bound
         });
-        let mut strong = Vec::new();
+        let (mut strong, mut pace) = (Vec::new(), Pace::default());
         for generator in generators {
-            chain.extend(generator.clone(), &mut strong);
+            chain.extend(generator.clone(), &mut strong, &mut pace).await;
+            on_growth(chain.order());
         }
         let mut redundant = 0;
         while redundant < REDUNDANT_DRAWS {
-            redundant =
-                if chain.extend(sampler.draw().clone(), &mut strong) { 0 } else { redundant + 1 };
+            let is_new = chain.extend(sampler.draw().clone(), &mut strong, &mut pace).await;
+            redundant = if is_new { 0 } else { redundant + 1 };
+            on_growth(chain.order());
         }
         chain
     }
@@ -97,6 +110,11 @@ impl Chain {
     /// The sizes of the basic orbits. Their product is the number of combinations of values.
     pub(in super::super) fn factors(&self) -> impl Iterator<Item = usize> {
         self.levels.iter().map(|level| level.orbit.len())
+    }
+
+    /// The number of combinations of values. It may be infinite.
+    pub(in super::super) fn order(&self) -> f64 {
+        self.factors().map(|factor| factor as f64).product()
     }
 
     /// The inverse of an element whose values for the base are uniformly random.
@@ -131,11 +149,20 @@ impl Chain {
     }
 
     /// Extends the chain by an element of the group, and says whether it had to.
-    fn extend(&mut self, mut element: Transform, strong: &mut Vec<Generator>) -> bool {
+    async fn extend(
+        &mut self,
+        mut element: Transform,
+        strong: &mut Vec<Generator>,
+        pace: &mut Pace,
+    ) -> bool {
+        pace.spend(self.levels.len() * self.moduli.len()).await;
         let Some(level) = self.sift(&mut element) else { return false };
         strong.push(Generator { level, backward: element.inverse(&self.moduli), forward: element });
         for index in 0..=level {
+            let old = self.levels[index].orbit.len();
             self.close(index, strong);
+            let new = self.levels[index].orbit.len() - old;
+            pace.spend(old + new * (self.moduli.len() + strong.len())).await;
         }
         true
     }

@@ -5,14 +5,23 @@
 //! has no twin. Where that is not everything, an orbit's twist sum or parity is added, as the twist
 //! of an extra slot.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use patdb_generator::{Error, Monitor};
+
 use super::super::model::Model;
 use super::super::pattern::Look;
+use super::super::resumable::Resumable;
 use super::super::transform::{Position, Transform};
 use super::{BasePoint, Chain, Orbit};
 
 /// The most of the puzzle's slots that the chain takes, which bounds the cost of building it. An
 /// orbit that does not fit contributes only its twist sum and its parity.
 const MAX_SLOTS: usize = 400;
+/// Beyond so many states, their exact number changes no choice of tables. The chain shows that there
+/// are so many long before it is finished.
+const VAST: f64 = 1e100;
 
 /// Where one of the chain's slots gets its values.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +38,9 @@ pub(in super::super) struct Invariants {
     origins: Vec<Origin>,
     /// For each of the puzzle's slots that the chain has, its number there.
     numbers: Vec<u16>,
-    chain: Chain,
+    chain: Resumable<Chain>,
+    /// Whether the chain so far has [`VAST`] states.
+    is_vast: Arc<AtomicBool>,
     is_complete: bool,
 }
 
@@ -82,9 +93,24 @@ impl Invariants {
         };
         let reduce = |turn| reduce(model, &origins, &numbers, turn);
         let generators: Vec<_> = model.moves.generators().map(reduce).collect();
-        let chain =
-            Chain::new(&generators, &origins.iter().map(modulus).collect::<Vec<_>>(), &base);
-        Self { origins, numbers, chain, is_complete }
+        let moduli: Vec<_> = origins.iter().map(modulus).collect();
+        let is_vast = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_vast);
+        let on_growth = move |order: f64| flag.store(order >= VAST, Relaxed);
+        let chain = async move { Chain::build(&generators, &moduli, &base, on_growth).await };
+        Self { origins, numbers, chain: Resumable::new(chain), is_vast, is_complete }
+    }
+
+    /// Goes on with the chain, until it is finished or `monitor` stops it.
+    pub(in super::super) fn resume(&self, monitor: &Monitor) -> Result<(), Error> {
+        self.chain.resume(monitor, || false)
+    }
+
+    /// The number of positions that can be solved, if it is known and not [`VAST`].
+    pub(in super::super) fn states(&self, monitor: &Monitor) -> Result<Option<f64>, Error> {
+        let is_unknown = || !self.is_complete || self.is_vast.load(Relaxed);
+        self.chain.resume(monitor, is_unknown)?;
+        Ok((!is_unknown()).then(|| self.chain.get().order()).filter(|&states| states < VAST))
     }
 
     /// Whether every position that passes [`check`](Self::check) can be solved.
@@ -94,13 +120,13 @@ impl Invariants {
 
     /// Factors whose product is the number of positions that can be solved, if it is known.
     pub(in super::super) fn state_factors(&self) -> Option<impl Iterator<Item = usize>> {
-        self.is_complete.then(|| self.chain.factors())
+        self.is_complete.then(|| self.chain.get().factors())
     }
 
     /// A move that takes the goal to a uniformly random position, if the target is the whole
     /// puzzle and the chain [is complete](Self::is_complete).
     pub(in super::super) fn random_scramble(&self, below: impl FnMut(usize) -> usize) -> Transform {
-        let reduced = self.chain.random_inverse(below);
+        let reduced = self.chain.get().random_inverse(below);
         let mut scramble = Transform::identity(self.numbers.len());
         for (number, &origin) in self.origins.iter().enumerate() {
             if let (Origin::Slot(slot), Origin::Slot(source)) =
@@ -115,13 +141,21 @@ impl Invariants {
 
     /// The reason why `position` cannot be solved, if one is known.
     pub(in super::super) fn check(&self, model: &Model, position: &Position) -> Result<(), String> {
-        model.check_shape(position)?;
-        model.orbits.iter().try_for_each(|orbit| check_pieces(model, orbit, position))?;
-        let solution = solution(model, position);
-        if self.chain.admits(reduce(model, &self.origins, &self.numbers, &solution)) {
+        let solution = solution(model, position)?;
+        if self.chain.get().admits(reduce(model, &self.origins, &self.numbers, &solution)) {
             return Ok(());
         }
-        Err(explain(model, &solution))
+        let general =
+            "no product of the moves gives this arrangement (by the Schreier-Sims method)";
+        Err(explain(model, &solution).unwrap_or_else(|| general.to_owned()))
+    }
+
+    /// As much of [`check`](Self::check) as needs no chain.
+    pub(in super::super) fn check_plainly(
+        model: &Model,
+        position: &Position,
+    ) -> Result<(), String> {
+        explain(model, &solution(model, position)?).map_or(Ok(()), Err)
     }
 }
 
@@ -165,8 +199,10 @@ fn check_pieces(model: &Model, orbit: &Orbit, position: &Position) -> Result<(),
     Ok(())
 }
 
-/// A transform that keeps the orbits and solves `position`, which has passed [`check_pieces`].
-fn solution(model: &Model, position: &Position) -> Transform {
+/// A transform that keeps the orbits and solves `position`, or the reason why there is none.
+fn solution(model: &Model, position: &Position) -> Result<Transform, String> {
+    model.check_shape(position)?;
+    model.orbits.iter().try_for_each(|orbit| check_pieces(model, orbit, position))?;
     let mut solution = Transform::identity(position.labels.len());
     for orbit in &model.orbits {
         let mut unused: Vec<_> =
@@ -180,26 +216,26 @@ fn solution(model: &Model, position: &Position) -> Transform {
                 (want.twist.unwrap_or(0) + orbit.modulus - look.twist.unwrap_or(0)) % orbit.modulus;
         }
     }
-    solution
+    Ok(solution)
 }
 
-/// The simplest reason why the moves do not generate `solution`.
-fn explain(model: &Model, solution: &Transform) -> String {
+/// A twist sum or a parity that shows why the moves do not generate `solution`, if there is one.
+fn explain(model: &Model, solution: &Transform) -> Option<String> {
     let mut distinct = Vec::new();
     for orbit in &model.orbits {
         let looks = looks(model, orbit, &model.definition.goal);
         let name = &model.definition.sets[orbit.set].name;
         let excess = (orbit.modulus - orbit.twist_sum(&solution.twists)) % orbit.modulus;
         if orbit.keeps_twist_sum && excess != 0 && looks.iter().all(|look| look.twist.is_some()) {
-            return format!(
+            return Some(format!(
                 "the orientations of {name} are off by {excess} in sum (modulo {}), and no move \
                  changes that sum",
                 orbit.modulus
-            );
+            ));
         }
         if !looks.iter().any(|&look| has_twin(&looks, look)) {
             if orbit.is_even && solution.is_odd_on(&orbit.slots) {
-                return format!("{name} has odd permutation parity, and no move changes it");
+                return Some(format!("{name} has odd permutation parity, and no move changes it"));
             }
             distinct.push((name, &orbit.slots));
         }
@@ -212,11 +248,11 @@ fn explain(model: &Model, solution: &Transform) -> String {
     for a in (0..found.len()).filter(|&a| found[a]) {
         let is_tied = |&b: &usize| !found[b] && moves.iter().all(|odd| odd[a] == odd[b]);
         if let Some(b) = (0..found.len()).find(is_tied) {
-            return format!(
+            return Some(format!(
                 "{} and {} differ in permutation parity, and every move changes both or neither",
                 distinct[a].0, distinct[b].0
-            );
+            ));
         }
     }
-    "no product of the moves gives this arrangement (by the Schreier-Sims method)".to_owned()
+    None
 }

@@ -5,6 +5,7 @@
 //! Of those candidates the one whose first levels promise the greatest distances wins.
 
 use super::super::model::Model;
+use super::super::resumable::Pace;
 use super::coordinate::unframed;
 use super::split::{Member, Split, by_orbit, members, size_bound};
 use super::{Pattern, Track};
@@ -31,7 +32,7 @@ pub(in super::super) fn tables_to_cover(model: &Model, entries: f64) -> f64 {
 }
 
 /// Patterns with at most `entries` entries between them, the strongest first.
-pub(in super::super) fn choose(model: &Model, entries: f64) -> Vec<Choice> {
+pub(in super::super) async fn choose(model: &Model, entries: f64) -> Vec<Choice> {
     let sample = (entries / 4096.0).clamp(1e3, 1e5) as usize;
     if model.states_at_most() <= entries
         && let Ok(split) = Split::best(model, &model.target)
@@ -42,21 +43,23 @@ pub(in super::super) fn choose(model: &Model, entries: f64) -> Vec<Choice> {
         return vec![Choice { pattern, split, score, candidates: 1 }];
     }
     let count = (tables_to_cover(model, entries).ceil() as usize).clamp(2, MAX_TABLES);
-    let mut chooser = Chooser::new(model);
+    let (mut chooser, mut pace) = (Chooser::new(model), Pace::default());
     let (mut chosen, mut left) = (Vec::<Choice>::new(), entries);
     for remaining in (1..=count).rev() {
         // A table may take up to about twice an even share of what is left. Patterns' sizes come in
         // large steps, so most fall well short of their allowance.
-        let mut candidates = chooser.candidates(left * 2.0 / (remaining + 1) as f64);
+        let mut candidates =
+            chooser.candidates(left * 2.0 / (remaining + 1) as f64, &mut pace).await;
         candidates.retain(|(new, _)| {
             !chosen.iter().any(|old| new.and(&old.pattern).tracks == new.tracks)
         });
-        let count = candidates.len();
-        let judge = |(pattern, split)| {
+        let (count, mut judged) = (candidates.len(), Vec::new());
+        for (pattern, split) in candidates {
+            pace.spend(64 * sample + model.moves.moves.len() * model.definition.moduli.len()).await;
             let score = score(model, &pattern, sample);
-            Choice { pattern, split, score, candidates: count }
-        };
-        let best = candidates.into_iter().map(judge).max_by(|a, b| a.score.total_cmp(&b.score));
+            judged.push(Choice { pattern, split, score, candidates: count });
+        }
+        let best = judged.into_iter().max_by(|a, b| a.score.total_cmp(&b.score));
         let Some(best) = best else { break };
         left -= best.split.entries;
         chooser.covered = chooser.covered.or(&best.pattern);
@@ -102,13 +105,14 @@ impl<'a> Chooser<'a> {
     fn movers(&self, unit: &Member) -> u128 {
         let goal = &self.model.definition.goal;
         let slots = &self.model.orbits[unit.orbit].slots;
-        let homes = || slots.iter().filter(|&&slot| unit.labels.contains(&goal.labels[slot]));
+        let is_home = |slot: &&usize| unit.labels.contains(&goal.labels[**slot]);
+        let homes: Vec<_> = slots.iter().filter(is_home).collect();
         let families = self.model.moves.generators().enumerate();
-        let movers = families.filter(|(_, turn)| homes().any(|&slot| turn.touches(slot)));
+        let movers = families.filter(|(_, turn)| homes.iter().any(|&&slot| turn.touches(slot)));
         movers.fold(0, |mask, (family, _)| mask | 1 << (family % 128))
     }
 
-    fn candidates(&self, entries: f64) -> Vec<(Pattern, Split)> {
+    async fn candidates(&self, entries: f64, pace: &mut Pace) -> Vec<(Pattern, Split)> {
         let novelty = |orbit: &[Member]| {
             let fresh: Vec<_> = orbit.iter().filter(|u| !self.is_covered(u)).cloned().collect();
             size_bound(self.model, &fresh)
@@ -123,13 +127,8 @@ impl<'a> Chooser<'a> {
             let is_twisted = order[0].iter().any(|unit| unit.is_twisted);
             let tracks = [Track::Both, Track::Place, Track::Twist];
             for &track in &tracks[..if is_twisted { 3 } else { 1 }] {
-                let grown = self.grow(&order, track, entries);
-                let fitting = grown.into_iter().rev().find_map(|pattern| {
-                    let split = Split::best(self.model, &pattern).ok()?;
-                    let most_move_entries = (entries / 16.0).clamp(2e4, MOST_MOVE_ENTRIES);
-                    (split.entries <= entries && split.move_entries <= most_move_entries)
-                        .then_some((pattern, split))
-                });
+                let grown = self.grow(&order, track, entries, pace).await;
+                let fitting = self.largest_fitting(grown, entries, pace).await;
                 let is_new = |(new, _): &(Pattern, _)| candidates.iter().all(|(old, _)| old != new);
                 candidates.extend(fitting.filter(is_new));
             }
@@ -137,8 +136,39 @@ impl<'a> Chooser<'a> {
         candidates
     }
 
+    /// The last of `grown` whose table and move tables are small enough.
+    async fn largest_fitting(
+        &self,
+        mut grown: Vec<Pattern>,
+        entries: f64,
+        pace: &mut Pace,
+    ) -> Option<(Pattern, Split)> {
+        let most_move_entries = (entries / 16.0).clamp(2e4, MOST_MOVE_ENTRIES);
+        while let Some(pattern) = grown.pop() {
+            pace.spend(self.steps_per_pattern()).await;
+            if let Ok(split) = Split::best(self.model, &pattern)
+                && split.entries <= entries
+                && split.move_entries <= most_move_entries
+            {
+                return Some((pattern, split));
+            }
+        }
+        None
+    }
+
+    /// About the work of finding a pattern's members and pricing them.
+    fn steps_per_pattern(&self) -> usize {
+        256 * self.model.definition.moduli.len()
+    }
+
     /// Ever larger patterns of at most `entries` states that take `track` of the orbits in turn.
-    fn grow(&self, orbits: &[&[Member]], track: Track, entries: f64) -> Vec<Pattern> {
+    async fn grow(
+        &self,
+        orbits: &[&[Member]],
+        track: Track,
+        entries: f64,
+        pace: &mut Pace,
+    ) -> Vec<Pattern> {
         let mut grown: Vec<Pattern> = Vec::new();
         let mut add = |part: Pattern| {
             let larger = grown.last().map_or_else(|| part.clone(), |last| last.or(&part));
@@ -159,6 +189,7 @@ impl<'a> Chooser<'a> {
             while let Some(best) = (0..rest.len()).min_by_key(|&at| {
                 (self.is_covered(rest[at].0), (rest[at].1 & !moved_by).count_ones())
             }) {
+                pace.spend(self.steps_per_pattern()).await;
                 let (unit, movers) = rest.remove(best);
                 let wanted = if track == Track::Twist { Track::Place } else { track };
                 if !add(self.part(unit, wanted)) {

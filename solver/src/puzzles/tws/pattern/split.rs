@@ -357,7 +357,6 @@ impl<'a> Planner<'a> {
             return 1.0;
         }
         let generators: Vec<Transform> = self.model.moves.generators().cloned().collect();
-        let chain = Chain::new(&generators, &self.model.definition.moduli, &base);
-        chain.factors().map(|factor| factor as f64).product()
+        Chain::new(&generators, &self.model.definition.moduli, &base).order()
     }
 }

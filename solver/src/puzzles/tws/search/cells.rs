@@ -95,7 +95,7 @@ fn differences(moves: &[Vec<Shift>], weights: &[u64]) -> (Vec<(usize, u32)>, Vec
 impl Cells {
     pub(crate) fn new(model: &Model) -> Self {
         let definition = &model.definition;
-        let is_banned = |slot| definition.bans.iter().any(|ban| ban.slot == slot);
+        let is_banned = |slot| definition.bans.binary_search_by_key(&slot, |ban| ban.slot).is_ok();
         let (mut slots, mut wrap, mut codes) = (Vec::new(), Vec::new(), Vec::new());
         let mut numbers = vec![0; definition.moduli.len()];
         for set in &definition.sets {

@@ -15,6 +15,7 @@ use super::tree::PlainTree;
 use crate::error::{Error, Result};
 use crate::model::{AnySearcher, Distribution, Searcher};
 use crate::puzzles::tws::pattern::choice::choose;
+use crate::puzzles::tws::resumable::finish;
 use crate::puzzles::tws::{Lookup, Model, PatternTable, Position, Split, Storage, Tws};
 use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
 
@@ -108,7 +109,7 @@ impl TwsSearcher {
     fn add_tier(&mut self) -> Result<()> {
         let Shared { model, tables, store, .. } = &*self.shared;
         self.tables.clone_from(tables);
-        for choice in choose(model, TIERS[self.tiers]) {
+        for choice in finish(choose(model, TIERS[self.tiers])) {
             let source = PatternTable::new(model, choice.pattern, choice.split, Storage::Residues);
             if source.layout().is_ok() {
                 self.tables.push(Lookup::new(&source, store.transient_table(&*source)?, 1)?);

@@ -3,6 +3,7 @@
 mod format;
 mod pieces;
 mod properties;
+mod set_up;
 mod tables;
 
 use patdb_generator::{Size, Store};
