@@ -32,7 +32,6 @@ pub(super) struct Lines<R> {
     /// mark would keep a pipe's first line waiting if that is shorter than three bytes.
     decoder: Decoder,
     chunk: Vec<u8>,
-    last_read: usize,
     text: String,
     /// How many bytes came before `text`.
     passed: usize,
@@ -52,7 +51,6 @@ impl<R: Read> Lines<R> {
             name: printable(name).into_owned(),
             decoder: UTF_8.new_decoder(),
             chunk: vec![0; READ_SIZE],
-            last_read: 0,
             text: String::new(),
             passed: 0,
             start: 0,
@@ -95,12 +93,6 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// Whether the writer stopped of its own accord at the end of a line, and not because a buffer
-    /// was full.
-    pub(super) fn is_drained(&self) -> bool {
-        self.start == self.text.len() && !self.last_read.is_multiple_of(512)
-    }
-
     /// Waits for one more read.
     pub(super) fn refill(&mut self) -> Result<()> {
         self.text.drain(..self.start);
@@ -112,7 +104,7 @@ impl<R: Read> Lines<R> {
                 result => break result.map_err(Error::io(format!("read {}", self.name)))?,
             }
         };
-        (self.at_end, self.last_read) = (count == 0, count);
+        self.at_end = count == 0;
         self.text.reserve(self.decoder.max_utf8_buffer_length(count).unwrap_or_default());
         let _ = self.decoder.decode_to_string(&self.chunk[..count], &mut self.text, self.at_end);
         self.refuse_binary()

@@ -1,24 +1,31 @@
 //! The one forgiving reader. It knows no puzzle.
 //!
-//! `lines` decodes a stream, `instances` takes out comments, titles, `columns` and `json`, and the puzzle's
-//! [`Reader`] makes states of the rest. `grid` is that reader for every board of numbers.
+//! Reading has two steps. A `container` (plain lines, a table or JSON) takes the `lines` of a stream
+//! apart into labels, states and what else the file says. Then the puzzle's [`Reader`] makes a state
+//! of each state's text. Between the two, `intake` holds every instance to the file's `premises`:
+//! its goal, event, size and count.
+//!
+//! Two readers of states are shared: `grid` for every board of numbers, and `moves` for every
+//! puzzle that is written in moves.
 
-mod cells;
-mod columns;
+mod container;
 mod grid;
 mod instances;
-mod json;
+mod intake;
 mod lines;
+pub(crate) mod moves;
+mod premises;
 mod reader;
+mod record;
+mod role;
 mod source;
 mod text;
 
-pub(crate) use columns::Column;
 pub(crate) use grid::{Grid, GridReader};
 pub(crate) use instances::Instances;
 pub use lines::lines;
 pub(crate) use lines::read_text;
-pub(crate) use reader::{Found, Instance, Reader};
+pub(crate) use reader::{Column, Entry, Found, Instance, Look, Profile, Progress, Reader};
 pub(crate) use source::Batch;
 pub use source::Input;
 pub use text::{counted, is_space, printable, quote};

@@ -16,6 +16,7 @@ pub struct Input {
     sources: Vec<Source>,
     /// The index of the first instance to take, and the step to the next.
     shard: (u64, u64),
+    column: Option<String>,
 }
 
 enum Source {
@@ -41,7 +42,13 @@ impl Input {
     }
 
     fn new(sources: Vec<Source>) -> Self {
-        Self { sources, shard: (1, 1) }
+        Self { sources, shard: (1, 1), column: None }
+    }
+
+    /// Takes each state from the column or JSON field of this name, in any case. A run of columns
+    /// such as `t0`, `t1`, … is named by its prefix. Input that has no such column is refused.
+    pub fn column(self, name: impl Into<String>) -> Self {
+        Self { column: Some(name.into()), ..self }
     }
 
     /// Takes only every `count`th instance, from the `first` on. Each keeps its index.
@@ -63,10 +70,12 @@ impl Input {
         most: usize,
         monitor: Monitor,
     ) -> impl Iterator<Item = Result<Batch<S>>> + Send {
-        let (Self { sources, shard: (first, step) }, mut next_index) = (self, 1);
+        let (Self { sources, shard: (first, step), column }, mut next_index) = (self, 1);
         let reads_ahead =
             rayon::current_num_threads() > 1 && !matches!(sources[..], [Source::State(_)]);
-        let readings = sources.into_iter().flat_map(move |source| source.read(new_reader(), most));
+        let readings = sources
+            .into_iter()
+            .flat_map(move |source| source.read(new_reader(), column.as_deref(), most));
         let readings: Readings<S> = Box::new(readings);
         let readings =
             iter::once_with(move || if reads_ahead { read_ahead(readings) } else { readings });
@@ -98,13 +107,21 @@ impl fmt::Debug for Input {
 type Readings<S> = Box<dyn Iterator<Item = Result<(Option<String>, Found<S>)>> + Send>;
 
 impl Source {
-    fn read<S: Send + 'static>(self, mut reader: Box<dyn Reader<S>>, most: usize) -> Readings<S> {
-        let mut opened = Some(match self {
+    fn read<S: Send + 'static>(
+        self,
+        mut reader: Box<dyn Reader<S>>,
+        column: Option<&str>,
+        most: usize,
+    ) -> Readings<S> {
+        let opened = match self {
             Self::File(path) if path.as_os_str() == "-" => {
                 Ok(Instances::from_standard_input(reader))
             }
             Self::File(path) => Instances::from_file(&path, reader),
             Self::Stream(name, bytes) => Ok(Instances::from_stream(bytes, &name, reader)),
+            Self::State(_) if column.is_some() => {
+                Err(Error::invalid("--column names a column of a file, and --state has none"))
+            }
             Self::State(text) => {
                 let mut found = reader.text(&text, Column::State);
                 let mut only =
@@ -112,7 +129,8 @@ impl Source {
                 only.push(1, found.into_only());
                 return Box::new(iter::once(Ok((None, only))));
             }
-        });
+        };
+        let mut opened = Some(opened.map(|file| file.with_column(column)));
         // After an error or the end, the file is not put back.
         let mut next = move || {
             let Some(mut file) = opened.take().transpose()? else { return Ok(None) };

@@ -7,9 +7,25 @@ pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}')
 }
 
-/// Whatever may stand between the items of a list: spaces, punctuation, brackets and quotes.
+/// Whatever may stand between the items of a list: spaces, punctuation, brackets, quotes and the
+/// lines of a drawn box.
 pub(crate) fn is_separator(c: char) -> bool {
-    is_space(c) || ",;|/()[]{}\"'“”‘’„«»，；、（）".contains(c)
+    match c {
+        ',' | ';' | '|' | '/' | '(' | ')' | '[' | ']' | '{' | '}' | '"' | '\'' => true,
+        _ if c.is_ascii() => is_space(c),
+        _ => is_space(c) || is_border(c) || "“”‘’„«»，；、（）".contains(c),
+    }
+}
+
+/// A character that boxes are drawn with.
+pub(super) fn is_border(c: char) -> bool {
+    matches!(c, '\u{2500}'..='\u{257f}' | '¦' | '‖' | '｜')
+}
+
+/// The value of a text that is nothing but a small whole number.
+pub(super) fn small_number(text: &str) -> Option<usize> {
+    let is_small = text.len() <= 7 && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_small.then(|| text.parse().ok())?
 }
 
 /// The items of a list.

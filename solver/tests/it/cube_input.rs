@@ -28,11 +28,18 @@ fn every_move_turns_the_stickers_of_an_independent_model() {
 }
 
 #[test]
-fn each_known_scramble_gives_its_facelets() {
-    let Some(cases) = cases() else { return };
+#[ignore = "needs PATDB_CASES"]
+fn cases_each_known_scramble_gives_its_facelets() {
+    let cases = cases().expect("PATDB_CASES names the folder of cases");
     for row in tsv_rows(&cases.join("cube/optimal.tsv")) {
         assert_eq!(row[2].parse::<patdb::HeldCube>().unwrap().to_string(), row[0]);
     }
+}
+
+#[test]
+fn an_algorithm_is_the_solution_of_its_state() {
+    let answers = Sandbox::new().json(&BFS, "PLL,Alg\nJb,R' D F2\n");
+    assert_eq!((&answers[0]["name"], &answers[0]["solution"]), (&json!("Jb"), &json!("R' D F2")));
 }
 
 #[test]
@@ -93,15 +100,21 @@ fn input_past_the_limits_is_refused_and_the_rest_is_read() {
 }
 
 #[test]
-fn three_bare_moves_on_a_pipe_are_answered_before_the_next_line() {
+fn a_pipe_is_answered_line_by_line() {
     let sandbox = Sandbox::new();
     let mut child = sandbox.command(&BFS).spawn().unwrap();
-    let (mut input, mut answer) = (child.stdin.take().unwrap(), String::new());
-    input.write_all(b"R U F\n").unwrap();
-    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();
-    assert_eq!(answer, "F' U' R' (3 moves)\n");
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let json = r#"{"scramble": "R U F"}"#;
+    for line in ["R", "R U", "R U F2", "R U F D", "a: R U'", "[R, U]", SOLVED, json, "R Q", "oops"]
+    {
+        let mut answer = String::new();
+        input.write_all(format!("{line}\n").as_bytes()).unwrap();
+        output.read_line(&mut answer).unwrap();
+        assert_eq!(answer.contains("move"), !["R Q", "oops"].contains(&line), "{line}: {answer}");
+    }
     drop(input);
-    assert!(child.wait().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(2));
 }
 
 #[test]

@@ -93,11 +93,43 @@ fn a_bad_board_keeps_its_place_and_says_what_is_wrong() {
 
 #[test]
 fn bad_lines_in_a_row_each_keep_their_place() {
-    let run = solve(format!("{0} ok\n1,{0}\n{BLOCKS}\n", EASY.replace(' ', "")));
+    let run = solve(format!("{0} ok\n1 {0}\n{BLOCKS}\n", EASY.replace(' ', "")));
     assert_eq!(lengths(run.exits(2)), json!([null, null, 4]));
-    let numbered = "a,413726058\n12 413726058\n413726058,4\n";
+    let numbered = "a,413726058\n12 413726058\n413726058 4\n";
     let run = Sandbox::new().run(&["solve", "8-puzzle", "--format", "json"], numbered);
     assert_eq!(lengths(run.exits(2)), json!([6, 6, null]));
+}
+
+#[test]
+fn a_column_or_field_can_be_named() {
+    let sandbox = Sandbox::new();
+    let table = sandbox.write("a.csv", format!("state,Next one\n{EASY},{BLOCKS}\n"));
+    let json =
+        sandbox.write("a.json", format!(r#"{{"a": [{{"next one": "{BLOCKS}", "state": 1}}]}}"#));
+    let named =
+        |arguments: &[&str]| sandbox.run(&[arguments, &["--column", "next one"]].concat(), "");
+    let run = named(&["solve", "rotation", &table, &json, "--format", "json"]);
+    assert_eq!(lengths(run.exits(0)), json!([4, 4]));
+    named(&["eval", "rotation", &table, "-H", "pdb"]).exits(0).says("4");
+    let run = named(&[
+        "compare", "rotation", &table, "-H", "pdb", "--per", "instance", "--format", "json",
+    ]);
+    assert_eq!(lengths(run.exits(0)), json!([4]));
+    let game = sandbox.run(&["play", "rotation", "--state", BLOCKS], "").stdout;
+    assert_eq!(named(&["play", "rotation", &table]).exits(0).stdout, game);
+
+    let other = sandbox.write("b.csv", format!("id,state\na,{EASY}\n"));
+    named(&["solve", "rotation", &other]).exits(2).says("names a column `next one`");
+    named(&["solve", "rotation", "--state", EASY]).exits(2).says("--column");
+}
+
+#[test]
+fn a_long_list_of_objects_is_read_past_the_limit_of_one_value() {
+    let object =
+        format!("  {{\"note\": \"{}\",\n   \"state\": \"{EASY}\"}},\n", " ".repeat(1 << 20));
+    let objects = object.repeat(17);
+    assert_eq!(lengths(solve(format!("[\n{objects}]")).exits(0)), json!(vec![2; 17]));
+    solve(format!("{{\"all\": [\n{objects}]}}")).exits(2).says("limit of 16 MiB");
 }
 
 #[test]

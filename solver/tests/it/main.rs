@@ -9,6 +9,7 @@ mod cube;
 mod cube_goals;
 mod cube_input;
 mod faults;
+mod forms;
 mod golden;
 mod input;
 mod layers;

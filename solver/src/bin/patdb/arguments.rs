@@ -112,15 +112,19 @@ pub(super) struct InputArguments {
     /// One instance, instead of files
     #[arg(long, value_name = "TEXT", conflicts_with = "files")]
     state: Option<String>,
+    /// The column or JSON field that holds the state [default: found by its name]
+    #[arg(long, value_name = "NAME", conflicts_with = "state")]
+    column: Option<String>,
 }
 
 impl InputArguments {
     pub(super) fn open(&self, context: &Context) -> Input {
-        match (&self.state, &self.files[..]) {
+        let input = match (&self.state, &self.files[..]) {
             (Some(text), _) => Input::state(text),
             (None, []) => context.files(&["-".into()]),
             (None, files) => context.files(files),
-        }
+        };
+        self.column.iter().fold(input, Input::column)
     }
 }
 

@@ -49,7 +49,8 @@ impl FromStr for HeldCube {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        CubeReader::new(Layout::default()).whole(text, Column::State).map_err(Error::Invalid)
+        let reader: &mut dyn Reader<Self> = &mut CubeReader::new(Layout::default());
+        reader.whole(text, Column::State).map_err(Error::Invalid)
     }
 }
 

@@ -17,6 +17,10 @@ impl Grid for Picture {
 
     const ENDS_AT_ZERO: bool = true;
 
+    fn name(&self) -> String {
+        "the Rotation Game".to_owned()
+    }
+
     fn rows(&self) -> &[usize] {
         &[2, 2, SIDE, 2, SIDE, 2, 2]
     }
@@ -39,6 +43,12 @@ impl Grid for Picture {
         Ok(RotationBoard(std::array::from_fn(|cell| cells[cell])))
     }
 
+    fn check_goal(&self, _goal: &RotationBoard) -> Result<(), String> {
+        Err("a goal is given, but the Rotation Game has only its own, eight equal digits in the \
+             middle: remove it"
+            .to_owned())
+    }
+
     /// The judge's line: 24 digits with single spaces.
     #[inline]
     fn shortcut(&self, bytes: &[u8]) -> Option<RotationBoard> {
@@ -58,7 +68,8 @@ impl FromStr for RotationBoard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        GridReader::new(Picture).whole(text, Column::State).map_err(Error::Invalid)
+        <dyn Reader<Self>>::whole(&mut GridReader::new(Picture), text, Column::State)
+            .map_err(Error::Invalid)
     }
 }
 

@@ -193,7 +193,7 @@ impl Puzzle for Tiles {
 
 impl Notation for Tiles {
     fn reader(&self) -> Box<dyn Reader<Board>> {
-        Box::new(BoardReader::new(self.goal.shape))
+        Box::new(BoardReader::new(&self.goal))
     }
 
     fn apply_text(&self, board: &Board, text: &str) -> Result<(Board, usize), String> {

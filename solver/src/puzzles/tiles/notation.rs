@@ -3,8 +3,11 @@
 use std::fmt::Write;
 
 use super::board::{BLANK, Board, Goal};
-use super::shape::{Direction, Shape, members, set_of};
-use crate::input::{Found, Grid, GridReader, Reader, is_separator, narrow, quote, tokens};
+use super::shape::{Direction, MAX_CELLS, Shape, members, set_of};
+use crate::input::{
+    Entry, Found, Grid, GridReader, Look, Profile, Progress, Reader, is_separator, narrow, quote,
+    tokens,
+};
 
 /// Reads the boards of one shape, and refuses those whose rows are its columns: such a board has
 /// the right tiles, but is another puzzle's.
@@ -16,21 +19,38 @@ pub(super) struct BoardReader {
 }
 
 impl BoardReader {
-    pub(super) fn new(shape: Shape) -> Self {
-        let grid = BoardGrid { shape, rows: vec![shape.width(); shape.height()] };
+    pub(super) fn new(goal: &Goal) -> Self {
+        let shape = goal.shape;
+        let grid = BoardGrid { shape, goal: goal.board, rows: vec![shape.width(); shape.height()] };
         Self { shape, grid: GridReader::new(grid), rows: Vec::new() }
     }
 }
 
 impl Reader<Board> for BoardReader {
-    fn resembles_instance(&self, text: &str) -> bool {
-        self.grid.resembles_instance(text)
+    fn name(&self) -> String {
+        self.grid.name()
     }
 
-    fn line(&mut self, text: &str, number: u64, found: &mut Found<Board>) {
+    fn profile(&self) -> Profile {
+        self.grid.profile()
+    }
+
+    fn look(&self, text: &str) -> Look {
+        self.grid.look(text)
+    }
+
+    fn is_row(&self, text: &str) -> bool {
+        self.grid.is_row(text)
+    }
+
+    fn progress(&self) -> Progress {
+        self.grid.progress()
+    }
+
+    fn line(&mut self, entry: Entry<'_>, found: &mut Found<Board>) {
         let (width, height) = (self.shape.width(), self.shape.height());
         let known = found.instances.len();
-        self.grid.line(text, number, found);
+        self.grid.line(entry, found);
         if width == height {
             return;
         }
@@ -38,8 +58,7 @@ impl Reader<Board> for BoardReader {
             1 if self.shape.cells() <= RUN_TOGETHER => tokens(row).flat_map(str::chars).count(),
             count => count,
         };
-        let rows =
-            text.rsplit(':').take(1).flat_map(|cells| cells.split([']', ')', '}', '/', ';', '|']));
+        let rows = entry.text.split([']', ')', '}', '/', ';', '|']);
         self.rows.extend(rows.map(length).filter(|&length| length > 0).take(width + 1));
         let Some(instance) = found.instances[known..].last_mut() else { return };
         if self.rows.ends_with(&vec![height; width]) {
@@ -56,13 +75,33 @@ impl Reader<Board> for BoardReader {
         self.rows.clear();
         self.grid.finish(found);
     }
+
+    #[inline]
+    fn shortcut(&self, bytes: &[u8]) -> Option<Board> {
+        self.grid.shortcut(bytes)
+    }
+
+    fn goal_named(&self, name: &str) -> Option<Board> {
+        self.grid.goal_named(name)
+    }
+
+    fn check_goal(&self, goal: &Board) -> Result<(), String> {
+        self.grid.check_goal(goal)
+    }
 }
 
 /// Up to this many cells, every tile is one digit.
 const RUN_TOGETHER: usize = 10;
 
+/// What people and their programs write for the blank, besides a number.
+const BLANK_MARKS: [&str; 26] = [
+    "x", "xx", "..", "_", "__", "-", "--", ".", "*", "?", "#", "b", "-1", "–", "—", "·", "□", "■",
+    "⬜", "⬛", "blank", "empty", "none", "null", "nil", "nan",
+];
+
 struct BoardGrid {
     shape: Shape,
+    goal: Board,
     rows: Vec<usize>,
 }
 
@@ -71,6 +110,11 @@ impl Grid for BoardGrid {
 
     const NUMBERED_ROWS: bool = true;
     const EXACT_ROWS: bool = true;
+    const BLANK: Option<&'static str> = Some("_");
+
+    fn name(&self) -> String {
+        self.shape.to_string()
+    }
 
     fn rows(&self) -> &[usize] {
         &self.rows
@@ -84,7 +128,7 @@ impl Grid for BoardGrid {
         let cells = self.shape.cells();
         match token.parse::<usize>() {
             Ok(number) if number <= cells && !token.starts_with('+') => Ok((number % cells) as u8),
-            _ if matches!(token, "x" | "X" | "_") => Ok(BLANK),
+            _ if BLANK_MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(token)) => Ok(BLANK),
             _ => Err(format!(
                 "{} is no tile of a {} board: expected 1 to {}, or 0, x, _ or {cells} for the \
                  blank",
@@ -109,6 +153,50 @@ impl Grid for BoardGrid {
             name(repeated),
             name(missing)
         ))
+    }
+
+    fn goal_named(&self, name: &str) -> Option<Board> {
+        match name {
+            "blank-first" => Some(Goal::blank_first(self.shape).board),
+            "blank-last" => Some(Goal::blank_last(self.shape).board),
+            _ => None,
+        }
+    }
+
+    fn check_goal(&self, goal: &Board) -> Result<(), String> {
+        if *goal == self.goal {
+            return Ok(());
+        }
+        Err(format!(
+            "the goal is given as {goal}, but the puzzle's is {}: pass --goal \"{goal}\"",
+            self.goal
+        ))
+    }
+
+    /// Each tile once, run together or with one space, comma or tab between.
+    fn shortcut(&self, bytes: &[u8]) -> Option<Board> {
+        let bytes = bytes.trim_ascii_end();
+        if bytes.len() == self.shape.cells() {
+            return self.plain_board(bytes.chunks(1));
+        }
+        self.plain_board(bytes.split(|byte| b" ,\t".contains(byte)))
+    }
+}
+
+impl BoardGrid {
+    fn plain_board<'a>(&self, words: impl Iterator<Item = &'a [u8]>) -> Option<Board> {
+        let (mut tiles, mut count) = ([0; MAX_CELLS], 0);
+        for word in words {
+            *tiles.get_mut(count)? = match *word {
+                [ones @ b'0'..=b'9'] => ones - b'0',
+                [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => (tens - b'0') * 10 + (ones - b'0'),
+                _ => return None,
+            };
+            count += 1;
+        }
+        let tiles = tiles[..count].iter().copied().map(usize::from);
+        let fits = count == self.shape.cells() && tiles.clone().all(|tile| tile < count);
+        (fits && set_of(tiles.clone()) == self.shape.all()).then(|| Board::from_permutation(tiles))
     }
 }
 

@@ -201,8 +201,8 @@ impl Notation for Tws {
     fn apply_text(&self, state: &Position, text: &str) -> Result<(Position, usize), String> {
         let definition = &self.model.definition;
         let (mut position, mut length) = (state.clone(), 0);
-        for word in parse::move_words(text) {
-            let power = definition.notation.read(word)?;
+        for power in parse::moves::pasted(&definition.notation, text)? {
+            let word = &parse::moves::name(&definition.notation, power);
             if !self.model.moves.allows(definition, power) {
                 let (word, list) = (quote(word), self.model.moves.list());
                 return Err(format!("{word} is not among --moves {list}"));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use patdb::{CompareOptions, Comparison, Error};
+use patdb::{CompareOptions, Comparison, Error, Input};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -23,6 +23,9 @@ pub(crate) struct Compare {
     /// Files of instances; - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The column or JSON field that holds the state [default: found by its name]
+    #[arg(long, value_name = "NAME", requires = "files", conflicts_with = "random")]
+    column: Option<String>,
     /// A heuristic; repeat it for more. Ratios are to the first [default: the puzzle's ladder]
     #[arg(short = 'H', long = "heuristic", value_name = "SPEC")]
     heuristics: Vec<String>,
@@ -63,8 +66,9 @@ impl Compare {
         (options.random, options.depth, options.seed) = (self.random, self.depth, self.seed);
         options.limits = self.limits.limits();
         options.predict = self.per == Per::Heuristic || self.report.is_some();
-        let (input, mut exit) =
-            (self.files.first().map(|_| context.files(&self.files)), Exit::Done);
+        let files = self.files.first().map(|_| context.files(&self.files));
+        let input = files.map(|files| self.column.iter().fold(files, Input::column));
+        let mut exit = Exit::Done;
         let comparison = toolkit.compare(input, &options, |error| {
             exit = exit.max(Exit::report(&error, console));
             Ok(())

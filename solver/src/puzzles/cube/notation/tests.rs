@@ -3,6 +3,8 @@ use proptest::prelude::*;
 use super::super::held::HeldCube;
 use super::super::state::Cube;
 use super::*;
+use crate::input::MAX_NESTING;
+use crate::input::moves::MAX_MOVES;
 
 #[test]
 fn every_spelling_is_read() {
@@ -26,6 +28,9 @@ fn every_spelling_is_read() {
         ("['R', \"U'\", 'F2']", "R U' F2"),
         ("(R, U, F)", "R U F"),
         ("(R U) x2", "R U x2"),
+        ("3. R U", "R U"),
+        ("warm-up: [F: R]", "F R F'"),
+        ("Already solved (0 moves)", ""),
         ("()99999999999999999999999", ""),
     ] {
         assert_eq!(parse(text).map(|turns| format(&turns)).as_deref(), Ok(expected), "{text}");

@@ -1,12 +1,16 @@
-//! What one line of input holds: a label, and then moves, facelets or one row of a picture.
+//! What the text of one line holds: moves, a whole cube, or one row of a picture.
 
 use std::ops::RangeInclusive;
 
 use super::super::facelets::distinct;
-use super::super::geometry::{FACELETS, Face};
+use super::super::geometry::{
+    CORNER_FACELETS, CORNER_FACES, EDGE_FACELETS, EDGE_FACES, FACELETS, Face,
+};
 use super::super::moves::Turn;
-use super::super::notation::{self, is_prime};
-use crate::input::{is_separator, is_space, narrow, nesting, printable, quote};
+use super::super::notation;
+use super::heading::{COLOUR_WORDS, Heading};
+use crate::input::moves::{Sequence, is_prime};
+use crate::input::{is_separator, is_space, narrow, nesting, printable};
 
 /// So many symbols are a cube's facelets, give or take some mistakes.
 const NEARLY_A_CUBE: RangeInclusive<usize> = 45..=63;
@@ -15,22 +19,21 @@ const ROW: RangeInclusive<usize> = 2..=14;
 /// No way of writing 54 facelets takes more bytes than this.
 const LONGEST_FACELETS: usize = 2048;
 
-const COLOUR_WORDS: [&str; 6] = ["white", "yellow", "green", "blue", "red", "orange"];
+/// The slots in the order of Michael Reid's notation, each with its sides in the order given.
+const REID: &str = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR";
+
 const COLOUR_SQUARES: [(char, char); 6] =
     [('⬜', 'W'), ('🟨', 'Y'), ('🟩', 'G'), ('🟦', 'B'), ('🟥', 'R'), ('🟧', 'O')];
 
-pub(super) struct Line<'a> {
-    pub(super) label: Option<&'a str>,
-    /// What follows the label.
-    pub(super) body: &'a str,
-    pub(super) content: Content,
-}
-
 pub(super) enum Content {
-    /// Nothing, a comment, or the border of a picture.
+    /// Nothing, or the border of a picture.
     Blank,
     Moves(Result<Vec<Turn>, String>),
     Facelets(Vec<char>),
+    /// Facelets in Kociemba's order, from a form that says where each belongs.
+    Pieces(Result<Vec<char>, String>),
+    /// Six faces on one line, each after its label.
+    Faces(Vec<(Heading, Vec<char>)>),
     /// A few symbols. Only the lines around it can tell whether they are stickers or moves.
     Row {
         symbols: Vec<char>,
@@ -38,84 +41,113 @@ pub(super) enum Content {
     },
 }
 
-impl<'a> Line<'a> {
-    pub(super) fn read(text: &'a str) -> Self {
-        let text = text.find("//").map_or(text, |comment| &text[..comment]);
-        let (label, skipped) = label_of(text).map_or((None, 0), |(label, end)| (Some(label), end));
-        let mut body = &text[skipped..];
-        if let Some(label) = label {
-            if label.matches('"').count() % 2 == 1 {
-                body = body.trim_end().strip_suffix('"').unwrap_or(body);
-            }
-            // A timer may put the date after the scramble.
-            body = body.find(" @").map_or(body, |date| &body[..date]);
+impl Content {
+    /// `margin` is the number of characters before `text` on its line.
+    pub(super) fn of(text: &str, margin: usize) -> Self {
+        let sequence = notation::sequence(text);
+        let count = sequence.as_ref().map(|sequence| sequence.moves.len()).ok();
+        let moves = sequence
+            .map_err(|fault| format!("column {}: {fault}", margin + fault.column))
+            .and_then(Sequence::into_scramble);
+        if text.len() > LONGEST_FACELETS {
+            return Self::Moves(moves);
         }
-        let content = match (content_of(body, text[..skipped].chars().count()), label) {
-            (Content::Blank, Some(label)) => {
-                Content::Moves(Err(format!("expected moves or facelets after {}", quote(label))))
-            }
-            (content, _) => content,
+        if count.is_none()
+            && let Some(symbols) = nine_each_of_six_marks(text)
+        {
+            return Self::Facelets(symbols);
+        }
+        if text.chars().all(|mark| is_separator(mark) || "+-=_.".contains(mark)) {
+            let is_decoration = count.is_some() || !text.contains(['(', '[', ')', ']']);
+            return if is_decoration { Self::Blank } else { Self::Moves(moves) };
+        }
+        let words: Vec<&str> = words(text).collect();
+        if count.is_none()
+            && let Some(content) =
+                reid(&words).map(Self::Pieces).or_else(|| faces(text).map(Self::Faces))
+        {
+            return content;
+        }
+        let symbols: Vec<char> = words.iter().flat_map(|word| symbols_of(word)).collect();
+        let is_spaced = words.iter().all(|word| word.chars().count() == 1);
+        let could_be_stickers = match count {
+            Some(count) => is_spaced && count == symbols.len(),
+            // A list of faces of rows has three levels of brackets. More can only be groups of moves.
+            None => !words.iter().any(|word| is_marked_move(word)) && nesting(text) <= 3,
         };
-        Self { label, body, content }
-    }
-
-    /// Whether this is a cube or a try at one, and so no title.
-    pub(super) fn resembles_cube(&self) -> bool {
-        match &self.content {
-            Content::Blank
-            | Content::Facelets(_)
-            | Content::Moves(Ok(_))
-            | Content::Row { moves: Ok(_), .. } => true,
-            Content::Row { symbols, .. }
-                if matches!(symbols.len(), 3 | 9) && distinct(symbols) <= 6 =>
-            {
-                true
-            }
-            Content::Row { .. } | Content::Moves(Err(_)) => has_cube_words(self.body),
+        if !could_be_stickers {
+            return Self::Moves(moves);
         }
+        if ROW.contains(&symbols.len()) {
+            return Self::Row { symbols, moves };
+        }
+        let (is_near, kinds) = (NEARLY_A_CUBE.contains(&symbols.len()), distinct(&symbols));
+        let digits = symbols.iter().filter(|symbol| symbol.is_ascii_digit()).count();
+        let is_facelets = match count {
+            // No scramble of this length turns five faces without one prime or half turn.
+            Some(_) => is_near && kinds >= 5,
+            None if is_near => kinds <= 12,
+            // Far from 54, letters among digits are likelier to be mistyped moves such as `R2F2Q2`.
+            None => !is_spaced && kinds <= 7 && (digits == 0 || digits == symbols.len()),
+        };
+        if is_facelets { Self::Facelets(symbols) } else { Self::Moves(moves) }
     }
 }
 
-/// `margin` is the number of characters before `text` on its line.
-fn content_of(text: &str, margin: usize) -> Content {
-    let moves =
-        notation::parse(text).map_err(|error| format!("column {}: {error}", margin + error.column));
-    if text.len() > LONGEST_FACELETS {
-        return Content::Moves(moves);
-    }
-    if moves.is_err()
-        && let Some(symbols) = nine_each_of_six_marks(text)
-    {
-        return Content::Facelets(symbols);
-    }
-    if text.chars().all(|mark| is_separator(mark) || is_border(mark) || "+-=_.".contains(mark)) {
-        let is_decoration = moves.is_ok() || !text.contains(['(', '[', ')', ']']);
-        return if is_decoration { Content::Blank } else { Content::Moves(moves) };
-    }
-    let words: Vec<&str> = words(text).collect();
-    let symbols: Vec<char> = words.iter().flat_map(|word| symbols_of(word)).collect();
-    let is_spaced = words.iter().all(|word| word.chars().count() == 1);
-    let could_be_stickers = match &moves {
-        Ok(turns) => is_spaced && turns.len() == symbols.len(),
-        // A list of faces of rows has three levels of brackets. More can only be groups of moves.
-        Err(_) => !words.iter().any(|word| is_marked_move(word)) && nesting(text) <= 3,
+/// Whether a text's words are all of one kind and length, as stickers are and a name among them
+/// is not.
+pub(super) fn is_even(text: &str) -> bool {
+    let mut forms = words(text).map(|word| {
+        (symbols_of(word).len(), word.starts_with(|first: char| first.is_ascii_digit()))
+    });
+    forms.next().is_some_and(|first| forms.all(|form| form == first))
+}
+
+/// The facelets of a cube that is written as its twenty pieces, if these words are near to that.
+fn reid(words: &[&str]) -> Option<Result<Vec<char>, String>> {
+    let is_piece = |word: &&str| {
+        matches!(word.len(), 2 | 3)
+            && word.bytes().all(|letter| b"URFDLB".contains(&letter.to_ascii_uppercase()))
     };
-    if !could_be_stickers {
-        return Content::Moves(moves);
+    let edges = words.iter().filter(|word| word.len() == 2).count();
+    if !(16..=24).contains(&words.len()) || edges < 8 || !words.iter().all(is_piece) {
+        return None;
     }
-    if ROW.contains(&symbols.len()) {
-        return Content::Row { symbols, moves };
+    if !words.iter().map(|word| word.len()).eq(REID.split(' ').map(str::len)) {
+        let corners = words.len() - edges;
+        return Some(Err(format!(
+            "found {edges} edges and {corners} corners, but Reid's notation has 12 edges and then 8 \
+             corners, in the order {REID}"
+        )));
     }
-    let (is_near, kinds) = (NEARLY_A_CUBE.contains(&symbols.len()), distinct(&symbols));
-    let digits = symbols.iter().filter(|symbol| symbol.is_ascii_digit()).count();
-    let is_facelets = match moves {
-        // No scramble of this length turns five faces without one prime or half turn.
-        Ok(_) => is_near && kinds >= 5,
-        Err(_) if is_near => kinds <= 12,
-        // Far from 54, letters among digits are likelier to be mistyped moves such as `R2F2Q2`.
-        Err(_) => !is_spaced && kinds <= 7 && (digits == 0 || digits == symbols.len()),
-    };
-    if is_facelets { Content::Facelets(symbols) } else { Content::Moves(moves) }
+    let slots = (EDGE_FACES.iter().zip(&EDGE_FACELETS).map(|(a, b)| (&a[..], &b[..])))
+        .chain(CORNER_FACES.iter().zip(&CORNER_FACELETS).map(|(a, b)| (&a[..], &b[..])));
+    let mut stickers: Vec<char> = (0..FACELETS).map(|at| Face::ALL[at / 9].letter()).collect();
+    for (faces, facelets) in slots {
+        let is_slot = |(slot, _): &(&str, &&str)| {
+            slot.len() == faces.len() && faces.iter().all(|face| slot.contains(face.letter()))
+        };
+        let (slot, piece) = REID.split(' ').zip(words).find(is_slot)?;
+        for (face, &facelet) in faces.iter().zip(facelets) {
+            stickers[facelet] =
+                char::from(piece.as_bytes()[slot.find(face.letter())?].to_ascii_uppercase());
+        }
+    }
+    Some(Ok(stickers))
+}
+
+/// The faces of `U: … R: … F: …`, if a line has just six.
+fn faces(text: &str) -> Option<Vec<(Heading, Vec<char>)>> {
+    let mut parts: Vec<Vec<&str>> =
+        text.split([':', '=']).map(|part| words(part).collect()).collect();
+    if parts.len() != 7 || parts[0].len() != 1 {
+        return None;
+    }
+    let headings: Vec<Heading> =
+        parts[..6].iter_mut().map(|part| Heading::of(part.pop()?)).collect::<Option<_>>()?;
+    let symbols =
+        parts[1..].iter().map(|part| part.iter().flat_map(|word| symbols_of(word)).collect());
+    Some(headings.into_iter().zip(symbols).collect())
 }
 
 /// Punctuation is a symbol like any other where the count proves it.
@@ -127,18 +159,14 @@ fn nine_each_of_six_marks(text: &str) -> Option<Vec<char>> {
     (marks.len() == FACELETS && marks.iter().all(is_colour)).then_some(marks)
 }
 
-fn is_border(mark: char) -> bool {
-    ('\u{2500}'..='\u{257f}').contains(&mark)
-}
-
 fn is_square(mark: char) -> bool {
     COLOUR_SQUARES.iter().any(|&(square, _)| square == mark)
 }
 
 /// The words between separators. A mark that opens a word is a quote; one that only ends it is a prime.
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_quoted = text.trim_start_matches(is_space).starts_with(is_prime);
-    text.split(|mark| (is_separator(mark) && !is_prime(mark)) || is_border(mark))
+    text.split(|mark| is_separator(mark) && !is_prime(mark))
         .map(move |word| {
             if is_quoted || word.starts_with(is_prime) { word.trim_matches(is_prime) } else { word }
         })
@@ -158,11 +186,11 @@ fn symbols_of(word: &str) -> Vec<char> {
 
 /// Whether a word has a prime, or is one move with an amount. Stickers look like neither.
 fn is_marked_move(word: &str) -> bool {
-    word.contains(is_prime) || (word.chars().count() == 2 && notation::parse(word).is_ok())
+    word.contains(is_prime) || (word.chars().count() == 2 && notation::sequence(word).is_ok())
 }
 
 /// Whether a line starts with words that are mostly moves or facelets.
-fn has_cube_words(text: &str) -> bool {
+pub(super) fn has_cube_words(text: &str) -> bool {
     let words: Vec<&str> = words(text).take(64).collect();
     let cube_words = words.iter().filter(|word| is_cube_word(word)).count();
     let is_terse = words.iter().all(|word| word.chars().nth(2).is_none());
@@ -178,64 +206,4 @@ fn is_cube_word(word: &str) -> bool {
     let small_letters = word.strip_prefix(char::is_uppercase).unwrap_or_default();
     let is_prose = small_letters.len() > 2 && small_letters.chars().all(char::is_lowercase);
     !is_prose && word.contains(is_letter) && 4 * fitting >= 3 * word.chars().count()
-}
-
-/// The label that opens a line, as in `3.`, `3)` or `warm-up:`, and where the rest starts.
-fn label_of(text: &str) -> Option<(&str, usize)> {
-    let start = text.trim_start_matches(is_space);
-    let after_number = start.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    let number = &start[..start.len() - after_number.len()];
-    if let Some(rest) = after_number.strip_prefix(['.', ')'])
-        && !number.is_empty()
-        && (rest.is_empty() || rest.starts_with(is_space))
-    {
-        return Some((number, text.len() - after_time(rest).len()));
-    }
-    // A face's name needs no colon before nine symbols that run together.
-    if let Some((name, rest)) = start.split_once(|mark| is_space(mark) || mark == '=')
-        && face_named(name).is_some()
-        && let rest = rest.trim_start_matches(|mark| is_space(mark) || mark == '=')
-        && rest.trim_end().len() == 9
-        && rest.trim_end().chars().all(char::is_alphabetic)
-        && notation::parse(rest).is_err()
-    {
-        return Some((name, text.len() - rest.len()));
-    }
-    let (label, rest) = start.split_once(':')?;
-    let label = label.trim_end_matches(is_space);
-    if label.is_empty() || label.contains('[') {
-        return None;
-    }
-    // `U: ...` names a face, but `F: R U` is a conjugate that lacks its brackets.
-    let is_face = label.len() == 1
-        && rest.len() <= LONGEST_FACELETS
-        && matches!(words(rest).flat_map(symbols_of).count(), 8..=10);
-    // F2L is a stage of solving, however much it looks like two moves.
-    let is_moves = notation::parse(label).is_ok()
-        && !label.starts_with("F2L")
-        && (!is_face || words(rest).any(is_marked_move));
-    (!is_moves).then(|| (label, text.len() - rest.len()))
-}
-
-/// The face that a label names, as `U`, `Up` and `top` do.
-pub(super) fn face_named(label: &str) -> Option<Face> {
-    const NAMES: [&str; 6] =
-        ["u up top", "r right", "f front", "d down bottom", "l left", "b back"];
-    let is_named =
-        |face: &Face| NAMES[face.index()].split(' ').any(|name| name.eq_ignore_ascii_case(label));
-    Face::ALL.into_iter().find(is_named)
-}
-
-/// Skips a timer's result: `9.50`, `1:02.34`, `(12.04+)`, `DNF(8.21)` or `9.50[a comment]`.
-fn after_time(text: &str) -> &str {
-    let time = text.trim_start_matches(is_space);
-    let end = time.find(|mark| is_space(mark) || mark == '[').unwrap_or(time.len());
-    let word = time[..end].trim_start_matches('(');
-    if !(word.starts_with("DNF")
-        || (word.starts_with(|first: char| first.is_ascii_digit()) && word.contains('.')))
-    {
-        return text;
-    }
-    let comment = time[end..].strip_prefix('[').and_then(|comment| comment.split_once(']'));
-    comment.map_or(&time[end..], |(_, rest)| rest.strip_prefix(')').unwrap_or(rest))
 }

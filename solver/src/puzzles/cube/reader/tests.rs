@@ -1,7 +1,10 @@
+use std::io::Cursor;
+
 use proptest::prelude::*;
 
 use super::super::draw;
 use super::*;
+use crate::input::Instances;
 
 const SCRAMBLE: &str = "R U2 F' L D B2 R' F";
 
@@ -10,10 +13,10 @@ fn after(moves: &str) -> HeldCube {
 }
 
 fn read(text: &str) -> Vec<Instance<HeldCube>> {
-    let (mut reader, mut found) = (CubeReader::new(Layout::Urfdlb), Found::default());
-    text.lines().zip(1..).for_each(|(line, number)| reader.line(line, number, &mut found));
-    reader.finish(&mut found);
-    found.instances
+    let reader = Box::new(CubeReader::new(Layout::Urfdlb));
+    let mut instances = Instances::from_stream(Cursor::new(text.to_owned()), "test", reader);
+    let batches = std::iter::from_fn(|| instances.next_batch(99).unwrap());
+    batches.flat_map(|found| found.instances).collect()
 }
 
 fn states(text: &str) -> Vec<Result<HeldCube, String>> {
@@ -141,16 +144,16 @@ fn a_timers_summary_hides_no_mistyped_scramble() {
 fn a_label_is_never_moves() {
     assert_eq!(read("warm-up: [F: R]")[0].name.as_deref(), Some("warm-up"));
     assert!(states("F: R U")[0].as_ref().unwrap_err().contains("conjugate"));
-    assert!(states("2.")[0].as_ref().unwrap_err().contains("expected moves"));
+    assert!(states("2.")[0].as_ref().unwrap_err().contains("expected a state"));
 }
 
 #[test]
 fn a_mistyped_cube_is_never_a_title() {
-    let reader = CubeReader::new(Layout::Urfdlb);
+    let before_a_cube = |text| states(&format!("{text}\nR2")).len() - 1;
     for text in
         ["R U Q", "Q R", "R2F2R'Q", "L D 2 B", "(R U", "((((", "UUUUUUUURRRR", "1 1 2", "1. R Q"]
     {
-        assert!(reader.resembles_instance(text), "{text}");
+        assert_eq!(before_a_cube(text), 1, "{text}");
     }
     for text in [
         "Scrambles",
@@ -160,18 +163,10 @@ fn a_mistyped_cube_is_never_a_title() {
         "World record",
         "Round: final",
         "2026 results",
+        "Scrambles with R U",
+        "White",
     ] {
-        assert!(!reader.resembles_instance(text), "{text}");
-    }
-}
-
-#[test]
-fn a_pause_answers_a_short_scramble_but_waits_for_a_net() {
-    let (mut reader, mut found) = (CubeReader::new(Layout::Urfdlb), Found::default());
-    for (line, number) in format!("R U F\n{}", net()).lines().zip(1..) {
-        reader.line(line, number, &mut found);
-        reader.pause(&mut found);
-        assert_eq!(found.instances.len(), if number < 10 { 1 } else { 2 });
+        assert_eq!(before_a_cube(text), 0, "{text}");
     }
 }
 
@@ -181,8 +176,15 @@ proptest! {
     #[test]
     fn no_text_panics_or_leaves_rows_waiting(text in r"([URF 1.:@'\[\]()é⬜/]{0,14}\n){0,24}") {
         let mut reader = CubeReader::new(Layout::Net);
-        for line in text.lines() { reader.resembles_instance(line); }
-        drop(reader.whole(&text, Column::State));
+        drop(<dyn Reader<_>>::whole(&mut reader, &text, Column::State));
         prop_assert!(reader.pictures.is_empty());
+    }
+
+    #[test]
+    fn the_shortcut_agrees_with_the_forgiving_reader(text in "([URFDLB]['2]? ){0,12}[URx]['2 ]?") {
+        if let Some(cube) = CubeReader::new(Layout::Net).shortcut(text.as_bytes()) {
+            prop_assert!(matches!(Content::of(&text, 0), Content::Moves(Ok(_))));
+            prop_assert_eq!(cube, after(&text));
+        }
     }
 }

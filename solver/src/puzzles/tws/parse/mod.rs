@@ -3,6 +3,7 @@
 mod block;
 pub(super) mod compact;
 pub(super) mod definition;
+pub(super) mod moves;
 pub(super) mod scramble;
 
 use crate::input::{is_space, quote};
@@ -26,17 +27,6 @@ pub(super) fn words(line: &str) -> Vec<&str> {
         .filter(|word| !word.is_empty())
         .take_while(|word| !word.starts_with('#'))
         .collect()
-}
-
-/// The moves in a text, which may end in the `(N moves)` of an answer.
-pub(super) fn move_words(text: &str) -> Vec<&str> {
-    let mut words = words(text);
-    if let [.., count, "move)" | "moves)"] = words[..]
-        && count.starts_with('(')
-    {
-        words.truncate(words.len() - 2);
-    }
-    if words == ["Already", "solved"] { Vec::new() } else { words }
 }
 
 /// A decimal number from `least` to `most`.

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::super::model::Model;
+use super::super::notation::Power;
 use super::super::transform::Position;
 use super::block::{Block, Form};
-use super::{Fault, compact, words};
-use crate::input::{Found, Instance, Reader, quote};
+use super::{Fault, compact, moves, words};
+use crate::input::{
+    Column, Entry, Found, Instance, Look, Profile, Progress, Reader, is_separator, quote,
+};
 
 const KEYWORDS: [&str; 5] = ["Scramble", "ScrambleState", "StartState", "ScrambleAlg", "CPOS"];
 const KSOLVE_COMMANDS: [&str; 6] =
@@ -21,16 +24,18 @@ enum Body {
 }
 
 #[derive(Debug)]
-struct Entry {
+struct Scramble {
     line: usize,
     name: Option<String>,
     body: Body,
+    /// Whether nothing has followed its first line.
+    is_empty: bool,
 }
 
 #[derive(Debug)]
 pub(in super::super) struct Scrambles {
     model: Arc<Model>,
-    open: Option<Entry>,
+    open: Option<Scramble>,
 }
 
 fn add(
@@ -41,6 +46,11 @@ fn add(
 ) {
     let line = read.as_ref().map_or_else(|fault| fault.line, |_| line) as u64;
     found.instances.push(Instance { line, name, state: read.map_err(|fault| fault.message) });
+}
+
+/// The words between spaces, brackets and punctuation, with their primes.
+fn tokens_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| c != '\'' && c != '’' && is_separator(c)).filter(|word| !word.is_empty())
 }
 
 impl Scrambles {
@@ -60,101 +70,170 @@ impl Scrambles {
     /// `CPOS` and its word, or moves to apply to the goal.
     fn one_line(
         &self,
-        line: usize,
+        entry: Entry<'_>,
         words: &[&str],
         found: &mut Found<Position>,
-    ) -> Result<Position, Fault> {
-        let is_move = self.model.definition.notation.find(words[0]).is_some();
-        let read = match *words {
+    ) -> Result<Position, String> {
+        let notation = &self.model.definition.notation;
+        let is_move = || notation.find(words[0]).is_some();
+        match *words {
             ["CPOS", word] => compact::parse(&self.model.definition, word),
             ["CPOS", ..] => Err("expected one word after `CPOS`".to_owned()),
-            ["End", ..] if !is_move => {
+            ["End", ..] if !is_move() => {
                 Err("this `End` closes nothing; start with `Scramble` or `ScrambleAlg`".to_owned())
             }
-            [word, ..] if !is_move && KSOLVE_COMMANDS.contains(&word) => Err(format!(
+            [word, ..] if KSOLVE_COMMANDS.contains(&word) && !is_move() => Err(format!(
                 "`{word}` is a ksolve+ command; remove it, and see --max-depth, --metric and \
                  `patdb scramble`"
             )),
-            _ => return self.apply_moves(self.model.definition.goal.clone(), line, words, found),
-        };
-        read.map_err(|message| Fault::new(line, message))
+            _ => {
+                let mut powers = moves::sequence(notation, entry.text)?.into_scramble()?;
+                if entry.column == Column::Algorithm {
+                    powers =
+                        powers.into_iter().rev().map(|it| moves::inverse(notation, it)).collect();
+                }
+                Ok(self.after(self.model.definition.goal.clone(), &powers, entry.line, found))
+            }
+        }
     }
 
-    fn apply_moves(
+    /// Whether a block's first line shows that `Scramble 1` was only a heading above some moves.
+    fn was_heading(&self, scramble: &Scramble, text: &str, first: &str) -> bool {
+        let definition = &self.model.definition;
+        scramble.is_empty
+            && matches!(scramble.body, Body::Rows(_))
+            && definition.sets.iter().all(|set| set.name != first)
+            && moves::sequence(&definition.notation, text).is_ok()
+    }
+
+    fn after(
         &self,
         mut position: Position,
-        line: usize,
-        words: &[&str],
+        powers: &[Power],
+        line: u64,
         found: &mut Found<Position>,
-    ) -> Result<Position, Fault> {
+    ) -> Position {
+        let definition = &self.model.definition;
         let mut first_illegal = None;
-        for word in words {
-            let power =
-                self.model.definition.notation.read(word).map_err(|text| Fault::new(line, text))?;
-            position = self.model.definition.apply(&position, power);
-            first_illegal =
-                first_illegal.or(self.model.definition.broken_ban(&position).map(|_| word));
+        for &power in powers {
+            position = definition.apply(&position, power);
+            first_illegal = first_illegal.or(definition.broken_ban(&position).map(|_| power));
         }
-        if let Some(word) = first_illegal {
-            let note =
-                format!("{} leads to a position that an `Illegal` rule forbids", quote(word));
-            found.notes.push((line as u64, note));
+        if let Some(power) = first_illegal {
+            let name = quote(&moves::name(&definition.notation, power));
+            found.note(line, format!("{name} leads to a position that an `Illegal` rule forbids"));
         }
-        Ok(position)
+        position
     }
 }
 
 impl Reader<Position> for Scrambles {
-    fn resembles_instance(&self, text: &str) -> bool {
-        let words = words(text);
-        let is_move = |word: &&&str| self.model.definition.notation.read(word).is_ok();
-        // A mistyped move is short, or made of what names are made of, unlike the words of a title.
-        let bases = self.model.definition.notation.bases();
-        let is_in_a_name =
-            |c| "0123456789'()".contains(c) || bases.iter().any(|base| base.name.contains(c));
-        let is_like_a_move =
-            |word: &&str| word.chars().count() <= 3 || word.chars().all(is_in_a_name);
-        words.first().is_some_and(|word| KEYWORDS.contains(word) || KSOLVE_COMMANDS.contains(word))
-            || 2 * words.iter().filter(is_move).count() >= words.len()
-            || words.iter().all(is_like_a_move)
+    fn name(&self) -> String {
+        self.model.name.clone()
     }
 
-    fn line(&mut self, text: &str, number: u64, found: &mut Found<Position>) {
-        let (words, line) = (words(text), number as usize);
+    fn profile(&self) -> Profile {
+        Profile { has_moves: true, ..Profile::default() }
+    }
+
+    fn look(&self, text: &str) -> Look {
+        let notation = &self.model.definition.notation;
+        let count = |text| Some(moves::sequence(notation, text).ok()?.into_scramble().ok()?.len());
+        let first = text.split_whitespace().next().unwrap_or_default();
+        if KEYWORDS.contains(&first) || KSOLVE_COMMANDS.contains(&first) {
+            // `Scramble 1: R U` is a label and its moves.
+            let is_label = text
+                .split_once(':')
+                .or(text.split_once(" - "))
+                .and_then(|(_, rest)| count(rest))
+                .is_some_and(|count| count > 0);
+            return match first {
+                "CPOS" if !text.contains([',', '\t']) || words(text).len() == 2 => Look::Whole,
+                "CPOS" => Look::Flawed,
+                _ if is_label => Look::Flawed,
+                _ => Look::Own,
+            };
+        }
+        match count(text) {
+            Some(0) => return Look::Prose,
+            Some(1) => return Look::Move,
+            Some(_) => return Look::Whole,
+            None => {}
+        }
+        let words: Vec<&str> = tokens_of(text).take(64).collect();
+        let moves = words.iter().filter(|word| notation.find(word).is_some()).count();
+        // A mistyped move is short, or made of what names are made of, unlike the words of a title.
+        let is_in_a_name = |c| {
+            "0123456789'".contains(c) || notation.bases().iter().any(|base| base.name.contains(c))
+        };
+        let is_like_a_move =
+            |word: &&str| word.chars().count() <= 3 || word.chars().all(is_in_a_name);
+        match moves {
+            _ if words.contains(&"CPOS") => Look::Flawed,
+            0 if words.iter().all(is_like_a_move) => Look::Part,
+            1.. if 2 * moves >= words.len() || words.iter().all(is_like_a_move) => Look::Flawed,
+            _ => Look::Prose,
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        if self.open.is_some() { Progress::InBlock } else { Progress::Idle }
+    }
+
+    fn line(&mut self, entry: Entry<'_>, found: &mut Found<Position>) {
+        let (words, line) = (words(entry.text), entry.line as usize);
         let Some(&first) = words.first() else { return };
         if let Some(body) = self.opened_by(line, first) {
             self.finish(found);
             let name = Some(words[1..].join(" ")).filter(|name| !name.is_empty());
-            self.open = Some(Entry { line, name, body });
+            self.open = Some(Scramble { line, name, body, is_empty: true });
             return;
         }
-        let Some(mut entry) = self.open.take() else {
-            let position = self.one_line(line, &words, found);
-            return add(found, line, None, position);
+        let mut scramble = match self.open.take() {
+            Some(scramble) if !self.was_heading(&scramble, entry.text, first) => scramble,
+            heading => {
+                let name =
+                    heading.and_then(|heading| heading.name).or(entry.label.map(str::to_owned));
+                let state = self.one_line(entry, &words, found);
+                return found.instances.push(Instance { line: entry.line, name, state });
+            }
         };
-        entry.body = match entry.body {
+        scramble.is_empty = false;
+        scramble.body = match scramble.body {
             Body::Rows(mut block) => block
                 .push(&self.model.definition.sets, line, &words)
                 .map_or_else(Body::Faulty, |_| Body::Rows(block)),
-            Body::Moves(position) if words != ["End"] => self
-                .apply_moves(position, line, &words, found)
-                .map_or_else(Body::Faulty, Body::Moves),
+            Body::Moves(position) if words != ["End"] => {
+                match moves::sequence(&self.model.definition.notation, entry.text) {
+                    Ok(read) => Body::Moves(self.after(position, &read.moves, entry.line, found)),
+                    Err(reason) => Body::Faulty(Fault::new(line, reason)),
+                }
+            }
             body => body,
         };
         if first != "End" {
-            self.open = Some(entry);
+            self.open = Some(scramble);
             return;
         }
-        let position = match entry.body {
+        let position = match scramble.body {
             Body::Rows(block) => block.into_scramble(&self.model.definition),
             Body::Moves(position) => Ok(position),
             Body::Faulty(fault) => Err(fault),
         };
-        add(found, entry.line, entry.name, position);
+        add(found, scramble.line, scramble.name, position);
+    }
+
+    fn check_goal(&self, goal: &Position) -> Result<(), String> {
+        if *goal == self.model.definition.goal {
+            return Ok(());
+        }
+        Err("the goal that is given is not the definition's: make it the `Solved` block there, or \
+             remove it"
+            .to_owned())
     }
 
     fn finish(&mut self, found: &mut Found<Position>) {
-        let Some(Entry { line, name, body }) = self.open.take() else { return };
+        let Some(Scramble { line, name, body, .. }) = self.open.take() else { return };
         let fault = match body {
             Body::Faulty(fault) => fault,
             _ => Fault::new(line, "this scramble is never closed; add `End` on a line of its own"),

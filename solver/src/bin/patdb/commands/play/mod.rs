@@ -20,6 +20,9 @@ pub(crate) struct Play {
     puzzle: PuzzleArguments,
     /// Start from the first instance in this file [default: a random state]
     file: Option<PathBuf>,
+    /// The file's column or JSON field that holds the state [default: found by its name]
+    #[arg(long, value_name = "NAME", requires = "file", conflicts_with_all = ["state", "seed"])]
+    column: Option<String>,
     /// Start from this state
     #[arg(long, value_name = "TEXT", conflicts_with = "file")]
     state: Option<String>,
@@ -50,7 +53,7 @@ impl Play {
             (_, Some(path)) if path.as_os_str() == "-" => {
                 Err(Error::Invalid("play reads moves from standard input: use --state".to_owned()))
             }
-            (_, Some(path)) => Ok(Input::files([path])),
+            (_, Some(path)) => Ok(self.column.iter().fold(Input::files([path]), Input::column)),
             (_, None) => {
                 let mut options = ScrambleOptions::default();
                 options.seed = self.seed;

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use crate::input::{is_space, narrow};
 
 /// Whether a character is one of the marks that people and word processors use for a prime.
-pub(in super::super) fn is_prime(character: char) -> bool {
+pub(crate) fn is_prime(character: char) -> bool {
     matches!(character, '\'' | '’' | '‘' | '′' | '‵' | '`' | '´' | 'ʼ' | 'ʹ' | '＇')
 }
 
-pub(super) fn is_minus(character: char) -> bool {
+pub(crate) fn is_minus(character: char) -> bool {
     matches!(character, '-' | '−' | '–' | '⁻')
 }
 
@@ -17,7 +17,7 @@ pub(super) fn is_quote(character: char) -> bool {
     matches!(character, '"' | '“' | '”' | '„' | '«' | '»')
 }
 
-pub(super) fn is_separator(character: char) -> bool {
+pub(crate) fn is_separator(character: char) -> bool {
     is_space(character) || is_quote(character) || matches!(character, ';' | '|' | '、')
 }
 
@@ -35,8 +35,8 @@ fn folded(character: char) -> char {
 /// whose commas make no commutator. Every character keeps its column.
 pub(super) fn without_quotes(text: &str) -> Cow<'_, str> {
     let may_quote = |character| is_prime(character) || character == '"';
-    let inside = text.trim_start().strip_prefix(['[', '(']);
-    let is_list = inside.is_some_and(|inside| inside.trim_start().starts_with(may_quote));
+    let inside = text.trim_start_matches(|c| is_space(c) || c == '[' || c == '(');
+    let is_list = text.trim_start().len() > inside.len() && inside.starts_with(may_quote);
     if text.is_ascii() && !is_list && !text.trim_start().starts_with(is_prime) {
         return Cow::Borrowed(text);
     }
