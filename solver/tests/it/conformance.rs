@@ -2,7 +2,6 @@
 //! tiles and `.tws` files are with those puzzles' tests.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -11,14 +10,10 @@ use serde_json::Value;
 
 use crate::support::{Run, Sandbox, cases, column};
 
-fn folder() -> PathBuf {
-    cases().expect("PATDB_CASES names the folder of cases")
-}
-
 #[test]
 #[ignore = "needs PATDB_CASES"]
 fn cases_rotation_answers_match_byte_for_byte() {
-    let cases = folder();
+    let cases = cases();
     let sandbox = Sandbox::new();
     for name in ["sample", "textbook", "hardest", "uneven"] {
         let read = |extension| {
@@ -50,7 +45,7 @@ fn cases_input_is_read_in_the_forms_that_people_keep() {
 /// Runs each line of a file. The README beside it explains the fields.
 fn check_inputs(file: &str) {
     let sandbox = Sandbox::new();
-    for line in fs::read_to_string(folder().join(file)).unwrap().lines() {
+    for line in fs::read_to_string(cases().join(file)).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         // KPuzzle's definitions are not read.
         if case["kind"] == "KPuzzle JSON definition" {
@@ -74,7 +69,7 @@ fn check_inputs(file: &str) {
 
 fn solve(sandbox: &Sandbox, case: &Value) -> Run {
     let mut command = sandbox.command(&["solve", "--format", "json"]);
-    command.current_dir(folder());
+    command.current_dir(cases());
     for word in case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()) {
         let file = case["files"][word].as_str().map(|text| sandbox.write(word, text));
         command.arg(file.as_deref().unwrap_or(word));

@@ -96,7 +96,7 @@ fn a_cube_is_solved_as_it_is_held_and_a_solved_one_needs_nothing() {
 #[test]
 #[ignore = "needs PATDB_CASES"]
 fn cases_with_known_answers_are_solved() {
-    let cases = cases().expect("PATDB_CASES is set");
+    let cases = cases();
     let rows = tsv_rows(&cases.join("cube/optimal.tsv"));
     let optimal: usize = rows.iter().map(|row| row[1].parse::<usize>().unwrap()).sum();
     let cubes: Vec<String> = rows.into_iter().map(|mut row| row.swap_remove(0)).collect();

@@ -26,7 +26,7 @@ fn solve(arguments: &[&str], input: &str) -> Vec<Value> {
 
 /// The cubes of a file of cases that need at most so many moves, and their lengths.
 fn known_cubes(name: &str, longest: u64) -> (String, Value) {
-    let mut rows = tsv_rows(&cases().expect("PATDB_CASES is set").join("cube").join(name));
+    let mut rows = tsv_rows(&cases().join("cube").join(name));
     let length = |row: &Vec<String>| row[1].parse::<u64>().unwrap();
     rows.retain(|row| length(row) <= longest);
     let facelets: Vec<&str> = rows.iter().map(|row| &*row[0]).collect();

@@ -30,7 +30,7 @@ fn every_move_turns_the_stickers_of_an_independent_model() {
 #[test]
 #[ignore = "needs PATDB_CASES"]
 fn cases_each_known_scramble_gives_its_facelets() {
-    let cases = cases().expect("PATDB_CASES names the folder of cases");
+    let cases = cases();
     for row in tsv_rows(&cases.join("cube/optimal.tsv")) {
         assert_eq!(row[2].parse::<patdb::HeldCube>().unwrap().to_string(), row[0]);
     }

@@ -108,7 +108,8 @@ fn a_damaged_table_is_named_and_rebuilt() {
 #[test]
 fn verify_tells_damaged_from_missing_unreadable_and_newer() {
     let sandbox = Sandbox::new();
-    let good = fs::read(root().join("solver/tests/golden/rotation.patdb")).unwrap();
+    let table = &sandbox.json(&["generate", "tiles:2x2"], "")[0];
+    let good = fs::read(table["path"].as_str().unwrap()).unwrap();
     let changed = |name, at: usize| {
         let mut bytes = good.clone();
         bytes[at] ^= 2;

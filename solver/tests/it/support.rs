@@ -11,9 +11,10 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// The folder of cases with known answers, if `PATDB_CASES` names one.
-pub fn cases() -> Option<PathBuf> {
-    std::env::var_os("PATDB_CASES").map(|folder| root().join(folder))
+/// The folder of cases with known answers. The tests that need it are ignored unless they are asked
+/// for, and then fail without it.
+pub fn cases() -> PathBuf {
+    root().join(std::env::var_os("PATDB_CASES").expect("PATDB_CASES names the folder of cases"))
 }
 
 /// The rows of a tab-separated file, without its comments and its header.

@@ -200,7 +200,7 @@ fn the_batched_search_counts_alike_on_any_number_of_threads() {
 
 /// Solves the boards of a file of cases, or those named, and checks their lengths.
 fn solve_cases(puzzle: &str, file: &str, names: &[&str], spec: &str) -> Vec<Value> {
-    let mut rows = tsv_rows(&cases().expect("PATDB_CASES is set").join("tiles").join(file));
+    let mut rows = tsv_rows(&cases().join("tiles").join(file));
     rows.retain(|row| names.is_empty() || names.contains(&&*row[0]));
     let cells = if puzzle == "15-puzzle" { 16 } else { 25 };
     let input: Vec<String> = rows.iter().map(|row| row[..=cells].join(" ")).collect();

@@ -63,7 +63,7 @@ fn moves_metric_and_only_are_honoured() {
 #[test]
 fn a_position_follows_a_partial_goals_pieces_from_move_to_move() {
     let cube = open("cube", |it| (it.moves, it.only) = (Some("M,U".into()), Some("DF,DB".into())));
-    let start = cube.apply(Some(Input::state("M' U M U2 M' U M")), "").unwrap();
+    let start = cube.apply(Some(Input::state("F2 U B2")), "").unwrap();
     let solution = start.solve(&SolveOptions::default()).unwrap().solution.unwrap();
     let mut position = start;
     for (next, left) in solution.split(' ').zip((0..solution.split(' ').count()).rev()) {

@@ -185,19 +185,13 @@ fn a_definition_may_be_saved_as_utf_16_and_errors_name_the_file() {
 
 /// Each row's puzzle and options, as arguments.
 fn arguments(row: &[String]) -> Vec<String> {
-    let puzzle = cases()
-        .expect("PATDB_CASES is set")
-        .join("tws/puzzles")
-        .join(&row[0])
-        .to_str()
-        .unwrap()
-        .to_owned();
+    let puzzle = cases().join("tws/puzzles").join(&row[0]).to_str().unwrap().to_owned();
     [puzzle].into_iter().chain(row[1].split_whitespace().map(str::to_owned)).collect()
 }
 
 /// Checks each census in full if it is complete, and else as far as it has `most` states.
 fn check_counts(most: u64) {
-    let cases = cases().expect("PATDB_CASES is set");
+    let cases = cases();
     let sandbox = Sandbox::new();
     for row in tsv_rows(&cases.join("tws/counts.tsv")) {
         let (is_complete, mut expected) = (row[2] == "yes", numbers(&row[3]));
@@ -226,7 +220,7 @@ fn the_cases_have_all_their_counts() {
 #[test]
 #[ignore = "needs PATDB_CASES"]
 fn cases_have_their_lengths() {
-    let cases = cases().expect("PATDB_CASES is set");
+    let cases = cases();
     let sandbox = Sandbox::new();
     for rows in tsv_rows(&cases.join("tws/solves.tsv")).chunk_by(|a, b| a[..2] == b[..2]) {
         let arguments = arguments(&rows[0]);
@@ -245,7 +239,7 @@ fn cases_have_their_lengths() {
 #[test]
 #[ignore = "needs PATDB_CASES"]
 fn cases_of_every_definition_solve_a_short_scramble() {
-    let cases = cases().expect("PATDB_CASES is set");
+    let cases = cases();
     let sandbox = Sandbox::new();
     let files =
         ["main", "symm"].map(|folder| cases.join("tws/puzzles").join(folder).read_dir().unwrap());
