@@ -141,9 +141,9 @@ fn a_report_is_not_written_under_another_formats_name() {
 #[test]
 fn long_work_without_the_tables_names_the_command_that_stores_them() {
     let sandbox = Sandbox::new();
-    let solve = |state| sandbox.run(&["solve", "cube", "--state", state], "");
+    let solve = |cubes: &str| sandbox.run(&["solve", "cube"], cubes);
     assert!(!solve("R U F").exits(0).stderr.contains("generate"));
-    solve("R U2 F' L D B2 R' F U' L2 D'").exits(0).says("`patdb generate`");
+    solve(&"R U2 F' L D B2 R' F U' L2 D' B\n".repeat(6)).exits(0).says("`patdb generate`");
 }
 
 #[test]

@@ -21,14 +21,16 @@ const PUZZLES: [(&str, [&str; 7]); 4] = [
     ("tws", ["data/puzzles/2x2x2.tws", "R2 U", "R", "U' R2 F2", "pdb(CORNER:3-4)", "pdb(CORNER:3)", "CORNER:3-4"]),
 ];
 
+const TABLE: &str = "state,other\nSTATE,OTHER\nSTATE,OTHER";
+
 /// Each command or method, with arguments that make it run, and its standard input.
 #[rustfmt::skip]
 const COMMANDS: [(&str, &str, &str); 11] = [
-    ("optimal", "solve PUZZLE --method=optimal --heuristic=SPEC --format=json", "STATE\nSTATE"),
-    ("bfs", "solve PUZZLE --method=bfs --format=json", "STATE\nSTATE"),
-    ("corners-first", "solve PUZZLE --method=corners-first --format=json", "STATE\nSTATE"),
+    ("optimal", "solve PUZZLE --method=optimal --heuristic=SPEC --format=json", TABLE),
+    ("bfs", "solve PUZZLE --method=bfs --format=json", TABLE),
+    ("corners-first", "solve PUZZLE --method=corners-first --format=json", TABLE),
     ("compare", "compare PUZZLE --heuristic=SPEC --random=2 --depth=3 --seed=1 --per=instance --format=json", ""),
-    ("eval", "eval PUZZLE --heuristic=SPEC --format=json", "STATE"),
+    ("eval", "eval PUZZLE --heuristic=SPEC --format=json", TABLE),
     ("apply", "apply PUZZLE TURNS --state=STATE --format=json", ""),
     ("scramble", "scramble PUZZLE --depth=3 --seed=1 --format=json", ""),
     ("census", "census PUZZLE --max-depth=4 --format=json", ""),
@@ -41,8 +43,9 @@ const COMMANDS: [(&str, &str, &str); 11] = [
 /// where it is accepted but cannot show in the result. Everywhere else it must change the result.
 /// A place is a puzzle, a command, `puzzle:command`, or `*`.
 #[rustfmt::skip]
-const OPTIONS: [(&str, &str, &str); 28] = [
+const OPTIONS: [(&str, &str, &str); 29] = [
     ("--all", "corners-first", ""),
+    ("--column=other", "compare play", ""),
     ("--count=2", "", ""),
     ("--depth=2", "", ""),
     ("--force", "", "*"),
