@@ -12,7 +12,7 @@ fn main() -> Result<(), patdb::Error> {
     }
     let mut options = CompareOptions::default();
     options.heuristics = vec!["misplaced".to_owned(), "pdb".to_owned()];
-    for trial in puzzle.compare(Some(file()), &options, Err)?.per_heuristic() {
+    for trial in puzzle.compare(Some(file()), &options, &mut Err)?.per_heuristic() {
         println!("{} generated {} nodes", trial.heuristic, trial.generated);
     }
     Ok(())

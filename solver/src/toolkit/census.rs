@@ -25,11 +25,11 @@ impl Toolkit {
     pub fn census(
         &self,
         max_depth: Option<u32>,
-        mut on_level: impl FnMut(u64),
+        on_level: &mut dyn FnMut(u64),
     ) -> Result<CensusRecord> {
         let survey @ Survey { budget, .. } = self.survey(max_depth);
         let Census { counts, is_complete } =
-            with_puzzle!(&self.puzzle, it => survey::census(&**it, survey, &mut on_level))?;
+            with_puzzle!(&self.puzzle, it => survey::census(&**it, survey, on_level))?;
         let error = (!is_complete && counts.len() <= budget.max_depth() as usize).then(|| {
             format!(
                 "distance {} does not fit in {}: raise --memory, or stop short with --max-depth",

@@ -36,13 +36,13 @@ impl Toolkit {
     /// Runs each heuristic on the same instances, with the plain IDA* in the same move order.
     ///
     /// `on_error` is told of each invalid instance and each file that cannot be read, before any
-    /// search. Pass `Err` to stop at the first. A heuristic that is found to overestimate is an
+    /// search. Pass `&mut Err` to stop at the first. A heuristic that is found to overestimate is an
     /// [`Error::Fault`].
     pub fn compare(
         &self,
         input: Option<Input>,
         options: &CompareOptions,
-        mut on_error: impl FnMut(Error) -> Result<()>,
+        on_error: &mut dyn FnMut(Error) -> Result<()>,
     ) -> Result<Comparison> {
         if input.is_some() && options.random.is_some() {
             return Err(Error::invalid("--random cannot go with files of instances"));
@@ -50,7 +50,7 @@ impl Toolkit {
         if options.depth.is_some() && options.random.is_none() {
             return Err(Error::invalid("--depth needs --random"));
         }
-        with_puzzle!(&self.puzzle, puzzle => self.compare_on(puzzle, input, options, &mut on_error))
+        with_puzzle!(&self.puzzle, puzzle => self.compare_on(puzzle, input, options, on_error))
     }
 
     fn compare_on<P: Builtin>(

@@ -103,7 +103,7 @@ fn every_other_command_has_its_method() {
         ("tiles:3x2", vec![Method::Optimal, Method::BreadthFirst])
     );
 
-    let census = tiles.census(None, |_| {}).unwrap();
+    let census = tiles.census(None, &mut |_| {}).unwrap();
     assert_eq!((census.counts.iter().sum::<u64>(), census.complete), (360, true));
 
     let mut scramble = ScrambleOptions::default();
@@ -131,8 +131,8 @@ fn every_other_command_has_its_method() {
     let mut compare = CompareOptions::default();
     compare.heuristics = vec!["manhattan".to_owned(), "pdb".to_owned()];
     let with_a_slip = || Some(text(&format!("{state}\n1 1 2 3 4 5\n")));
-    assert!(matches!(tiles.compare(with_a_slip(), &compare, Err), Err(Error::Invalid(_))));
-    let comparison = tiles.compare(with_a_slip(), &compare, |_| Ok(())).unwrap();
+    assert!(matches!(tiles.compare(with_a_slip(), &compare, &mut Err), Err(Error::Invalid(_))));
+    let comparison = tiles.compare(with_a_slip(), &compare, &mut |_| Ok(())).unwrap();
     let lengths: Vec<_> = comparison.per_instance().map(|it| it.length).collect();
     assert_eq!(lengths, [Some(9), None, Some(9), None]);
     assert_eq!(comparison.per_heuristic().last().unwrap().mean_h, Some(9.0));

@@ -21,7 +21,7 @@ impl Census {
     pub(super) fn run(&self, context: &Context) -> Result<Exit> {
         let (console, is_text) = (&context.console, context.format == Format::Text);
         let (mut distance, mut printed) = (0, Ok(()));
-        let census = self.puzzle.open(context)?.census(self.max_depth, |count| {
+        let census = self.puzzle.open(context)?.census(self.max_depth, &mut |count| {
             if !is_text {
                 console.note(&format!("distance {distance}: {}", grouped(count)));
             } else if printed.is_ok() {

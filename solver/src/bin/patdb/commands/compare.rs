@@ -69,7 +69,7 @@ impl Compare {
         let files = self.files.first().map(|_| context.files(&self.files));
         let input = files.map(|files| self.column.iter().fold(files, Input::column));
         let mut exit = Exit::Done;
-        let comparison = toolkit.compare(input, &options, |error| {
+        let comparison = toolkit.compare(input, &options, &mut |error| {
             exit = exit.max(Exit::report(&error, console));
             Ok(())
         })?;
