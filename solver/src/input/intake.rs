@@ -255,6 +255,12 @@ impl<S> Intake<'_, S> {
                 self.ledger.count = None;
             }
             None if seen > 0 && (number == seen || number == seen + 1) => {}
+            // A file that began without counts has none. This is a slip, and keeps its place.
+            None if seen > 0 && !is_size(number, profile) => {
+                self.release_start();
+                let reason = format!("found only the number {number}: complete it, or remove it");
+                self.found.push(line, Err(reason));
+            }
             // Each of the boards that were counted states its size.
             Some(count) if is_size(number, profile) && seen - count.seen != count.number => {}
             last => {

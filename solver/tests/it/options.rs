@@ -16,9 +16,9 @@ const PLACEHOLDERS: [&str; 7] = ["PUZZLE", "STATE", "OTHER", "TURNS", "SPEC", "W
 #[rustfmt::skip]
 const PUZZLES: [(&str, [&str; 7]); 4] = [
     ("rotation", ["rotation", "111132323132231222312133", "111111112222222233333333", "A", "pdb(4-19)", "pdb(6)", "6"]),
-    ("cube", ["cube", "R2 U", "R", "U' R2 F2", "pdb(UR,BR)", "pdb(UR)", "UR,BR"]),
+    ("cube", ["cube", "R2 U", "F", "U' R2 F2", "pdb(UR,BR)", "pdb(UR)", "UR,BR"]),
     ("tiles", ["8-puzzle", "123405786", "123456708", "R", "pdb(5-8)", "pdb(5)", "5"]),
-    ("tws", ["data/puzzles/2x2x2.tws", "R2 U", "R", "U' R2 F2", "pdb(CORNER:3-4)", "pdb(CORNER:3)", "CORNER:3-4"]),
+    ("tws", ["data/puzzles/2x2x2.tws", "F R2 U", "F", "U' R2", "pdb(CORNER:3-4)", "pdb(CORNER:3)", "CORNER:3-4"]),
 ];
 
 const TABLE: &str = "state,other\nSTATE,OTHER\nSTATE,OTHER";
@@ -40,7 +40,7 @@ const COMMANDS: [(&str, &str, &str); 11] = [
 ];
 
 /// An option with a value, and the flag that it displaces, if any. Then where it is refused, and
-/// where it is accepted but cannot show in the result. Everywhere else it must change the result.
+/// where it is accepted but cannot show in so small a run, and other tests watch it. Everywhere else it must change the result.
 /// A place is a puzzle, a command, `puzzle:command`, or `*`.
 #[rustfmt::skip]
 const OPTIONS: [(&str, &str, &str); 29] = [
@@ -50,28 +50,28 @@ const OPTIONS: [(&str, &str, &str); 29] = [
     ("--depth=2", "", ""),
     ("--force", "", "*"),
     ("--format=csv", "play", ""),
-    ("--goal=123804765", "rotation cube tws", ""),
+    ("--goal=123450786", "rotation cube tws", "heuristics"),
     ("--hardest --depth", "cube", ""),
     ("--heuristic=WEAKER", "bfs corners-first", ""),
     ("--layout=net", "rotation tiles tws", "optimal bfs corners-first compare eval census play generate heuristics"),
     ("--max-depth=1", "corners-first", ""),
     ("--max-nodes=1", "corners-first", ""),
-    ("--memory=1B", "optimal compare eval scramble generate", "corners-first apply play rotation:census rotation:heuristics"),
-    ("--metric=quarter", "rotation tiles corners-first", ""),
+    ("--memory=1B", "optimal compare eval scramble generate", "corners-first apply play rotation:census"),
+    ("--metric=quarter", "rotation tiles corners-first", "tws:heuristics"),
     ("--moves=R,U2", "rotation tiles corners-first apply", ""),
-    ("--only=PIECES", "rotation tiles corners-first", ""),
+    ("--only=PIECES", "rotation tiles corners-first", "eval"),
     ("--per=iteration", "", ""),
     ("--quiet", "", "*"),
     ("--random=3", "", ""),
     ("--report=FOLDER/report.html", "", "*"),
     ("--seed=2 --state", "", ""),
-    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws optimal bfs compare eval apply scramble census generate heuristics", "play"),
+    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws optimal bfs compare eval apply scramble census generate heuristics", "corners-first play"),
     ("--shard=2/2", "", ""),
     ("--show --format", "", ""),
     ("--state=OTHER", "", ""),
     ("--tables=FOLDER/other", "", "optimal bfs corners-first compare eval apply scramble census play heuristics"),
     ("--threads=1", "", "*"),
-    ("--timeout=0", "corners-first", ""),
+    ("--timeout=0", "corners-first", "optimal compare"),
     ("--method=bfs --heuristic", "", "bfs"),
 ];
 

@@ -3,12 +3,11 @@
 
 use std::sync::Arc;
 
-use patdb_generator::Store;
-
 use super::{
     ALL_CELLS, CELLS, EXACT, Estimator, FEWEST_TOKENS, Mask, Rotation, RotationBoard, census,
 };
 use crate::error::Result;
+use crate::heuristic::Plan;
 use crate::model::{Census, Random, Sampler, Survey, Surveyable, among, no_such_depth};
 
 /// If fewer masks than this are at or beyond a depth, the boards that they make are quick to list.
@@ -23,8 +22,10 @@ struct Masks {
 }
 
 impl Masks {
-    fn new(store: &Store) -> Result<Self> {
-        let exact = Estimator::new(&[EXACT], FEWEST_TOKENS, store)?;
+    fn new(survey: Survey<'_>) -> Result<Self> {
+        let table = Plan::max("pdb", [EXACT]).bytes(&Rotation);
+        survey.budget.reserve("the table of a digit's distances", table.0)?;
+        let exact = Estimator::new(&[EXACT], FEWEST_TOKENS, survey.store)?;
         let mut by_distance: Vec<Vec<Mask>> = Vec::new();
         for mask in exact.ranker.masks() {
             let distance = exact.estimate(mask) as usize;
@@ -104,7 +105,7 @@ impl Surveyable for Rotation {
         depth: u32,
         survey: Survey<'_>,
     ) -> Result<Option<Sampler<RotationBoard>>> {
-        let masks = Masks::new(survey.store)?;
+        let masks = Masks::new(survey)?;
         if masks.at_least(depth).len() < RARE_MASKS {
             match masks.hardest() {
                 (deepest, _) if depth > deepest => return Err(no_such_depth(depth, deepest)),
@@ -116,6 +117,6 @@ impl Surveyable for Rotation {
     }
 
     fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<RotationBoard>>> {
-        Ok(Some(Masks::new(survey.store)?.hardest().1))
+        Ok(Some(Masks::new(survey)?.hardest().1))
     }
 }
