@@ -62,16 +62,17 @@ fn run_trial<P: Puzzle>(
     let request = Request { plain: true, ..Request::new(solver.budget(limits)) };
     let (monitor, done) = (request.budget.monitor, AtomicU64::new(0));
     let _task = monitor.task(&format!("solving with {}", solver.heuristic()));
-    let answer = |place: usize, share: Share| {
-        let answer = solver.run(&instances[place], &share.of(request))?.answer;
+    let answer = |place: usize, share: Share, slot: &mut Option<Answer>| {
+        let answer = slot.insert(solver.run(&instances[place], &share.of(request))?.answer);
         monitor.progress(done.fetch_add(1, Relaxed) + 1, instances.len() as u64);
-        let nodes = answer.nodes.generated;
-        Ok((answer, Some(nodes)))
+        Ok(Some(answer.nodes.generated))
     };
     let goes_round = instances.len() >= 4 * rayon::current_num_threads();
     let mut scheduler = if goes_round { Scheduler::one_thread_each() } else { Scheduler::new() };
     let mut answers = Vec::new();
-    while let Some(page) = scheduler.next_page(instances.len(), &answer, &Vec::push) {
+    while let Some(page) =
+        scheduler.next_page(instances.len(), &answer, &|page: &mut Vec<_>, slot| page.extend(slot))
+    {
         answers.append(&mut page?);
     }
     let (heuristic, bytes) = (solver.heuristic().to_owned(), solver.bytes());

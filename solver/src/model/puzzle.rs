@@ -55,7 +55,9 @@ pub trait Puzzle: Send + Sync + 'static {
         let separator = self.move_separator();
         let mut text = String::with_capacity(moves.len() * (1 + 2 * separator.len()));
         for (place, &next) in moves.iter().enumerate() {
-            text.push_str(if place == 0 { "" } else { separator });
+            if place > 0 {
+                text.push_str(separator);
+            }
             self.write_move(next, &mut text);
         }
         text

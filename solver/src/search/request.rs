@@ -24,6 +24,7 @@ pub(crate) struct Request<'a> {
     /// Use all threads, and report progress. The answer and the counts are the same either way.
     pub parallel: bool,
     /// Time the search and keep each iteration's counts, which the easiest searches would notice.
+    /// Without it, a short cut that searches nothing need not count nodes either.
     pub detailed: bool,
 }
 

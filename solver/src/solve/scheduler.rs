@@ -35,10 +35,11 @@ impl Share {
     }
 }
 
-/// Answers the instance at a place in a batch, and says how many nodes that took. It says `None` as
-/// long as answers depend on their order, and instances then take turns.
+/// Answers the instance at a place in a batch, by filling in a record that starts as its default.
+/// Returns how many nodes that took, or `None` as long as answers depend on their order: instances
+/// then take turns.
 pub(crate) type AnswerFn<'a, R> =
-    dyn Fn(usize, Share) -> Result<(R, Option<u64>)> + Send + Sync + 'a;
+    dyn Fn(usize, Share, &mut R) -> Result<Option<u64>> + Send + Sync + 'a;
 
 /// Answers batches into *pages*: runs of neighbouring records, each gathered by one thread.
 pub(crate) struct Scheduler<Page> {
@@ -68,7 +69,7 @@ impl<Page: Default + Send> Scheduler<Page> {
 
     /// The next page of a batch of `count` instances, made by calling `add` with each record.
     /// `None` ends the batch, and the scheduler is then ready for another.
-    pub(crate) fn next_page<R>(
+    pub(crate) fn next_page<R: Default>(
         &mut self,
         count: usize,
         answer: &AnswerFn<'_, R>,
@@ -85,7 +86,8 @@ impl<Page: Default + Send> Scheduler<Page> {
             Some(Piece::PutOff(place)) => place,
             None => self.untried,
         };
-        Some(answer(place, Share::AllThreads).map(|(record, nodes)| {
+        let mut record = R::default();
+        Some(answer(place, Share::AllThreads, &mut record).map(|nodes| {
             if place == self.untried {
                 self.untried += 1;
                 let is_easy = nodes.is_some_and(|nodes| nodes < self.easy_nodes);
@@ -98,7 +100,7 @@ impl<Page: Default + Send> Scheduler<Page> {
     }
 
     /// Gives each of the next instances one thread, and as many nodes as an easy one takes.
-    fn try_window<R>(
+    fn try_window<R: Default>(
         &mut self,
         count: usize,
         answer: &AnswerFn<'_, R>,
@@ -111,8 +113,9 @@ impl<Page: Default + Send> Scheduler<Page> {
         let try_run = |first: usize| {
             let (mut pieces, mut page) = (Vec::new(), Page::default());
             for place in first..window.end.min(first + run) {
-                match answer(place, Share::OneThread { nodes: most }) {
-                    Ok((record, Some(nodes))) if nodes < most => add(&mut page, record),
+                let mut record = R::default();
+                match answer(place, Share::OneThread { nodes: most }, &mut record) {
+                    Ok(Some(nodes)) if nodes < most => add(&mut page, record),
                     Ok(_) => pieces
                         .extend([Piece::Answered(Ok(mem::take(&mut page))), Piece::PutOff(place)]),
                     Err(error) => {

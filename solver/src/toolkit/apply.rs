@@ -98,7 +98,9 @@ impl Position {
     /// Solves it from here.
     pub fn solve(&self, options: &SolveOptions) -> Result<SolveRecord> {
         with_puzzle!(&self.toolkit.puzzle, puzzle => {
-            Solve::new(&self.toolkit, puzzle, options)?.record(self.state(), Share::AllThreads)
+            let solve = Solve::new(&self.toolkit, puzzle, options)?;
+            let mut record = solve.blank();
+            solve.fill(self.state(), Share::AllThreads, &mut record).map(|_| record)
         })
     }
 

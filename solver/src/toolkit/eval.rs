@@ -34,9 +34,10 @@ impl Toolkit {
         with_puzzle!(&self.puzzle, puzzle => {
             let solver = |spec| Solver::shared(puzzle, &self.options(Some(spec)));
             let solvers: Vec<_> = heuristics.iter().copied().map(solver).collect::<Result<_>>()?;
-            Ok(self.stream(puzzle, input, Vec::new(), move |batch, place, _| {
+            Ok(self.stream(puzzle, input, Vec::new(), move |batch, place, _, records| {
                 let nodes = solvers.iter().all(Solver::is_open).then_some(0);
-                Ok((evaluate(&solvers, batch, place)?, nodes))
+                *records = evaluate(&solvers, batch, place)?;
+                Ok(nodes)
             }))
         })
     }

@@ -67,7 +67,8 @@ pub struct SolveOptions {
     pub show: bool,
     /// Lets those drawings use a terminal's colours.
     pub colour: bool,
-    /// Leaves out `heuristic` and `seconds`, which cost the easiest instances a fifth of their time.
+    /// Leaves out `heuristic`, `generated`, `expanded` and `seconds`, which the easiest instances
+    /// would notice.
     pub brief: bool,
 }
 
@@ -83,7 +84,9 @@ impl Toolkit {
         with_puzzle!(&self.puzzle, puzzle => {
             let solve = Solve::new(self, puzzle, options)?;
             let blank = solve.blank();
-            Ok(self.stream(puzzle, input, blank, move |batch, at, share| solve.answer(batch, at, share)))
+            Ok(self.stream(puzzle, input, blank, move |batch, place, share, record| {
+                solve.answer(batch, place, share, record)
+            }))
         })
     }
 }
@@ -130,14 +133,17 @@ impl<P: Builtin> Solve<P> {
         Ok(Self { solver, deferred, options: options.clone() })
     }
 
+    pub(super) fn blank(&self) -> SolveRecord {
+        let mut record = SolveRecord::default();
+        self.add_extra_fields(&mut record);
+        record
+    }
+
     #[inline]
-    fn blank(&self) -> SolveRecord {
-        SolveRecord {
-            digit: P::HAS_GOAL_DIGIT.then_some(None),
-            solutions: self.options.all.then_some(None),
-            stages: self.expert().map(|_| None),
-            ..SolveRecord::default()
-        }
+    fn add_extra_fields(&self, record: &mut SolveRecord) {
+        record.digit = P::HAS_GOAL_DIGIT.then_some(None);
+        record.solutions = self.options.all.then_some(None);
+        record.stages = self.expert().map(|_| None);
     }
 
     #[inline]
@@ -146,13 +152,15 @@ impl<P: Builtin> Solve<P> {
         batch: &Batch<P::State>,
         place: usize,
         share: Share,
-    ) -> Result<(SolveRecord, Option<u64>)> {
-        let instance = &batch.instances[place];
-        let mut record = match &instance.state {
-            Ok(start) => self.record(start, share)?,
-            Err(reason) => SolveRecord { error: Some(reason.clone()), ..self.blank() },
-        };
+        record: &mut SolveRecord,
+    ) -> Result<Option<u64>> {
+        let (instance, mut nodes) = (&batch.instances[place], 0);
+        self.add_extra_fields(record);
         (record.index, record.name) = (batch.index(place), instance.name.clone());
+        match &instance.state {
+            Ok(start) => nodes = self.fill(start, share, record)?,
+            Err(reason) => record.error = Some(reason.clone()),
+        }
         if let Some(error) = &mut record.error {
             *error = batch.locate(place, error);
         }
@@ -160,19 +168,21 @@ impl<P: Builtin> Solve<P> {
         let is_open =
             self.deferred.as_ref().map_or_else(|| self.solver.is_open(), Deferred::is_open);
         let is_settled = self.options.method != Method::Optimal || is_open;
-        let nodes = is_settled.then_some(record.generated.unwrap_or(0));
-        Ok((record, nodes))
+        Ok(is_settled.then_some(nodes))
     }
 
-    /// The answer, without the instance's place in any input.
+    /// Fills in the answer, and returns the nodes that it took.
     #[inline(always)]
-    pub(super) fn record(&self, start: &P::State, share: Share) -> Result<SolveRecord> {
-        let mut record = self.blank();
+    pub(super) fn fill(
+        &self,
+        start: &P::State,
+        share: Share,
+        record: &mut SolveRecord,
+    ) -> Result<u64> {
         match self.expert() {
-            Some(expert) => self.solve_in_stages(start, expert, &mut record)?,
-            None => self.search(start, share, &mut record)?,
+            Some(expert) => self.solve_in_stages(start, expert, record).map(|()| 0),
+            None => self.search(start, share, record),
         }
-        Ok(record)
     }
 
     #[inline]
@@ -181,19 +191,21 @@ impl<P: Builtin> Solve<P> {
     }
 
     #[inline]
-    fn search(&self, start: &P::State, share: Share, record: &mut SolveRecord) -> Result<()> {
+    fn search(&self, start: &P::State, share: Share, record: &mut SolveRecord) -> Result<u64> {
         let SolveOptions { all, limits, brief, .. } = self.options;
         let (aim, budget) = (if all { Aim::All } else { Aim::First }, self.solver.budget(limits));
         let request = &share.of(Request { aim, detailed: !brief, ..Request::new(budget) });
         let puzzle = self.solver.puzzle();
-        let Solved { answer, end, spec } = match &self.deferred {
-            Some(deferred) => deferred.run(&self.solver, start, request)?,
-            None => self.solver.run(start, request)?,
+        let solved = match &self.deferred {
+            Some(deferred) => deferred.run(&self.solver, start, request),
+            None => self.solver.run(start, request),
         };
+        // Looking at the answer where it lies spares the easiest instances a copy.
+        let Ok(Solved { answer, end, spec }) = &solved else { return solved.map(|_| 0) };
         match &answer.status {
             Status::Unsolvable(reason) => {
                 record.refuse_as_unsolvable(reason);
-                return Ok(());
+                return Ok(0);
             }
             Status::Limit(limit) => {
                 let least = counted(answer.lower_bound as usize, "move");
@@ -213,14 +225,14 @@ impl<P: Builtin> Solve<P> {
                 }
             }
         }
-        (record.generated, record.expanded) =
-            (Some(answer.nodes.generated), Some(answer.nodes.expanded));
         record.lower_bound = Some(answer.lower_bound);
         if !brief {
-            record.heuristic = (!spec.is_empty()).then(|| spec.to_owned());
+            record.heuristic = (!spec.is_empty()).then(|| (*spec).to_owned());
+            record.generated = Some(answer.nodes.generated);
+            record.expanded = Some(answer.nodes.expanded);
             record.seconds = Some(answer.time.as_secs_f64());
         }
-        Ok(())
+        Ok(answer.nodes.generated)
     }
 
     fn list(&self, start: &P::State, solutions: &[Vec<Move>], record: &mut SolveRecord) {

@@ -1,6 +1,6 @@
 //! The answer to one instance, as a row and as text.
 
-use std::fmt::{self, Formatter, Write};
+use std::fmt::{self, Formatter};
 
 use serde::Serialize;
 
@@ -95,7 +95,7 @@ impl SolveRecord {
     }
 
     /// With a digit, this is the format of the Rotation Game's judge.
-    #[inline]
+    #[inline(always)]
     fn write_solution(&self, f: &mut Formatter<'_>, moves: &str, digit: Option<u8>) -> fmt::Result {
         let Some(digit) = digit else {
             self.write_name(f, ": ")?;
@@ -103,7 +103,8 @@ impl SolveRecord {
             return writeln!(f, "{moves} ({})", counted(self.length.unwrap_or(0), "move"));
         };
         f.write_str(if moves.is_empty() { crate::puzzles::rotation::NO_MOVES } else { moves })?;
-        ['\n', char::from(b'0' + digit), '\n'].into_iter().try_for_each(|c| f.write_char(c))
+        // One write for the digit and the line ends on both sides of it.
+        f.write_str(&"\n0\n1\n2\n3\n4\n5\n6\n7\n8\n9\n"[2 * usize::from(digit)..][..3])
     }
 
     /// An instance without a solution keeps its place, and as many lines as any other.

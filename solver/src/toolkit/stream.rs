@@ -26,7 +26,7 @@ pub struct Stream<R> {
 /// The number of instances in a batch, and the way to answer each.
 type Work<R> = (usize, Box<AnswerFn<'static, R>>);
 
-impl<R: Send + 'static> Stream<R> {
+impl<R: Default + Send + 'static> Stream<R> {
     /// A record that has this stream's fields and no values, from which to take a CSV header.
     pub fn blank(&self) -> &R {
         &self.blank
@@ -58,7 +58,7 @@ impl<R: Send + 'static> Stream<R> {
     }
 }
 
-impl<R: Send + 'static> IntoIterator for Stream<R> {
+impl<R: Default + Send + 'static> IntoIterator for Stream<R> {
     type Item = Result<R>;
     type IntoIter = Box<dyn Iterator<Item = Result<R>> + Send>;
 
@@ -81,7 +81,7 @@ impl Toolkit {
         puzzle: &Arc<P>,
         input: Input,
         blank: R,
-        answer: impl Fn(&Batch<P::State>, usize, Share) -> Result<(R, Option<u64>)>
+        answer: impl Fn(&Batch<P::State>, usize, Share, &mut R) -> Result<Option<u64>>
         + Send
         + Sync
         + 'static,
@@ -90,9 +90,9 @@ impl Toolkit {
         let bind = move |batch: Batch<P::State>| -> Work<R> {
             let (answer, monitor, count) =
                 (Arc::clone(&answer), monitor.clone(), batch.instances.len());
-            let bound = move |place, share| {
+            let bound = move |place, share, record: &mut R| {
                 monitor.check()?;
-                answer(&batch, place, share)
+                answer(&batch, place, share, record)
             };
             (count, Box::new(bound))
         };

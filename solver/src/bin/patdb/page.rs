@@ -25,7 +25,7 @@ impl Page {
 }
 
 /// Prints the pages that `add` fills, and returns the status that they call for.
-pub(super) fn print_all<R: Send + 'static>(
+pub(super) fn print_all<R: Default + Send + 'static>(
     stream: Stream<R>,
     context: &Context,
     add: impl Fn(&mut Page, R) + Sync,

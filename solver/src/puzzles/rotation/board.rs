@@ -153,8 +153,8 @@ impl RotationBoard {
 
 impl fmt::Display for RotationBoard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spaced = self.0.iter().flat_map(|digit| [' ', char::from(b'0' + digit)]);
-        f.write_str(&spaced.skip(1).collect::<String>())
+        let spaced = self.0.map(|digit| [b'0' + digit, b' ']);
+        f.write_str(String::from_utf8_lossy(spaced.as_flattened()).trim_end())
     }
 }
 

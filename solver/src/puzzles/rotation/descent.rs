@@ -79,23 +79,26 @@ pub(super) fn descend(digits: &[Option<(Mask, &Estimator)>; 3], request: &Reques
     // The loop always runs for the longest possible route, and the excess is cut off after it, so
     // that no branch depends on this route's length. It also counts the children that the plain
     // search would have generated.
-    let (mut moves, mut undo) = ([0; LONGEST as usize], Move::MAX);
-    let mut nodes = Nodes { generated: 0, expanded: length.into() };
     let padded = route << (3 * (LONGEST - length));
-    for (done, letter) in (0..LONGEST).zip(&mut moves) {
-        *letter = (padded >> (3 * (LONGEST - 1 - done)) & 7) as Move;
-        let tried = *letter + Move::from(*letter < undo);
-        nodes.generated += u64::from(tried) * u64::from(done < length);
-        undo = inverse(*letter);
-    }
-    let mut answer = Answer::new(Status::Solved(moves[..length as usize].to_vec()));
+    let letter = |done| (padded >> (3 * (LONGEST - 1 - done)) & 7) as Move;
+    let mut moves: Vec<Move> = (0..LONGEST).map(letter).collect();
+    moves.truncate(length as usize);
+    let work = started.map(|started| (plain_counts(&moves), started));
+    let mut answer = Answer::new(Status::Solved(moves));
     answer.lower_bound = length;
-    answer.nodes = Nodes { generated: nodes.generated + 1, ..nodes };
-    if let Some(started) = started {
+    if let Some((nodes, started)) = work {
+        answer.nodes = Nodes { generated: nodes.generated + 1, ..nodes };
         answer.iterations.push(Iteration { bound: length, nodes, is_complete: false });
         answer.time = started.elapsed();
     }
     answer
+}
+
+/// The plain search tries the letters in order up to each of the solution's, except for the undo.
+fn plain_counts(moves: &[Move]) -> Nodes {
+    let undos = [Move::MAX].into_iter().chain(moves.iter().copied().map(inverse));
+    let tried = moves.iter().zip(undos).map(|(&letter, undo)| letter + Move::from(letter < undo));
+    Nodes { generated: tried.map(u64::from).sum(), expanded: moves.len() as u64 }
 }
 
 #[cfg(test)]

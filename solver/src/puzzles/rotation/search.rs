@@ -190,10 +190,12 @@ impl<H: Fn(Mask) -> u32 + Sync, const N: usize> Tree for Digits<H, N> {
 
     #[inline(always)]
     fn child(&self, node: &Node<N>, letter: Move) -> Option<Node<N>> {
-        Some(Node {
-            masks: node.masks.map(|mask| moved(mask, letter.into())),
-            undo: inverse(letter),
-        })
+        // An array's `map` is not always inlined, which would double the time of a search.
+        let mut masks = node.masks;
+        for mask in &mut masks {
+            *mask = moved(*mask, letter.into());
+        }
+        Some(Node { masks, undo: inverse(letter) })
     }
 
     #[inline(always)]

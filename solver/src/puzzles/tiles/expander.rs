@@ -55,7 +55,7 @@ pub(super) struct Buffers<const SUMS: usize> {
     buckets: [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
     probes: [Probe; CANDIDATES],
     /// For each sum, each candidate's new reading. With many sums it is too large for a stack.
-    readings: Vec<[Reading; CANDIDATES]>,
+    readings: Box<[[Reading; CANDIDATES]; SUMS]>,
 }
 
 impl<const SUMS: usize> Default for Box<Buffers<SUMS>> {
@@ -64,7 +64,7 @@ impl<const SUMS: usize> Default for Box<Buffers<SUMS>> {
             alive: [Candidate::default(); _],
             buckets: [[Candidate::default(); _]; _],
             probes: [Probe::default(); _],
-            readings: vec![[Reading::default(); _]; SUMS],
+            readings: vec![[Reading::default(); _]; SUMS].try_into().ok().expect("it is that long"),
         })
     }
 }
@@ -201,7 +201,7 @@ impl<'a, const LOOKUPS: usize, const SUMS: usize> TileExpander<'a, LOOKUPS, SUMS
             child.board.slide_from(usize::from(self.estimator.targets[survivor.step.index()]));
             child.state = self.machine.next(child.state, survivor.step.direction());
             for ((total, readings), sum) in
-                child.totals.iter_mut().zip(&buffers.readings).zip(&self.estimator.sums)
+                child.totals.iter_mut().zip(&*buffers.readings).zip(&self.estimator.sums)
             {
                 let slot = usize::from(sum.lookup_of[usize::from(survivor.tile) % SLOTS]);
                 if let Some(reading) = child.readings.get_mut(slot) {
@@ -278,6 +278,8 @@ impl<const LOOKUPS: usize, const SUMS: usize> Expander for TileExpander<'_, LOOK
         self.root
     }
 
+    // Inlined into the search's loop, it takes a twelfth more instructions.
+    #[inline(never)]
     fn expand(
         &self,
         parents: &[Self::Node],
