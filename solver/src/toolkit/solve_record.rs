@@ -1,6 +1,6 @@
 //! The answer to one instance, as a row and as text.
 
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Formatter, Write};
 
 use serde::Serialize;
 
@@ -90,13 +90,13 @@ impl SolveRecord {
         (self.status, self.error) = (Outcome::Unsolvable, Some(format!("unsolvable: {reason}")));
     }
 
-    fn write_name(&self, f: &mut Formatter<'_>, end: &str) -> fmt::Result {
+    fn write_name(&self, f: &mut impl Write, end: &str) -> fmt::Result {
         self.name.as_ref().map_or(Ok(()), |name| write!(f, "{}{end}", printable(name)))
     }
 
     /// With a digit, this is the format of the Rotation Game's judge.
     #[inline(always)]
-    fn write_solution(&self, f: &mut Formatter<'_>, moves: &str, digit: Option<u8>) -> fmt::Result {
+    fn write_solution(&self, f: &mut impl Write, moves: &str, digit: Option<u8>) -> fmt::Result {
         let Some(digit) = digit else {
             self.write_name(f, ": ")?;
             let moves = if moves.is_empty() { "Already solved" } else { moves };
@@ -108,7 +108,7 @@ impl SolveRecord {
     }
 
     /// An instance without a solution keeps its place, and as many lines as any other.
-    fn write_unsolved(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_unsolved(&self, f: &mut impl Write) -> fmt::Result {
         self.write_name(f, ": ")?;
         match (self.status, self.lower_bound) {
             (Outcome::Limit, Some(least)) => writeln!(f, "limit (at least {least} moves)"),
@@ -118,7 +118,7 @@ impl SolveRecord {
         self.digit.map_or(Ok(()), |_| writeln!(f, "-"))
     }
 
-    fn write_stages(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_stages(&self, f: &mut impl Write) -> fmt::Result {
         let picture =
             |done: usize| self.pictures.get(done).map_or(String::new(), |it| format!("\n{it}\n"));
         self.write_name(f, ":\n")?;
@@ -134,10 +134,10 @@ impl SolveRecord {
         }
         writeln!(f, "Solved in {}.\n", counted(self.length.unwrap_or(0), "move"))
     }
-}
 
-impl fmt::Display for SolveRecord {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    /// Writes what it displays as, which is quicker than `write!` for millions of records.
+    #[inline]
+    pub fn write_text(&self, f: &mut impl Write) -> fmt::Result {
         match (&self.solution, &self.solutions) {
             (None, _) => return self.write_unsolved(f),
             _ if self.stages.is_some() => return self.write_stages(f),
@@ -151,5 +151,11 @@ impl fmt::Display for SolveRecord {
         }
         self.pictures.iter().try_for_each(|picture| write!(f, "\n{picture}"))?;
         if self.pictures.is_empty() { Ok(()) } else { writeln!(f) }
+    }
+}
+
+impl fmt::Display for SolveRecord {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write_text(f)
     }
 }

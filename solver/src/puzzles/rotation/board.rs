@@ -74,19 +74,27 @@ pub(super) const fn inverse(letter: Move) -> Move {
     letter ^ 0b101
 }
 
-/// Shifts a line one place toward its letter, the head wrapping to the far end.
+/// The cells after some moves, or `None` if one is no move. Each shifts its line one place toward
+/// its letter, and the head wraps to the far end.
 #[inline]
-pub(super) fn shift<T: Copy>(cells: &mut [T; CELLS], line: &[usize; SIDE]) {
-    let mut carried = cells[line[0]];
-    for &cell in line.iter().rev() {
-        carried = std::mem::replace(&mut cells[cell], carried);
+pub(super) fn after<T: Copy>(start: &[T; CELLS], letters: &[Move]) -> Option<[T; CELLS]> {
+    // Every solution is replayed here. In a power of two of cells, no index needs a check.
+    const ROOM: usize = CELLS.next_power_of_two();
+    let mut cells = [start[0]; ROOM];
+    cells[..CELLS].copy_from_slice(start);
+    for &letter in letters {
+        let line = LINES.get(usize::from(letter))?;
+        let mut carried = cells[line[0] % ROOM];
+        for &cell in line.iter().rev() {
+            carried = std::mem::replace(&mut cells[cell % ROOM], carried);
+        }
     }
+    cells.first_chunk().copied()
 }
 
+/// The cells after one move.
 pub(super) fn shifted<T: Copy>(cells: &[T; CELLS], letter: usize) -> [T; CELLS] {
-    let mut moved = *cells;
-    shift(&mut moved, &LINES[letter]);
-    moved
+    after(cells, &[letter as Move]).expect("the letter is a move")
 }
 
 /// A board of the Rotation Game: a digit from 1 to 9 on each of 24 cells, in reading order.

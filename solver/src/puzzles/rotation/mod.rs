@@ -13,7 +13,7 @@ mod vocabulary;
 use std::sync::Arc;
 
 pub use board::RotationBoard;
-use board::{CELLS, CENTRE, FEWEST_TOKENS, LINES, MOVES, Mask, SIDE, inverse, shift, shifted};
+use board::{CELLS, CENTRE, FEWEST_TOKENS, LINES, MOVES, Mask, SIDE, inverse, shifted};
 use masks::{Ranker, moved};
 pub(crate) use notation::NO_MOVES;
 use patdb_generator::{Abstraction, Store};
@@ -60,11 +60,7 @@ impl Puzzle for Rotation {
 
     #[inline]
     fn apply_all(&self, start: &RotationBoard, letters: &[Move]) -> Option<RotationBoard> {
-        let mut board = *start;
-        for &letter in letters {
-            shift(&mut board.0, LINES.get(usize::from(letter))?);
-        }
-        Some(board)
+        board::after(&start.0, letters).map(RotationBoard)
     }
 
     #[inline]

@@ -64,7 +64,10 @@ impl<const SUMS: usize> Default for Box<Buffers<SUMS>> {
             alive: [Candidate::default(); _],
             buckets: [[Candidate::default(); _]; _],
             probes: [Probe::default(); _],
-            readings: vec![[Reading::default(); _]; SUMS].try_into().ok().expect("it is that long"),
+            readings: vec![[Reading::default(); _]; SUMS]
+                .try_into()
+                .map_err(drop)
+                .expect("it is that long"),
         })
     }
 }

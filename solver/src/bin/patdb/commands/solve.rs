@@ -1,7 +1,5 @@
 //! `patdb solve`.
 
-use std::fmt::Write;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use patdb::{Method, SolveOptions, SolveRecord};
 
@@ -71,7 +69,7 @@ impl Solve {
         context.console.print(&format.header(answers.blank()))?;
         print_all(answers, context, |page: &mut Page, answer: SolveRecord| {
             match format {
-                Format::Text => _ = write!(page.text, "{answer}"),
+                Format::Text => _ = answer.write_text(&mut page.text),
                 _ => page.text += &format.row(&answer),
             }
             if let Some(error) = answer.error {
