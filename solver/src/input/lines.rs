@@ -96,6 +96,8 @@ impl<R: Read> Lines<R> {
     /// Waits for one more read.
     pub(super) fn refill(&mut self) -> Result<()> {
         self.text.drain(..self.start);
+        // The decoder touches all the spare room on every call, and a long line leaves a lot of it.
+        self.text.shrink_to(2 * self.text.len() + 4 * READ_SIZE);
         self.passed = self.passed.saturating_add(self.start);
         (self.scanned, self.start) = (self.scanned - self.start, 0);
         let count = loop {
