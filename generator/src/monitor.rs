@@ -30,6 +30,9 @@ pub enum Event<'a> {
     Finished,
     /// Something that the user should know, such as that a damaged table is being rebuilt.
     Note(&'a str),
+    /// The best that the work has found so far. It replaces the one before, and an empty text
+    /// withdraws it.
+    Best(&'a str),
 }
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
@@ -94,6 +97,12 @@ impl Monitor {
     /// Tells the user something.
     pub fn note(&self, text: &str) {
         self.send(Event::Note(text));
+    }
+
+    /// Reports the best that has been found so far. It is no part of the API.
+    #[doc(hidden)]
+    pub fn best(&self, text: &str) {
+        self.send(Event::Best(text));
     }
 
     fn send(&self, event: Event<'_>) {

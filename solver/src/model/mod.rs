@@ -6,6 +6,7 @@
 
 mod builtin;
 mod combinatorics;
+mod finder;
 mod notation;
 mod prehashed;
 mod puzzle;
@@ -18,6 +19,7 @@ mod teachable;
 
 pub use builtin::Builtin;
 pub(crate) use combinatorics::{is_odd, ones, set_bits};
+pub(crate) use finder::{Finder, FinderPlan};
 pub(crate) use notation::Notation;
 pub(crate) use prehashed::Prehashed;
 pub use puzzle::{Heuristic, Puzzle};

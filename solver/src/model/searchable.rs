@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use patdb_generator::{Monitor, Size, Store};
 
-use super::{AnySearcher, Puzzle};
+use super::{AnySearcher, FinderPlan, Puzzle};
 use crate::error::Result;
 use crate::heuristic::{Plan, Vocabulary};
 
@@ -40,6 +40,9 @@ pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
     /// Whether [`set_up`](Self::set_up) has anything to do.
     const HAS_SET_UP: bool = false;
 
+    /// Whether one shortest solution is the right answer: the first that IDA* meets.
+    const HAS_TIE_RULE: bool = false;
+
     /// Does some one-off work, unless `monitor` stops it. The next call goes on from there.
     fn set_up(&self, _work: SetUp, _monitor: &Monitor) -> Result<()> {
         Ok(())
@@ -59,6 +62,17 @@ pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
     ) -> Result<AnySearcher<Self>>;
 
     fn ladder(&self) -> Ladder;
+
+    /// Whether a term is every state's true distance.
+    fn is_exact(&self, _term: &Self::Term) -> bool {
+        false
+    }
+
+    /// The puzzle's own searches for short solutions, if it has any: one whose tables take a few
+    /// MiB, and then faster ones.
+    fn finders(self: &Arc<Self>) -> Vec<FinderPlan<Self>> {
+        Vec::new()
+    }
 
     /// The plans to try before `plan`, weakest first.
     fn stand_ins(&self, _plan: &Plan<Self::Term>) -> Vec<StandIn<Self::Term>> {

@@ -3,8 +3,9 @@
 use patdb_generator::{Blueprint, Monitor};
 
 use super::Puzzle;
+use super::finder::simple_beam;
 use crate::error::{Error, Result};
-use crate::search::{Answer, Move, Request, Tree};
+use crate::search::{Answer, Incumbent, Move, Request, Tree};
 
 /// How many states have each value of h, among the states of each class
 /// (see [`class_of`](super::Surveyable::class_of)). Only proportions within a class matter.
@@ -21,6 +22,16 @@ pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
     /// Hands a [`Tree`] to the plain search, or an expander to the batched search. If `request.plain`, the
     /// tree must be the [`SimpleTree`]'s, move for move.
     fn search(&self, state: &P::State, request: &Request<'_>) -> Result<Answer>;
+
+    /// h of a state, and a score by which a beam orders states, which need be no bound.
+    fn rate(&self, state: &P::State) -> Result<(u32, u32)> {
+        self.estimate(state).map(|estimate| (estimate, estimate))
+    }
+
+    /// Runs the incumbent's next round of beam search, on a state that is no goal.
+    fn beam(&self, puzzle: &P, state: &P::State, incumbent: &mut Incumbent<'_>) -> Result<()> {
+        simple_beam(puzzle, self, state, incumbent)
+    }
 
     /// If it can be made stronger by building something in memory: about how many nodes could be
     /// generated in the time that this takes.

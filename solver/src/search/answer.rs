@@ -22,6 +22,8 @@ pub struct Answer {
     pub iterations: Vec<Iteration>,
     /// The time spent searching, without that for tables.
     pub time: Duration,
+    /// The shortest solution that was known when a limit was met.
+    pub(crate) best: Option<Vec<Move>>,
 }
 
 impl Answer {
@@ -34,6 +36,7 @@ impl Answer {
             nodes: Nodes::default(),
             iterations: Vec::new(),
             time: Duration::ZERO,
+            best: None,
         }
     }
 
@@ -52,6 +55,14 @@ impl Answer {
             _ => None,
         }
     }
+
+    /// The shortest solution known, whatever the status.
+    pub fn best(&self) -> Option<&[Move]> {
+        match &self.status {
+            Status::Solved(moves) | Status::Unproved(moves) => Some(moves),
+            _ => self.best.as_deref(),
+        }
+    }
 }
 
 /// How a search ended.
@@ -64,6 +75,9 @@ pub enum Status {
     Unsolvable(String),
     /// A limit was met first.
     Limit(Limit),
+    /// With this solution, which may not be shortest. Only
+    /// [`Solver::solve_fast`](crate::Solver::solve_fast) ends so.
+    Unproved(Vec<Move>),
 }
 
 impl Status {

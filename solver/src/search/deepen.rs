@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use patdb_generator::internal::Instant;
 
 use super::walk::{Prefix, Progress, Report, Shared, Stop, Walk, Walker};
-use super::{Aim, Answer, Iteration, Limit, MAX_DEPTH, NO_WAY, Nodes, Request, Status};
+use super::{Aim, Answer, Iteration, Limit, NO_WAY, Nodes, Request, Status};
 use crate::error::Result;
 
 /// An iteration is split once the one before it has generated this many nodes.
@@ -35,7 +35,8 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
             break Status::no_way();
         }
         answer.lower_bound = bound;
-        if bound > request.budget.max_depth().min(MAX_DEPTH) {
+        let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        if request.stops_before(bound, last.generated, time_left)? {
             break Status::Limit(Limit::Depth);
         }
         let max_nodes = limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(answer.nodes.generated);

@@ -1,6 +1,9 @@
 //! What a search is asked to do.
 
-use super::Budget;
+use std::time::Duration;
+
+use super::{Budget, MAX_DEPTH};
+use crate::error::Result;
 
 /// What ends a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +16,14 @@ pub(crate) enum Aim {
     Iteration(u32),
 }
 
-#[derive(Clone, Copy, Debug)]
+/// What runs between two iterations, to find a solution that the search then need only prove.
+pub(crate) trait Interlude: Sync {
+    /// No solution is shorter than `bound`, and showing that took `nodes` since the last call.
+    /// Returns whether a shortest solution is now known.
+    fn is_proved(&self, bound: u32, nodes: u64, time_left: Option<Duration>) -> Result<bool>;
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub aim: Aim,
     pub budget: Budget<'a>,
@@ -26,6 +36,8 @@ pub(crate) struct Request<'a> {
     /// Time the search and keep each iteration's counts, which the easiest searches would notice.
     /// Without it, a short cut that searches nothing need not count nodes either.
     pub detailed: bool,
+    /// Once this has a shortest solution, the search ends as if at its depth limit.
+    pub interlude: Option<&'a dyn Interlude>,
 }
 
 impl<'a> Request<'a> {
@@ -37,6 +49,21 @@ impl<'a> Request<'a> {
             plain: false,
             parallel: true,
             detailed: true,
+            interlude: None,
         }
+    }
+
+    /// Whether to stop short of an iteration. The arguments are the [`Interlude`]'s.
+    #[inline]
+    pub(crate) fn stops_before(
+        &self,
+        bound: u32,
+        nodes: u64,
+        time_left: Option<Duration>,
+    ) -> Result<bool> {
+        if bound > self.budget.max_depth().min(MAX_DEPTH) {
+            return Ok(true);
+        }
+        self.interlude.map_or(Ok(false), |it| it.is_proved(bound, nodes, time_left))
     }
 }

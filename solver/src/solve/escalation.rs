@@ -11,13 +11,14 @@
 //! of getting the tables. Each instance goes through the own plan's stages by itself, so that its
 //! counts do not depend on the other instances or on the threads.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use patdb_generator::Store;
 
-use crate::error::Result;
-use crate::model::{AnySearcher, Puzzle, Searcher};
+use crate::error::{Error, Result};
+use crate::model::{Finder, Puzzle, Searcher};
 use crate::search::{Answer, Limit, Request, Status};
 
 /// A stand-in's stage may spend the cost of its upgrade divided by this.
@@ -29,23 +30,50 @@ const NEGLIGIBLE_COST: u64 = 256;
 /// Once stand-ins have generated so many nodes, a user has had to wait for them.
 const NOTICEABLE_NODES: u64 = 5_000_000;
 
-type Open<P> = Box<dyn Fn(&Store) -> Result<AnySearcher<P>> + Send + Sync>;
+/// What a stage holds: a [`Searcher`] or a [`Finder`].
+pub(super) trait Upgradable {
+    /// See [`Searcher::upgrade_cost`].
+    fn cost(&self) -> Option<u64>;
+    fn upgraded(&self) -> Result<Box<Self>>;
+}
+
+impl<P: Puzzle> Upgradable for dyn Searcher<P> {
+    fn cost(&self) -> Option<u64> {
+        self.upgrade_cost()
+    }
+
+    fn upgraded(&self) -> Result<Box<Self>> {
+        self.upgrade()
+    }
+}
+
+impl<P: Puzzle> Upgradable for dyn Finder<P> {
+    fn cost(&self) -> Option<u64> {
+        None
+    }
+
+    fn upgraded(&self) -> Result<Box<Self>> {
+        Err(Error::Fault("internal fault: a finder has no upgrade".to_owned()))
+    }
+}
+
+type Open<S> = Box<dyn Fn(&Store) -> Result<Box<S>> + Send + Sync>;
 
 /// A plan whose tables are not opened until an instance needs them.
-pub(super) struct LazyPlan<P> {
+pub(super) struct LazyPlan<S: ?Sized> {
     pub spec: String,
-    pub open: Open<P>,
+    pub open: Open<S>,
     /// The nodes that a stand-in may generate in all its stages. The own plan has no limit.
     pub allowance: Option<u64>,
 }
 
-pub(super) struct Escalation<P> {
+pub(super) struct Escalation<S: ?Sized> {
     /// The stand-ins, weakest first, and then the own plan.
-    plans: Vec<LazyPlan<P>>,
+    plans: Vec<LazyPlan<S>>,
     /// The first plan that is not used up, and its current stage once it is open.
-    current: Mutex<(usize, Option<Arc<Stage<P>>>)>,
+    current: Mutex<(usize, Option<Arc<Stage<S>>>)>,
     /// The first stage of the own plan. Once that is open, the stand-ins are passed over.
-    own: OnceLock<Arc<Stage<P>>>,
+    own: OnceLock<Arc<Stage<S>>>,
     /// The nodes that stand-ins have generated.
     spent: AtomicU64,
     /// What to tell the user, once, if stand-ins answer after noticeable work. That work is
@@ -53,8 +81,8 @@ pub(super) struct Escalation<P> {
     advice: Mutex<Option<String>>,
 }
 
-struct Stage<P> {
-    searcher: AnySearcher<P>,
+struct Stage<S: ?Sized> {
+    searcher: Box<S>,
     /// Its place in the list of plans.
     plan: usize,
     /// The nodes that it may generate before the next stage takes over.
@@ -64,8 +92,8 @@ struct Stage<P> {
     upgraded: OnceLock<Arc<Self>>,
 }
 
-impl<P: Puzzle> Escalation<P> {
-    pub(super) fn new(plans: Vec<LazyPlan<P>>, advice: Option<String>) -> Self {
+impl<S: Upgradable + ?Sized> Escalation<S> {
+    pub(super) fn new(plans: Vec<LazyPlan<S>>, advice: Option<String>) -> Self {
         let (current, own, spent) = Default::default();
         Self { plans, current, own, spent, advice: Mutex::new(advice) }
     }
@@ -77,19 +105,97 @@ impl<P: Puzzle> Escalation<P> {
 
     /// The own plan's searcher, if it is open.
     #[inline]
-    pub(super) fn opened(&self) -> Option<&dyn Searcher<P>> {
+    pub(super) fn opened(&self) -> Option<&S> {
         self.own.get().map(|stage| &*stage.searcher)
     }
 
     /// The own plan's searcher. Two threads may both open it, but the store builds each table once.
     #[inline]
-    pub(super) fn searcher(&self, store: &Store) -> Result<&dyn Searcher<P>> {
+    pub(super) fn searcher(&self, store: &Store) -> Result<&S> {
         if self.own.get().is_none() {
             self.open(self.plans.len() - 1, store)?;
         }
         Ok(&*self.own.wait().searcher)
     }
 
+    /// Runs the rounds of an anytime search, and returns the spec of the plan that ran the last.
+    /// `round` says how much work it did, and whether to go on. Unless the work `earns` stronger
+    /// stages, it all falls to the current one.
+    pub(super) fn rounds(
+        &self,
+        store: &Store,
+        earns: bool,
+        mut round: impl FnMut(&S) -> Result<ControlFlow<u64, u64>>,
+    ) -> Result<&str> {
+        let mut stage = self.current(store)?;
+        let mut allowance = stage.allowance.load(Relaxed);
+        loop {
+            while earns && allowance == 0 {
+                stage = self.next(stage, true, store)?;
+                allowance = stage.allowance.load(Relaxed);
+            }
+            let (plan, flow) = (&self.plans[stage.plan], round(&stage.searcher)?);
+            let (ControlFlow::Continue(work) | ControlFlow::Break(work)) = flow;
+            allowance = allowance.saturating_sub(work);
+            if earns && plan.allowance.is_some() {
+                stage.allowance.store(allowance, Relaxed);
+            }
+            if flow.is_break() {
+                return Ok(&plan.spec);
+            }
+        }
+    }
+
+    /// The stage after one that is used up: its upgrade if that is wanted, or else the next plan.
+    fn next(&self, stage: Arc<Stage<S>>, upgrades: bool, store: &Store) -> Result<Arc<Stage<S>>> {
+        let later = stage.later.filter(|_| upgrades);
+        let next = later.map(|allowance| self.upgrade(&stage, allowance)).transpose()?;
+        if self.plans[stage.plan].allowance.is_some() {
+            *lock(&self.current) = (stage.plan + usize::from(next.is_none()), next.clone());
+        }
+        // What a stand-in has built in memory is freed before the next plan's tables are built.
+        drop(stage);
+        next.map_or_else(|| self.current(store), Ok)
+    }
+
+    /// The stage at which an instance starts.
+    fn current(&self, store: &Store) -> Result<Arc<Stage<S>>> {
+        let (plan, stage) = lock(&self.current).clone();
+        self.own.get().cloned().or(stage).map_or_else(|| self.open(plan, store), Ok)
+    }
+
+    #[cold]
+    fn open(&self, plan: usize, store: &Store) -> Result<Arc<Stage<S>>> {
+        let LazyPlan { open, allowance, .. } = &self.plans[plan];
+        let stage = self.stage(plan, open(store)?, allowance.unwrap_or(u64::MAX));
+        if allowance.is_none() {
+            return Ok(Arc::clone(self.own.get_or_init(|| stage)));
+        }
+        *lock(&self.current) = (plan, Some(Arc::clone(&stage)));
+        Ok(stage)
+    }
+
+    fn upgrade(&self, stage: &Stage<S>, allowance: u64) -> Result<Arc<Stage<S>>> {
+        if stage.upgraded.get().is_none() {
+            let _ =
+                stage.upgraded.set(self.stage(stage.plan, stage.searcher.upgraded()?, allowance));
+        }
+        Ok(Arc::clone(stage.upgraded.wait()))
+    }
+
+    /// Divides `allowance` between a searcher and its upgrades. An upgrade that costs more than
+    /// all of it could never pay for itself.
+    fn stage(&self, plan: usize, searcher: Box<S>, allowance: u64) -> Arc<Stage<S>> {
+        let divisor = self.plans[plan].allowance.map_or(OWN_DIVISOR, |_| STAND_IN_DIVISOR);
+        let cost = searcher.cost().filter(|&cost| cost <= allowance);
+        let share = cost.map(|cost| if cost < NEGLIGIBLE_COST { 0 } else { cost / divisor });
+        let (later, upgraded) = (share.map(|share| allowance - share), OnceLock::new());
+        let allowance = share.unwrap_or(allowance).into();
+        Arc::new(Stage { searcher, plan, allowance, later, upgraded })
+    }
+}
+
+impl<P: Puzzle> Escalation<dyn Searcher<P>> {
     /// The answer, and the spec of the plan that gave it.
     #[inline]
     pub(super) fn search(
@@ -139,14 +245,7 @@ impl<P: Puzzle> Escalation<P> {
                     return Ok((total.followed_by(answer), &plan.spec));
                 }
             }
-            let later = stage.later.filter(|_| wants_upgrade);
-            let next = later.map(|allowance| self.upgrade(&stage, allowance)).transpose()?;
-            if plan.allowance.is_some() {
-                *lock(&self.current) = (stage.plan + usize::from(next.is_none()), next.clone());
-            }
-            // What a stand-in has built in memory is freed before the next plan's tables are built.
-            drop(stage);
-            stage = next.map_or_else(|| self.current(store), Ok)?;
+            stage = self.next(stage, wants_upgrade, store)?;
         }
     }
 
@@ -156,42 +255,6 @@ impl<P: Puzzle> Escalation<P> {
         {
             store.monitor().note(&advice);
         }
-    }
-
-    /// The stage at which an instance starts.
-    fn current(&self, store: &Store) -> Result<Arc<Stage<P>>> {
-        let (plan, stage) = lock(&self.current).clone();
-        self.own.get().cloned().or(stage).map_or_else(|| self.open(plan, store), Ok)
-    }
-
-    #[cold]
-    fn open(&self, plan: usize, store: &Store) -> Result<Arc<Stage<P>>> {
-        let LazyPlan { open, allowance, .. } = &self.plans[plan];
-        let stage = self.stage(plan, open(store)?, allowance.unwrap_or(u64::MAX));
-        if allowance.is_none() {
-            return Ok(Arc::clone(self.own.get_or_init(|| stage)));
-        }
-        *lock(&self.current) = (plan, Some(Arc::clone(&stage)));
-        Ok(stage)
-    }
-
-    fn upgrade(&self, stage: &Stage<P>, allowance: u64) -> Result<Arc<Stage<P>>> {
-        if stage.upgraded.get().is_none() {
-            let _ =
-                stage.upgraded.set(self.stage(stage.plan, stage.searcher.upgrade()?, allowance));
-        }
-        Ok(Arc::clone(stage.upgraded.wait()))
-    }
-
-    /// Divides `allowance` between a searcher and its upgrades. An upgrade that costs more than
-    /// all of it could never pay for itself.
-    fn stage(&self, plan: usize, searcher: AnySearcher<P>, allowance: u64) -> Arc<Stage<P>> {
-        let divisor = self.plans[plan].allowance.map_or(OWN_DIVISOR, |_| STAND_IN_DIVISOR);
-        let cost = searcher.upgrade_cost().filter(|&cost| cost <= allowance);
-        let share = cost.map(|cost| if cost < NEGLIGIBLE_COST { 0 } else { cost / divisor });
-        let (later, upgraded) = (share.map(|share| allowance - share), OnceLock::new());
-        let allowance = share.unwrap_or(allowance).into();
-        Arc::new(Stage { searcher, plan, allowance, later, upgraded })
     }
 }
 

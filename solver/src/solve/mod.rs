@@ -1,9 +1,13 @@
 //! Solving instances: one at a time with a [`Solver`], and many with a [`Scheduler`].
 //!
-//! `options` choose a plan, and `escalation` tries weaker tables before it. `respell` completes the
-//! list of all solutions, and `staged` replays a solution by a method for people.
+//! `options` choose a plan, and `escalation` tries weaker tables before it. `anytime` finds short
+//! solutions, for their own sake or ahead of a proof, with a beam or a puzzle's own `finders`.
+//! `respell` completes the list of all solutions, and `staged` replays a solution by a method for
+//! people.
 
+mod anytime;
 mod escalation;
+mod finders;
 mod options;
 mod respell;
 mod scheduler;
@@ -12,6 +16,7 @@ mod simple;
 mod solver;
 mod staged;
 
+pub(crate) use anytime::describe_bounds;
 pub use options::{Options, default_folder};
 pub(crate) use scheduler::{AnswerFn, Scheduler, Share};
 pub(crate) use set_up::Deferred;

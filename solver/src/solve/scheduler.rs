@@ -33,6 +33,18 @@ impl Share {
         let Self::OneThread { nodes } = self else { return request };
         Request { budget: request.budget.at_most(nodes), parallel: false, ..request }
     }
+
+    /// Whether an answer that took so many nodes is dropped, to be asked for again.
+    #[inline]
+    pub(crate) fn is_used_up(self, generated: u64) -> bool {
+        matches!(self, Self::OneThread { nodes } if generated >= nodes)
+    }
+
+    /// The same share, with so many times the nodes.
+    pub(crate) fn times(self, factor: u64) -> Self {
+        let Self::OneThread { nodes } = self else { return self };
+        Self::OneThread { nodes: nodes.saturating_mul(factor) }
+    }
 }
 
 /// Answers the instance at a place in a batch, by filling in a record that starts as its default.

@@ -77,31 +77,32 @@ impl<P: Builtin> Deferred<P> {
         Self { puzzle: Arc::clone(puzzle), options, solver: OnceLock::new() }
     }
 
-    pub(crate) fn is_open(&self) -> bool {
-        self.solver.get().is_some_and(Solver::is_open)
+    pub(crate) fn solver(&self) -> Option<&Solver<P>> {
+        self.solver.get()
     }
 
+    /// Answers an instance by calling `run` with a solver.
     pub(crate) fn run<'a>(
         &'a self,
         meanwhile: &'a Solver<P>,
-        state: &P::State,
         request: &Request<'_>,
+        run: impl Fn(&'a Solver<P>, &Request<'_>) -> Result<Solved<'a, P::State>>,
     ) -> Result<Solved<'a, P::State>> {
         if self.solver.get().is_none() {
             let choice = SetUp::Family(self.options.memory.unwrap_or(DEFAULT_MEMORY));
             let budget = request.budget.map_time(|time| time / 2);
             if budget.in_time(|monitor| self.puzzle.set_up(choice, monitor))?.is_none() {
-                let solved = meanwhile.run(state, &Request { budget, ..*request })?;
+                let solved = run(meanwhile, &Request { budget, ..*request })?;
                 let is_cut =
                     matches!(solved.answer.status, Status::Limit(Limit::Time | Limit::Nodes));
                 // With no node generated, time ran out on set-up that tables would need as well.
-                if !is_cut || solved.answer.nodes.generated == 0 {
+                if !is_cut || solved.is_interrupted || solved.answer.nodes.generated == 0 {
                     return Ok(solved);
                 }
             }
             let solver = Solver::shared(&self.puzzle, &self.options)?;
             self.solver.get_or_init(|| solver);
         }
-        self.solver.wait().run(state, request)
+        run(self.solver.wait(), request)
     }
 }

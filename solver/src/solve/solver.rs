@@ -5,21 +5,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use patdb_generator::internal::Instant;
-use patdb_generator::{Blueprint, Monitor, Size, Store};
+use patdb_generator::{Blueprint, Error as TableError, Monitor, Size, Store};
 
-use super::Options;
 use super::escalation::{Escalation, LazyPlan};
+use super::finders::Finders;
 use super::options::advice;
 use super::respell::all_spellings;
 use super::set_up::Preparer;
 use super::simple::{BreadthFirst, Custom};
+use super::{Options, Share};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::model::{Builtin, Heuristic, Puzzle, Searchable, Searcher, SetUp, StandIn};
 use crate::search::{Aim, Answer, Budget, Limit, Limits, Move, Request, Status};
 
 /// Checking so many bytes of a built table takes about as long as generating a node.
-const BYTES_PER_NODE: u64 = 2048;
+pub(super) const BYTES_PER_NODE: u64 = 2048;
 
 /// Finds shortest solutions, and replays each before it is returned.
 ///
@@ -28,22 +29,35 @@ const BYTES_PER_NODE: u64 = 2048;
 pub struct Solver<P: Puzzle> {
     puzzle: Arc<P>,
     preparer: Option<Preparer<P>>,
-    escalation: Escalation<P>,
-    store: Store,
+    pub(super) escalation: Escalation<dyn Searcher<P>>,
+    pub(super) finders: Finders<P>,
+    pub(super) store: Store,
     memory: Option<Size>,
     /// The heuristic's tables, for an ordinary instance. Those of a caller's own are not known.
     tables: Vec<Blueprint>,
-    bytes: u64,
+    pub(super) bytes: u64,
     is_consistent: bool,
+    /// Whether the heuristic is every state's true distance.
+    pub(super) is_exact: bool,
+    pub(super) has_tie_rule: bool,
 }
 
 /// An answer, with what only the commands need.
 pub(crate) struct Solved<'a, S> {
     pub answer: Answer,
-    /// The goal that the solution reaches.
+    /// The goal that the best solution reaches.
     pub end: Option<S>,
     /// The heuristic that gave the answer.
     pub spec: &'a str,
+    /// Whether the work was cancelled, and the answer only tells the best solution so far.
+    pub is_interrupted: bool,
+}
+
+impl<S> Solved<'_, S> {
+    /// The answer, for a caller to whom cancelled work is an error.
+    pub(super) fn finished(self) -> Result<Answer> {
+        if self.is_interrupted { Err(TableError::Cancelled.into()) } else { Ok(self.answer) }
+    }
 }
 
 impl<P: Builtin> Solver<P> {
@@ -61,6 +75,7 @@ impl<P: Builtin> Solver<P> {
         let tables: Vec<_> = plan.tables(&**puzzle).iter().map(|it| it.blueprint()).collect();
         let bytes = plan.bytes(&**puzzle).0;
         let is_consistent = plan.terms().all(|term| puzzle.is_consistent(term));
+        let is_exact = plan.terms().any(|term| puzzle.is_exact(term));
         let mut stand_ins =
             if options.heuristic.is_none() { puzzle.stand_ins(&plan) } else { Vec::new() };
         // Once the real tables are there, a stand-in saves only the time of checking them.
@@ -92,9 +107,19 @@ impl<P: Builtin> Solver<P> {
         });
         let stand_ins = stand_ins.into_iter().filter(|stand_in| stand_in.allowance > 0);
         let plans = stand_ins.map(|it| lazy(it.plan, Some(it.allowance))).chain([lazy(plan, None)]);
-        let (escalation, memory) = (Escalation::new(plans.collect(), advice), options.memory);
-        let (puzzle, preparer) = (Arc::clone(puzzle), Preparer::if_needed());
-        Ok(Self { puzzle, preparer, escalation, store, memory, tables, bytes, is_consistent })
+        Ok(Self {
+            puzzle: Arc::clone(puzzle),
+            preparer: Preparer::if_needed(),
+            escalation: Escalation::new(plans.collect(), advice),
+            finders: Finders::of(puzzle, options.memory, bytes),
+            store,
+            memory: options.memory,
+            tables,
+            bytes,
+            is_consistent,
+            is_exact,
+            has_tie_rule: P::HAS_TIE_RULE,
+        })
     }
 }
 
@@ -131,11 +156,14 @@ impl<P: Puzzle> Solver<P> {
             puzzle,
             preparer: None,
             escalation: Escalation::new(vec![plan], None),
+            finders: Finders::none(),
             store: Store::in_memory(),
             memory: None,
             tables: Vec::new(),
             bytes: 0,
             is_consistent: false,
+            is_exact: false,
+            has_tie_rule: false,
         }
     }
 
@@ -172,12 +200,24 @@ impl<P: Puzzle> Solver<P> {
         self.solve_within(state, Limits::default())
     }
 
-    /// Finds a shortest solution, unless a limit is met first.
+    /// Finds a shortest solution, unless a limit is met first. After a limit on nodes or time,
+    /// [`Answer::best`] has a longer one, if that can be found cheaply.
     ///
     /// # Errors
     /// As for [`solve`](Self::solve).
     pub fn solve_within(&self, state: &P::State, limits: Limits) -> Result<Answer> {
-        Ok(self.run(state, &Request::new(self.budget(limits)))?.answer)
+        self.find_then_prove(state, &Request::new(self.budget(limits)), Share::AllThreads)?
+            .finished()
+    }
+
+    /// Finds a short solution at once, and shorter ones until a limit on nodes or time is met; with
+    /// no limit, it does a small, fixed amount of work. A solution within the limit on depth ends
+    /// it. The status is [`Status::Unproved`] unless the solution is known to be shortest.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn solve_fast(&self, state: &P::State, limits: Limits) -> Result<Answer> {
+        self.find(state, &Request::new(self.budget(limits)), Share::AllThreads)?.finished()
     }
 
     /// Finds every shortest solution, with commuting moves in each order.
@@ -193,12 +233,24 @@ impl<P: Puzzle> Solver<P> {
         Budget { limits, memory: self.memory, monitor: self.store.monitor() }
     }
 
+    /// Runs the exact search, and nothing beside it.
     #[inline]
     pub(crate) fn run(
         &self,
         state: &P::State,
         request: &Request<'_>,
     ) -> Result<Solved<'_, P::State>> {
+        self.checked(state, request, |request| self.escalation.search(state, request, &self.store))
+    }
+
+    /// Runs a search on a state unless that is plainly unsolvable, and replays what it finds.
+    #[inline]
+    pub(super) fn checked<'a>(
+        &'a self,
+        state: &P::State,
+        request: &Request<'_>,
+        search: impl FnOnce(&Request<'_>) -> Result<(Answer, &'a str)>,
+    ) -> Result<Solved<'a, P::State>> {
         let mut request = *request;
         let refusal = match &self.preparer {
             Some(preparer) => preparer.screen(&self.puzzle, state, &mut request.budget)?,
@@ -206,13 +258,14 @@ impl<P: Puzzle> Solver<P> {
         };
         let (mut answer, spec) = match refusal {
             Some(status) => (Answer::new(status), self.heuristic()),
-            None => self.escalation.search(state, &request, &self.store)?,
+            None => search(&request)?,
         };
         if !answer.solutions.is_empty() {
             self.list_all(state, &mut answer, request.budget)?;
         }
-        let end = answer.solution().map(|moves| self.replay(state, moves)).transpose()?;
-        Ok(Solved { answer, end, spec })
+        let end = answer.best().map(|moves| self.replay(state, moves)).transpose()?;
+        let is_interrupted = answer.solution().is_none() && self.store.monitor().check().is_err();
+        Ok(Solved { answer, end, spec, is_interrupted })
     }
 
     pub(crate) fn set_up(&self, work: SetUp, monitor: &Monitor) -> Result<()> {
@@ -261,6 +314,11 @@ impl<P: Puzzle> Solver<P> {
     /// Whether the own plan is open, so that answers no longer depend on the instances' order.
     pub(crate) fn is_open(&self) -> bool {
         self.escalation.opened().is_some()
+    }
+
+    /// The same for [`find`](Self::find).
+    pub(crate) fn is_open_to_find(&self) -> bool {
+        self.finders.get(&self.store).map_or_else(|| self.is_open(), |own| own.0.opened().is_some())
     }
 
     pub(crate) fn searcher(&self) -> Result<&dyn Searcher<P>> {

@@ -3,19 +3,15 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use patdb_generator::Size;
 use serde::Serialize;
 
 use super::solve::Solve;
-use super::{SolveOptions, SolveRecord, Toolkit, with_puzzle};
+use super::{Method, SolveOptions, SolveRecord, Toolkit, with_puzzle};
 use crate::error::{Error, Result};
 use crate::input::{Input, counted};
 use crate::model::{Builtin, Notation, Puzzle};
-use crate::search::{Limits, Status};
+use crate::search::{Limits, Move, Status};
 use crate::solve::{Share, Solver};
-
-/// Where a method for people can give the hint, a shortest solution gets only so many nodes.
-const HINT_NODES: u64 = 2_000_000;
 
 /// A state after some moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -100,12 +96,14 @@ impl Position {
         with_puzzle!(&self.toolkit.puzzle, puzzle => {
             let solve = Solve::new(&self.toolkit, puzzle, options)?;
             let mut record = solve.blank();
-            solve.fill(self.state(), Share::AllThreads, &mut record).map(|_| record)
+            solve.fill(self.state(), Share::AllThreads, &mut record)?;
+            Ok(self.toolkit.store.monitor().check().map(|()| record)?)
         })
     }
 
-    /// A phrase on what to play next: the first move of a shortest solution or, on a cube that is
-    /// far from solved, the next stage of the corners-first method. `None` if it is solved.
+    /// A phrase on what to play next: the first move of a short solution, and whether that is a
+    /// shortest. On a cube that is far from solved, the next stage of the corners-first method comes
+    /// first. `None` if it is solved.
     pub fn hint(&self) -> Result<Option<String>> {
         with_puzzle!(&self.toolkit.puzzle, puzzle => self.toolkit.hint(puzzle, self.state()))
     }
@@ -117,24 +115,25 @@ impl Position {
 
 impl Toolkit {
     fn hint<P: Builtin>(&self, puzzle: &Arc<P>, state: &P::State) -> Result<Option<String>> {
-        let answer = if puzzle.expert().is_some() {
-            let memory = self.memory.unwrap_or(Size::mib(64));
-            let solver = Solver::breadth_first(puzzle, Some(memory));
-            let limits = Limits { max_nodes: Some(HINT_NODES), ..Limits::default() };
-            solver.with_monitor(self.store.monitor().clone()).solve_within(state, limits)?
-        } else {
-            Solver::shared(puzzle, &self.options(None))?.solve(state)?
+        let heuristic = (!Method::Fast.takes_heuristic(puzzle, None)?).then_some("zero");
+        let solver = Solver::shared(puzzle, &self.options(heuristic))?;
+        let mut answer = solver.solve_fast(state, Limits::default())?;
+        if let Status::Limit(_) = answer.status {
+            answer = solver.solve(state)?;
+        }
+        let first_move = |moves: &[Move], quality: &str| {
+            let first = puzzle.format_moves(&[*moves.first()?]);
+            Some(format!("{first} starts {quality}, of {}", counted(moves.len(), "move")))
         };
-        match (answer.status, puzzle.expert()) {
-            (Status::Solved(moves), _) => Ok(moves.first().map(|&first| {
-                let (first, all) = (puzzle.format_moves(&[first]), counted(moves.len(), "move"));
-                format!("{first} starts a shortest solution, of {all}")
-            })),
-            (Status::Unsolvable(reason), _) => Err(Error::invalid(format!("unsolvable: {reason}"))),
-            (Status::Limit(limit), None) => Err(Error::invalid(format!("the search met {limit}"))),
-            (Status::Limit(_), Some(expert)) => {
-                let next = expert.next_stage(state)?;
-                Ok(next.map(|next| format!("{} ({}: {})", next.moves, next.name, next.goal)))
+        match answer.status {
+            Status::Solved(moves) => Ok(first_move(&moves, "a shortest solution")),
+            Status::Unsolvable(reason) => Err(Error::invalid(format!("unsolvable: {reason}"))),
+            Status::Limit(limit) => Err(Error::invalid(format!("the search met {limit}"))),
+            Status::Unproved(moves) => {
+                let stage = puzzle.expert().map(|it| it.next_stage(state)).transpose()?.flatten();
+                let stage = stage.map(|it| format!("{} ({}: {}); or ", it.moves, it.name, it.goal));
+                let hint = first_move(&moves, "a solution that is not proved shortest");
+                Ok(hint.map(|hint| stage.unwrap_or_default() + &hint))
             }
         }
     }

@@ -9,8 +9,7 @@ use crate::input::quote;
 use crate::model::Settings;
 use crate::puzzles::{cube, rotation, tiles, tws};
 
-pub(super) const NAMES: &str =
-    "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle), or the path of a .tws file";
+pub(super) const NAMES: &str = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), or the path of a .tws file";
 
 #[derive(Clone)]
 pub(crate) enum AnyPuzzle {
@@ -18,6 +17,7 @@ pub(crate) enum AnyPuzzle {
     Cube(Arc<cube::RubiksCube>),
     CustomCube(Arc<cube::CustomCube>),
     Tiles(Arc<tiles::Tiles>),
+    LargeTiles(Arc<tiles::LargeTiles>),
     Tws(Arc<tws::Tws>),
 }
 
@@ -30,6 +30,7 @@ macro_rules! with_puzzle {
             $crate::toolkit::AnyPuzzle::Cube($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::CustomCube($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Tiles($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::LargeTiles($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Tws($puzzle) => $work,
         }
     };
@@ -45,6 +46,8 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
         Ok(custom.unwrap_or_else(|| AnyPuzzle::Cube(cube.into())))
     } else if let Some(tiles) = tiles::open(name, settings)? {
         Ok(AnyPuzzle::Tiles(tiles.into()))
+    } else if let Some(tiles) = tiles::open_large(name, settings)? {
+        Ok(AnyPuzzle::LargeTiles(tiles.into()))
     } else if let Some(defined) = tws::open(name, settings)? {
         Ok(AnyPuzzle::Tws(defined.into()))
     } else {

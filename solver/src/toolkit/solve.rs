@@ -10,8 +10,12 @@ use super::{Outcome, SolveRecord, Stream, Toolkit, with_puzzle};
 use crate::error::{Error, Result};
 use crate::input::{Batch, Input, counted, quote};
 use crate::model::{Builtin, Expert, Teachable};
-use crate::search::{Aim, Limits, Move, Request, Status};
+use crate::search::{Aim, Answer, Limits, Move, Request, Status};
 use crate::solve::{Deferred, Options, Share, Solved, Solver, Staged};
+
+/// By `fast`, even an easy instance takes many nodes, so each counts for less when instances are
+/// shared among threads.
+const FAST_NODES_PER_NODE: u64 = 16;
 
 /// A way of solving. It parses from its name on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,11 +28,13 @@ pub enum Method {
     BreadthFirst,
     /// `corners-first`: for the cube, eight stages that a person can learn.
     CornersFirst,
+    /// `fast`: a short solution at once, and shorter ones for as long as the limits allow.
+    Fast,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Self] = &[Self::Optimal, Self::BreadthFirst, Self::CornersFirst];
+    pub const ALL: &[Self] = &[Self::Optimal, Self::BreadthFirst, Self::CornersFirst, Self::Fast];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -36,7 +42,24 @@ impl Method {
             Self::Optimal => "optimal",
             Self::BreadthFirst => "bfs",
             Self::CornersFirst => "corners-first",
+            Self::Fast => "fast",
         }
+    }
+
+    /// Whether a heuristic guides it on this puzzle. If not, it is an error to have `given` one.
+    pub(super) fn takes_heuristic<P: Builtin>(
+        self,
+        puzzle: &Arc<P>,
+        given: Option<&str>,
+    ) -> Result<bool> {
+        let why_not = match self {
+            Self::Optimal => return Ok(true),
+            Self::Fast if puzzle.finders().is_empty() => return Ok(true),
+            Self::Fast => " on this puzzle, where it has tables of its own",
+            Self::BreadthFirst | Self::CornersFirst => "",
+        };
+        let refusal = || format!("a heuristic cannot go with --method {}{why_not}", self.name());
+        given.map_or(Ok(false), |_| Err(Error::Invalid(refusal())))
     }
 }
 
@@ -67,8 +90,8 @@ pub struct SolveOptions {
     pub show: bool,
     /// Lets those drawings use a terminal's colours.
     pub colour: bool,
-    /// Leaves out `heuristic`, `generated`, `expanded` and `seconds`, which the easiest instances
-    /// would notice.
+    /// Leaves out `heuristic`, `generated`, `expanded` and `seconds`, and `best` where that is the
+    /// `solution`, which the easiest instances would notice.
     pub brief: bool,
 }
 
@@ -103,9 +126,9 @@ impl<P: Builtin> Solve<P> {
     pub(super) fn new(toolkit: &Toolkit, puzzle: &Arc<P>, options: &SolveOptions) -> Result<Self> {
         let &SolveOptions { method, all, limits, .. } = options;
         let (name, is_staged) = (method.name(), method == Method::CornersFirst);
+        let is_guided = method.takes_heuristic(puzzle, options.heuristic.as_deref())?;
         let conflicts = [
-            ("a heuristic", options.heuristic.is_some() && method != Method::Optimal),
-            ("--all", all && is_staged),
+            ("--all", all && (is_staged || method == Method::Fast)),
             ("a limit", limits != Limits::default() && is_staged),
         ];
         if let Some((option, _)) = conflicts.into_iter().find(|&(_, conflicts)| conflicts) {
@@ -113,20 +136,24 @@ impl<P: Builtin> Solve<P> {
         }
         if is_staged && !toolkit.methods().contains(&method) {
             return Err(Error::invalid(format!(
-                "this puzzle, with these puzzle options, has no method {name}: use optimal or bfs"
+                "this puzzle, with these puzzle options, has no method {name}: use optimal, fast or bfs"
             )));
         }
         let mut deferred = None;
-        // The method for people searches nothing, so it too gets the solver that has no tables.
-        let solver = if method == Method::Optimal {
-            let mut chosen =
-                Options { advises: true, ..toolkit.options(options.heuristic.as_deref()) };
+        let solver = if is_guided {
+            let mut chosen = Options {
+                advises: method == Method::Optimal,
+                ..toolkit.options(options.heuristic.as_deref())
+            };
             if P::HAS_SET_UP && options.heuristic.is_none() && options.limits.timeout.is_some() {
                 deferred = Some(Deferred::new(puzzle, chosen));
                 chosen = toolkit.options(Some("zero"));
             }
             Solver::shared(puzzle, &chosen)?
+        } else if method == Method::Fast {
+            Solver::shared(puzzle, &toolkit.options(Some("zero")))?
         } else {
+            // The method for people searches nothing, so it too gets the solver that has no tables.
             Solver::breadth_first(puzzle, toolkit.memory)
                 .with_monitor(toolkit.store.monitor().clone())
         };
@@ -165,9 +192,12 @@ impl<P: Builtin> Solve<P> {
             *error = batch.locate(place, error);
         }
         // Stand-ins are used up in the order of the instances.
-        let is_open =
-            self.deferred.as_ref().map_or_else(|| self.solver.is_open(), Deferred::is_open);
-        let is_settled = self.options.method != Method::Optimal || is_open;
+        let solver = self.deferred.as_ref().map_or(Some(&self.solver), Deferred::solver);
+        let is_settled = match self.options.method {
+            Method::Optimal => solver.is_some_and(Solver::is_open),
+            Method::Fast => solver.is_some_and(Solver::is_open_to_find),
+            Method::BreadthFirst | Method::CornersFirst => true,
+        };
         Ok(is_settled.then_some(nodes))
     }
 
@@ -192,47 +222,63 @@ impl<P: Builtin> Solve<P> {
 
     #[inline]
     fn search(&self, start: &P::State, share: Share, record: &mut SolveRecord) -> Result<u64> {
-        let SolveOptions { all, limits, brief, .. } = self.options;
+        let SolveOptions { method, all, limits, brief, .. } = self.options;
         let (aim, budget) = (if all { Aim::All } else { Aim::First }, self.solver.budget(limits));
-        let request = &share.of(Request { aim, detailed: !brief, ..Request::new(budget) });
-        let puzzle = self.solver.puzzle();
+        let request = Request { aim, detailed: !brief, ..Request::new(budget) };
+        let scale = if method == Method::Fast { FAST_NODES_PER_NODE } else { 1 };
+        let run = |solver, request: &Request<'_>| match method {
+            Method::Optimal if !all => Solver::find_then_prove(solver, start, request, share),
+            Method::Fast => Solver::find(solver, start, request, share.times(scale)),
+            _ => Solver::run(solver, start, &share.of(*request)),
+        };
         let solved = match &self.deferred {
-            Some(deferred) => deferred.run(&self.solver, start, request),
-            None => self.solver.run(start, request),
+            Some(deferred) => deferred.run(&self.solver, &request, run),
+            None => run(&self.solver, &request),
         };
         // Looking at the answer where it lies spares the easiest instances a copy.
-        let Ok(Solved { answer, end, spec }) = &solved else { return solved.map(|_| 0) };
-        match &answer.status {
-            Status::Unsolvable(reason) => {
-                record.refuse_as_unsolvable(reason);
-                return Ok(0);
-            }
-            Status::Limit(limit) => {
-                let least = counted(answer.lower_bound as usize, "move");
-                record.status = Outcome::Limit;
-                record.error = Some(format!("met {limit}; a solution needs at least {least}"));
-            }
-            Status::Solved(moves) => {
-                (record.status, record.optimal) = (Outcome::Solved, Some(true));
-                record.length = Some(moves.len());
-                record.solution = Some(puzzle.format_moves(moves));
-                record.digit = record.digit.map(|_| puzzle.goal_digit(end.as_ref()?));
-                if all {
-                    self.list(start, &answer.solutions, record);
-                }
-                if self.options.show {
-                    record.pictures = self.draw_moves(start, moves);
-                }
-            }
+        let Ok(solved @ Solved { answer, spec, .. }) = &solved else { return solved.map(|_| 0) };
+        if let Status::Unsolvable(reason) = &answer.status {
+            record.refuse_as_unsolvable(reason);
+            return Ok(0);
         }
-        record.lower_bound = Some(answer.lower_bound);
+        self.report(start, solved, record);
         if !brief {
             record.heuristic = (!spec.is_empty()).then(|| (*spec).to_owned());
             record.generated = Some(answer.nodes.generated);
             record.expanded = Some(answer.nodes.expanded);
             record.seconds = Some(answer.time.as_secs_f64());
         }
-        Ok(answer.nodes.generated)
+        Ok(answer.nodes.generated / scale)
+    }
+
+    /// Fills in the solution or the limit, and the bounds.
+    #[inline]
+    fn report(&self, start: &P::State, solved: &Solved<'_, P::State>, record: &mut SolveRecord) {
+        let (puzzle, Answer { status, lower_bound, .. }) = (self.solver.puzzle(), &solved.answer);
+        let best = solved.answer.best();
+        (record.lower_bound, record.upper_bound) = (Some(*lower_bound), best.map(<[Move]>::len));
+        let text = best.map(|moves| puzzle.format_moves(moves));
+        if let Status::Limit(limit) = status {
+            let least = counted(*lower_bound as usize, "move");
+            let cause =
+                if solved.is_interrupted { "stopped".to_owned() } else { format!("met {limit}") };
+            (record.status, record.best) = (Outcome::Limit, text);
+            record.error = Some(format!("{cause}; a solution needs at least {least}"));
+            return;
+        }
+        (record.status, record.optimal) =
+            (Outcome::Solved, Some(matches!(status, Status::Solved(_))));
+        if !self.options.brief {
+            record.best.clone_from(&text);
+        }
+        (record.length, record.solution) = (record.upper_bound, text);
+        record.digit = record.digit.map(|_| puzzle.goal_digit(solved.end.as_ref()?));
+        if self.options.all {
+            self.list(start, &solved.answer.solutions, record);
+        }
+        if self.options.show {
+            record.pictures = self.draw_moves(start, best.unwrap_or_default());
+        }
     }
 
     fn list(&self, start: &P::State, solutions: &[Vec<Move>], record: &mut SolveRecord) {
@@ -272,7 +318,11 @@ impl<P: Builtin> Solve<P> {
             stages.iter().map(|it| &*it.moves).filter(|it| !it.is_empty()).collect();
         (record.status, record.optimal) = (Outcome::Solved, Some(false));
         (record.length, record.solution) = (Some(lengths.iter().sum()), Some(moves.join(" ")));
-        record.seconds = (!self.options.brief).then(|| started.elapsed().as_secs_f64());
+        record.upper_bound = record.length;
+        if !self.options.brief {
+            record.seconds = Some(started.elapsed().as_secs_f64());
+            record.best.clone_from(&record.solution);
+        }
         (record.stages, record.stage_lengths) = (Some(Some(stages)), lengths);
         if self.options.show {
             record.pictures =

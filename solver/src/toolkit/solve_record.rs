@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::input::{counted, printable};
 use crate::model::Stage;
+use crate::solve::describe_bounds;
 
 /// What became of an instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -60,6 +61,10 @@ pub struct SolveRecord {
     pub(super) solutions: Extra<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) stages: Extra<Vec<Stage>>,
+    /// The shortest solution known, whatever the status.
+    pub best: Option<String>,
+    /// Its length.
+    pub upper_bound: Option<usize>,
     /// The digit of each of the `solutions`.
     #[serde(skip)]
     pub(super) digits: Vec<u8>,
@@ -100,7 +105,11 @@ impl SolveRecord {
         let Some(digit) = digit else {
             self.write_name(f, ": ")?;
             let moves = if moves.is_empty() { "Already solved" } else { moves };
-            return writeln!(f, "{moves} ({})", counted(self.length.unwrap_or(0), "move"));
+            write!(f, "{moves} ({})", counted(self.length.unwrap_or(0), "move"))?;
+            return match self.lower_bound.filter(|_| self.optimal == Some(false)) {
+                Some(least) => writeln!(f, " // not proved shortest: at least {least} are needed"),
+                None => writeln!(f),
+            };
         };
         f.write_str(if moves.is_empty() { crate::puzzles::rotation::NO_MOVES } else { moves })?;
         // One write for the digit and the line ends on both sides of it.
@@ -111,6 +120,13 @@ impl SolveRecord {
     fn write_unsolved(&self, f: &mut impl Write) -> fmt::Result {
         self.write_name(f, ": ")?;
         match (self.status, self.lower_bound) {
+            (Outcome::Limit, Some(least)) if let Some(best) = &self.best => {
+                writeln!(
+                    f,
+                    "limit ({})",
+                    describe_bounds(least, self.upper_bound.unwrap_or(0), best)
+                )
+            }
             (Outcome::Limit, Some(least)) => writeln!(f, "limit (at least {least} moves)"),
             (Outcome::Unsolvable, _) => writeln!(f, "unsolvable"),
             _ => writeln!(f, "invalid"),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::{fmt, iter};
 
 use super::Toolkit;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{Batch, Input, Instance};
 use crate::model::Builtin;
 use crate::solve::{AnswerFn, Scheduler, Share};
@@ -45,6 +45,10 @@ impl<R: Default + Send + 'static> Stream<R> {
                 let (count, answer) =
                     match current.take().map(Ok).or_else(|| self.batches.next())? {
                         Ok(batch) => batch,
+                        Err(error @ Error::Table(_)) => {
+                            self.batches = Box::new(iter::empty());
+                            return Some(Err(error));
+                        }
                         Err(unreadable) => return Some(Err(unreadable)),
                     };
                 let Some(page) = scheduler.next_page(count, &*answer, &add) else { continue };
@@ -96,7 +100,12 @@ impl Toolkit {
             };
             (count, Box::new(bound))
         };
+        // The last instance may have been cut short, and still have given its best solution.
+        let monitor = self.store.monitor().clone();
+        let interruption =
+            iter::once(()).filter_map(move |()| Some(Err(monitor.check().err()?.into())));
         let batches = self.read(puzzle, input).map(move |batch| batch.map(&bind));
+        let batches = batches.chain(interruption);
         Stream { batches: Box::new(batches), blank }
     }
 

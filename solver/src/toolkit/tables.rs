@@ -1,13 +1,16 @@
 //! `generate` and `tables`: building tables, and looking after their files.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::Arc;
 
-use patdb_generator::{Assurance, Error as TableError, Header, Store, Table};
+use patdb_generator::{Abstraction, Assurance, Error as TableError, Header, Store, Table};
 use serde::Serialize;
 
-use super::{Toolkit, registry, with_puzzle};
+use super::{Method, Toolkit, registry, with_puzzle};
 use crate::error::Result;
+use crate::model::{Builtin, FinderPlan};
 
 /// What a table's header says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -93,12 +96,21 @@ impl Toolkit {
     /// Builds a heuristic's tables, by default those of `pdb`. A good table that is already there
     /// is kept, unless `force` is set.
     pub fn generate(&self, heuristic: Option<&str>, force: bool) -> Result<Vec<TableRecord>> {
-        let (spec, abstractions) = with_puzzle!(&self.puzzle, puzzle => {
-            let plan = self.options(heuristic).plan(&**puzzle, &self.store)?;
-            (plan.spec.clone(), plan.tables(&**puzzle))
-        });
+        self.generate_for(Method::Optimal, heuristic, force)
+    }
+
+    /// As [`generate`](Self::generate), for the tables with which a method is fastest. For `fast`
+    /// on the cube, those are its own.
+    pub fn generate_for(
+        &self,
+        method: Method,
+        heuristic: Option<&str>,
+        force: bool,
+    ) -> Result<Vec<TableRecord>> {
+        let (name, abstractions) =
+            with_puzzle!(&self.puzzle, puzzle => self.tables_for(puzzle, method, heuristic)?);
         if abstractions.is_empty() {
-            self.store.monitor().note(&format!("{spec} has no table to build"));
+            self.store.monitor().note(&format!("{name} has no table to build"));
         }
         self.store.check_fit(&abstractions)?;
         self.store.sweep();
@@ -112,6 +124,24 @@ impl Toolkit {
             records.push(TableRecord::new(path, table.header(), &store));
         }
         Ok(records)
+    }
+
+    /// The tables, and what they are the tables of.
+    fn tables_for<P: Builtin>(
+        &self,
+        puzzle: &Arc<P>,
+        method: Method,
+        heuristic: Option<&str>,
+    ) -> Result<(String, Vec<Arc<dyn Abstraction>>)> {
+        if method.takes_heuristic(puzzle, heuristic)? {
+            let plan = self.options(heuristic).plan(&**puzzle, &self.store)?;
+            return Ok((plan.spec.clone(), plan.tables(&**puzzle)));
+        }
+        let finders = if method == Method::Fast { puzzle.finders() } else { Vec::new() };
+        let (finders, mut seen) = (FinderPlan::within(finders, self.memory), HashSet::new());
+        let tables = finders.into_iter().flat_map(|finder| finder.tables);
+        let tables = tables.filter(|table| seen.insert(table.blueprint())).collect();
+        Ok((format!("--method {}", method.name()), tables))
     }
 
     /// Describes any puzzle's table from its header, or with `check` after checking every byte.

@@ -21,6 +21,8 @@ pub(super) struct Progress {
 #[derive(Default)]
 struct State {
     tasks: Vec<Task>,
+    /// What stands above the bar, with its line end.
+    best: String,
     bar: Option<ProgressBar>,
 }
 
@@ -48,6 +50,8 @@ impl Progress {
             }
             (Event::Progress { done, total }, Some(task)) => task.done = Some((done, total)),
             (Event::Status(status), Some(task)) => status.clone_into(&mut task.status),
+            (Event::Best(""), _) => state.best.clear(),
+            (Event::Best(best), _) => state.best = format!("{}\n", printable(best)),
             (Event::Finished, _) => {
                 state.tasks.pop();
                 if state.tasks.is_empty() {
@@ -94,8 +98,8 @@ impl State {
             .bar
             .get_or_insert_with(|| ProgressBar::new(1).with_elapsed(outer.started.elapsed()));
         let template = match task.done {
-            Some(_) => "{elapsed:>4} [{bar:20}] {percent:>3}% {wide_msg}",
-            None => "{elapsed:>4} {wide_msg}",
+            Some(_) => "{prefix}{elapsed:>4} [{bar:20}] {percent:>3}% {wide_msg}",
+            None => "{prefix}{elapsed:>4} {wide_msg}",
         };
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style.progress_chars("=> "));
@@ -105,6 +109,7 @@ impl State {
             bar.set_len(total);
             bar.set_pos(done.min(total));
         });
+        bar.set_prefix(self.best.clone());
         let separator = if task.status.is_empty() { "" } else { ": " };
         bar.set_message(format!("{}{separator}{}", task.title, task.status));
     }

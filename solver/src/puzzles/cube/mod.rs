@@ -1,4 +1,5 @@
-//! Rubik's cube: `optimal` finds shortest solutions, and `corners_first` ones that people can learn.
+//! Rubik's cube: `optimal` finds shortest solutions, `two_phase` short ones at once, and
+//! `corners_first` ones that people can learn.
 
 mod corners_first;
 mod custom;
@@ -15,6 +16,11 @@ mod random;
 mod reader;
 mod solvable;
 mod state;
+mod symmetry;
+#[cfg(test)]
+mod testing;
+mod turns;
+mod two_phase;
 
 use std::sync::Arc;
 

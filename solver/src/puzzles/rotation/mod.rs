@@ -124,6 +124,12 @@ impl Notation for Rotation {
 }
 
 impl Searchable for Rotation {
+    const HAS_TIE_RULE: bool = true;
+
+    fn is_exact(&self, term: &Term) -> bool {
+        *term == EXACT
+    }
+
     fn compile(self: &Arc<Self>, plan: &Plan<Term>, store: &Store) -> Result<AnySearcher<Self>> {
         Ok(Box::new(RotationSearcher::new(plan.terms().copied().collect(), store)))
     }

@@ -16,17 +16,17 @@ pub(crate) type TileSet = u32;
 
 /// An arrangement of the tiles and the blank, on a [`Tiles`](super::Tiles) board.
 ///
-/// It prints as its tiles, row by row, with 0 for the blank.
+/// It prints as its tiles, row by row, with 0 for the blank. `ROOM` is the puzzle's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Board {
-    tiles: [u8; MAX_CELLS],
+pub struct Board<const ROOM: usize = 25> {
+    tiles: [u8; ROOM],
     blank: u8,
 }
 
-impl Board {
+impl<const ROOM: usize> Board<ROOM> {
     /// The board with these tiles, row by row. They must be `0..cells` in some order.
     pub(crate) fn from_permutation(permutation: impl IntoIterator<Item = usize>) -> Self {
-        let mut board = Self { tiles: [NO_CELL; MAX_CELLS], blank: 0 };
+        let mut board = Self { tiles: [NO_CELL; ROOM], blank: 0 };
         for (cell, tile) in permutation.into_iter().enumerate() {
             board.tiles[cell] = tile as u8;
             if board.tiles[cell] == BLANK {
@@ -58,8 +58,8 @@ impl Board {
     }
 
     /// The cell of each tile.
-    pub(crate) fn cells_of_tiles(&self) -> [usize; MAX_CELLS] {
-        let mut cells = [0; MAX_CELLS];
+    pub(crate) fn cells_of_tiles(&self) -> [usize; ROOM] {
+        let mut cells = [0; ROOM];
         for (cell, &tile) in self.tiles().iter().enumerate() {
             cells[usize::from(tile)] = cell;
         }
@@ -91,7 +91,7 @@ impl Board {
     }
 }
 
-impl fmt::Display for Board {
+impl<const ROOM: usize> fmt::Display for Board<ROOM> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let numbers: Vec<String> = self.tiles().iter().map(u8::to_string).collect();
         formatter.write_str(&numbers.join(" "))
@@ -100,14 +100,14 @@ impl fmt::Display for Board {
 
 /// A shape and the board to be reached on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Goal {
+pub(crate) struct Goal<const ROOM: usize = MAX_CELLS> {
     pub(crate) shape: Shape,
-    pub(crate) board: Board,
-    homes: [usize; MAX_CELLS],
+    pub(crate) board: Board<ROOM>,
+    homes: [usize; ROOM],
 }
 
-impl Goal {
-    pub(crate) fn new(shape: Shape, board: Board) -> Self {
+impl<const ROOM: usize> Goal<ROOM> {
+    pub(crate) fn new(shape: Shape, board: Board<ROOM>) -> Self {
         Self { shape, board, homes: board.cells_of_tiles() }
     }
 
@@ -126,6 +126,23 @@ impl Goal {
         self.homes[tile]
     }
 
+    /// Whether some moves lead from a board to this goal.
+    ///
+    /// A move swaps two cells' contents and takes the blank one step. So the parity of the
+    /// permutation from the board to the goal must equal that of the blank's distance from its goal
+    /// cell. Johnson and Story (1879) showed that this is also enough.
+    pub(crate) fn is_reachable_from(&self, board: &Board<ROOM>) -> bool {
+        usize::from(board.is_odd() != self.board.is_odd()) == self.parity(board)
+    }
+
+    /// The parity of every solution's length, which is that of the blank's distance from its goal
+    /// cell.
+    pub(crate) fn parity(&self, board: &Board<ROOM>) -> usize {
+        self.shape.distance(board.blank(), self.board.blank()) % 2
+    }
+}
+
+impl Goal {
     pub(crate) fn homes_of(&self, tiles: TileSet) -> CellSet {
         set_of(members(tiles).map(|tile| self.home(tile)))
     }
@@ -138,20 +155,5 @@ impl Goal {
     /// Every tile.
     pub(crate) fn tiles(&self) -> TileSet {
         self.shape.all() & !(1 << BLANK)
-    }
-
-    /// Whether some moves lead from a board to this goal.
-    ///
-    /// A move swaps two cells' contents and takes the blank one step. So the parity of the
-    /// permutation from the board to the goal must equal that of the blank's distance from its goal
-    /// cell. Johnson and Story (1879) showed that this is also enough.
-    pub(crate) fn is_reachable_from(&self, board: &Board) -> bool {
-        usize::from(board.is_odd() != self.board.is_odd()) == self.parity(board)
-    }
-
-    /// The parity of every solution's length, which is that of the blank's distance from its goal
-    /// cell.
-    pub(crate) fn parity(&self, board: &Board) -> usize {
-        self.shape.distance(board.blank(), self.board.blank()) % 2
     }
 }

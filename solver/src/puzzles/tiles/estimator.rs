@@ -7,12 +7,14 @@ use std::sync::{Arc, OnceLock};
 use patdb_generator::{Monitor, Store};
 
 use super::Tiles;
+use super::beam::{NoTables, Tables, improve};
 use super::board::{Board, Goal};
 use super::distribution;
 use super::duplicates::Machine;
 use super::expander::{MAX_PER_SUM, TileExpander};
 use super::formula::PreparedFormula;
 use super::lookup::{Lookup, Reading, SLOTS, Step};
+use super::score::Scoring;
 use super::shape::members;
 use super::table::{Entries, Layout};
 use super::tree::TileTree;
@@ -20,7 +22,7 @@ use super::vocabulary::{TableTerm, Term};
 use crate::error::{Error, Result};
 use crate::heuristic::{MAX_TERMS, Plan};
 use crate::model::{Distribution, Searcher};
-use crate::search::{Aim, Answer, NO_WAY, Request, batched, plain};
+use crate::search::{Aim, Answer, Incumbent, NO_WAY, Request, batched, plain};
 
 /// Pairs of a start's estimate, and the length up to which duplicate walks are pruned from that
 /// estimate on. Longer ones prune more but take longer to find, so only harder boards get them. The
@@ -47,6 +49,7 @@ pub(super) struct Estimator {
     /// Whether some table has all the tiles, or all but one, whose cell the others then determine.
     /// Such a table has no distance for an unsolvable board.
     detects_unsolvable: bool,
+    scoring: OnceLock<Scoring>,
     machines: [OnceLock<Machine>; DUPLICATE_LENGTHS.len()],
 }
 
@@ -92,6 +95,7 @@ impl Estimator {
             sums,
             lookups,
             targets,
+            scoring: OnceLock::new(),
             machines: Default::default(),
         })
     }
@@ -173,6 +177,15 @@ impl Searcher<Tiles> for Estimator {
             (..=64, _) => self.search_with::<64, 64>(board, request),
             _ => self.search_with::<MAX_TERMS, MAX_TERMS>(board, request),
         }
+    }
+
+    fn beam(&self, _: &Tiles, board: &Board, incumbent: &mut Incumbent<'_>) -> Result<()> {
+        let scoring = self.scoring.get_or_init(|| Scoring::new(self.goal()));
+        match Tables::of(self) {
+            Some(tables) => improve(scoring, &tables, board, incumbent),
+            None => improve(scoring, &NoTables, board, incumbent),
+        }
+        Ok(())
     }
 
     fn distribution(&self, monitor: &Monitor) -> Result<Option<Distribution>> {

@@ -1,19 +1,25 @@
-//! Sliding tiles on any board of 4 to 25 cells, with additive pattern databases.
+//! Sliding tiles on any board of 4 to 100 cells, with additive pattern databases up to 25.
 //!
 //! `shape`, `board` and `notation` are the puzzle itself. `vocabulary` turns a spec into terms,
 //! with the help of `partition`; each term is a `formula`, or a `lookup` in a `table`. The
 //! `estimator` holds them, and searches with the plain `tree` or with the batched `expander`, which
-//! prunes `duplicates`. `survey` and `distribution` count boards.
+//! prunes `duplicates`. `survey` and `distribution` count boards. `large` is the puzzle with no
+//! tables. Short solutions come from a `beam`, which orders boards by a `score`, or else by solving
+//! the `rows` one by one.
 
+mod beam;
 mod board;
 mod distribution;
 mod duplicates;
 mod estimator;
 mod expander;
 mod formula;
+mod large;
 mod lookup;
 mod notation;
 mod partition;
+mod rows;
+mod score;
 mod shape;
 mod survey;
 mod table;
@@ -27,22 +33,27 @@ use std::sync::Arc;
 pub use board::Board as TileBoard;
 use board::{BLANK, Board, Goal, TileSet};
 use estimator::Estimator;
+pub(crate) use large::LargeTiles;
 use notation::BoardReader;
 use patdb_generator::{Abstraction, Size, Store};
-use shape::{CellSet, Direction, MAX_CELLS, Shape, Symmetry, members, members_before, set_of};
+use shape::{
+    CellSet, Direction, MAX_CELLS, MAX_LARGE_CELLS, Shape, Symmetry, members, members_before,
+    set_of,
+};
 use vocabulary::Term;
 
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
-use crate::input::{Reader, quote};
+use crate::input::{Column, Reader, quote};
 use crate::model::{
-    AnySearcher, Builtin, Ladder, Notation, Puzzle, Searchable, Settings, StandIn, Teachable,
+    AnySearcher, Ladder, Notation, Puzzle, Random, Searchable, Settings, StandIn, Teachable,
 };
 use crate::search::Move;
 
 /// A sliding-tile puzzle: a shape and a goal.
 ///
-/// Its moves are `U`, `L`, `R` and `D`, each naming the way that the blank goes.
+/// Its moves are `U`, `L`, `R` and `D`, each naming the way that the blank goes. `ROOM` is the most
+/// cells that its boards have room for: 25, or 100 for one from [`Tiles::large`].
 ///
 /// ```
 /// use patdb::{Builtin, Options, Puzzle, Solver, Store, Tiles};
@@ -55,13 +66,13 @@ use crate::search::Move;
 /// # Ok::<(), patdb::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Tiles {
-    goal: Goal,
+pub struct Tiles<const ROOM: usize = 25> {
+    goal: Goal<ROOM>,
     is_goal_assumed: bool,
 }
 
 /// The goals that have names.
-fn standard_goals(shape: Shape) -> [(&'static str, Goal); 2] {
+fn standard_goals<const ROOM: usize>(shape: Shape) -> [(&'static str, Goal<ROOM>); 2] {
     [("blank-last", Goal::blank_last(shape)), ("blank-first", Goal::blank_first(shape))]
 }
 
@@ -71,8 +82,14 @@ impl Tiles {
     /// # Errors
     /// [`Error::Invalid`] unless there are at least 2 cells each way and at most 25 in all.
     pub fn new(width: usize, height: usize) -> Result<Self> {
-        let shape =
-            Shape::new(width, height).ok_or_else(|| no_such_shape(&format!("{width}x{height}")))?;
+        Self::sized(width, height)
+    }
+}
+
+impl<const ROOM: usize> Tiles<ROOM> {
+    fn sized(width: usize, height: usize) -> Result<Self> {
+        let shape = Shape::within(width, height, ROOM);
+        let shape = shape.ok_or_else(|| no_such_shape(&format!("{width}x{height}"), ROOM))?;
         Ok(Self { goal: Goal::blank_last(shape), is_goal_assumed: true })
     }
 
@@ -86,56 +103,70 @@ impl Tiles {
         let refuse = |reason| Error::invalid(format!("{expected}: {reason}"));
         let goal = match standard_goals(shape).into_iter().find(|(name, _)| *name == text.trim()) {
             Some((_, goal)) => goal,
-            None => Goal::new(shape, self.parse_state(text).map_err(refuse)?),
+            None => Goal::new(shape, self.reader().whole(text, Column::State).map_err(refuse)?),
         };
         Ok(Self { goal, is_goal_assumed: false })
     }
 
     /// A library's caller can hand one puzzle the board of another.
-    fn check_shape(&self, board: &Board) -> Result<(), String> {
+    fn check_shape(&self, board: &Board<ROOM>) -> Result<(), String> {
         match board.tiles().len() {
             cells if cells == self.goal.shape.cells() => Ok(()),
             cells => Err(format!("a board of {cells} cells is not one of {}", self.name())),
         }
     }
 
-    fn from_size(size: &str) -> Result<Self> {
-        let length = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+'));
-        let lengths = size
-            .split_once(['x', 'X', '×'])
-            .and_then(|(width, height)| length(width).zip(length(height)));
-        let (width, height) = lengths.ok_or_else(|| no_such_shape(size))?;
-        Self::new(width, height)
+    fn with_settings(self, settings: &Settings) -> Result<Self> {
+        settings.allow(&self.name(), &["goal"])?;
+        settings.goal.iter().try_fold(self, |puzzle, goal| puzzle.with_goal(goal))
+    }
+
+    /// A uniformly random board that can reach the goal.
+    fn shuffled(&self, random: &mut Random) -> Board<ROOM> {
+        let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
+        random.shuffle(&mut tiles);
+        let board = Board::from_permutation(tiles);
+        if self.goal.is_reachable_from(&board) { board } else { board.with_a_swap() }
     }
 }
 
-fn no_such_shape(size: &str) -> Error {
+fn no_such_shape(size: &str, most_cells: usize) -> Error {
     Error::invalid(format!(
         "there is no board of size {}: expected tiles:WxH, such as tiles:4x3, with at least 2 \
-         cells each way and a limit of {MAX_CELLS} in all",
+         cells each way and a limit of {most_cells} in all",
         quote(size)
     ))
 }
 
+/// The width and the height that a puzzle's name gives, if it is one of sliding tiles.
+fn size_named(name: &str) -> Result<Option<(usize, usize)>> {
+    if let Some(side) = (3..=10).find(|side| name == format!("{}-puzzle", side * side - 1)) {
+        return Ok(Some((side, side)));
+    }
+    let Some(size) = name.strip_prefix("tiles:") else { return Ok(None) };
+    let length = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+'));
+    let lengths = size.split_once(['x', 'X', '×']);
+    let lengths = lengths.and_then(|(width, height)| length(width).zip(length(height)));
+    lengths.map(Some).ok_or_else(|| no_such_shape(size, MAX_LARGE_CELLS))
+}
+
+/// The puzzle of this name, if it is small enough for tables.
 pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<Tiles>> {
-    let size = match name {
-        "8-puzzle" => "3x3",
-        "15-puzzle" => "4x4",
-        "24-puzzle" => "5x5",
-        _ if let Some(size) = name.strip_prefix("tiles:") => size,
-        _ => return Ok(None),
-    };
-    let puzzle = Tiles::from_size(size)?;
-    settings.allow(&puzzle.name(), &["goal"])?;
-    settings.goal.iter().try_fold(puzzle, |puzzle, goal| puzzle.with_goal(goal)).map(Some)
+    let puzzle = size_named(name)?.and_then(|(width, height)| Tiles::new(width, height).ok());
+    puzzle.map(|puzzle| puzzle.with_settings(settings)).transpose()
+}
+
+pub(crate) fn open_large(name: &str, settings: &Settings) -> Result<Option<LargeTiles>> {
+    let open = |(width, height)| Tiles::large(width, height)?.with_settings(settings);
+    size_named(name)?.map(open).transpose()
 }
 
 pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
     Some(Arc::new(table::Database::from_recipe(scheme, recipe)?))
 }
 
-impl Puzzle for Tiles {
-    type State = Board;
+impl<const ROOM: usize> Puzzle for Tiles<ROOM> {
+    type State = Board<ROOM>;
 
     fn name(&self) -> String {
         format!("tiles:{}", self.goal.shape)
@@ -146,17 +177,17 @@ impl Puzzle for Tiles {
     }
 
     #[inline]
-    fn apply(&self, board: &Board, next: Move) -> Option<Board> {
+    fn apply(&self, board: &Self::State, next: Move) -> Option<Self::State> {
         let (shape, direction) = (self.goal.shape, *Direction::ALL.get(usize::from(next))?);
         board.has_cells(shape.cells()).then(|| board.moved(shape, direction))?
     }
 
     #[inline]
-    fn is_goal(&self, board: &Board) -> bool {
+    fn is_goal(&self, board: &Self::State) -> bool {
         *board == self.goal.board
     }
 
-    fn format_state(&self, board: &Board) -> String {
+    fn format_state(&self, board: &Self::State) -> String {
         board.to_string()
     }
 
@@ -172,7 +203,7 @@ impl Puzzle for Tiles {
         Direction::of(next) != Direction::of(last).reverse()
     }
 
-    fn why_unsolvable(&self, board: &Board) -> Option<String> {
+    fn why_unsolvable(&self, board: &Self::State) -> Option<String> {
         if let Err(reason) = self.check_shape(board) {
             return Some(reason);
         }
@@ -191,12 +222,12 @@ impl Puzzle for Tiles {
     }
 }
 
-impl Notation for Tiles {
-    fn reader(&self) -> Box<dyn Reader<Board>> {
+impl<const ROOM: usize> Notation for Tiles<ROOM> {
+    fn reader(&self) -> Box<dyn Reader<Self::State>> {
         Box::new(BoardReader::new(&self.goal))
     }
 
-    fn apply_text(&self, board: &Board, text: &str) -> Result<(Board, usize), String> {
+    fn apply_text(&self, board: &Self::State, text: &str) -> Result<(Self::State, usize), String> {
         notation::apply_text(self.goal.shape, *board, text)
     }
 
@@ -204,7 +235,7 @@ impl Notation for Tiles {
         "U, D, L and R each name the direction in which the blank moves".to_owned()
     }
 
-    fn draw(&self, board: &Board, colour: bool) -> String {
+    fn draw(&self, board: &Self::State, colour: bool) -> String {
         notation::draw(&self.goal, board, colour)
     }
 
@@ -230,6 +261,10 @@ impl Searchable for Tiles {
         self.default_ladder()
     }
 
+    fn is_exact(&self, term: &Term) -> bool {
+        matches!(term, Term::Table(table) if table.tiles == self.goal.tiles() && table.compression == 1)
+    }
+
     fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
         self.weaker_plans(plan)
     }
@@ -240,4 +275,4 @@ impl Searchable for Tiles {
     }
 }
 
-impl Teachable for Tiles {}
+impl<const ROOM: usize> Teachable for Tiles<ROOM> {}

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::board::{BLANK, Board, Goal};
-use super::shape::{Direction, MAX_CELLS, Shape, members, set_of};
+use super::shape::{Direction, Shape};
 use crate::input::{
     Entry, Found, Grid, GridReader, Look, Profile, Progress, Reader, is_separator, narrow, quote,
     tokens,
@@ -11,22 +11,22 @@ use crate::input::{
 
 /// Reads the boards of one shape, and refuses those whose rows are its columns: such a board has
 /// the right tiles, but is another puzzle's.
-pub(super) struct BoardReader {
+pub(super) struct BoardReader<const ROOM: usize> {
     shape: Shape,
-    grid: GridReader<BoardGrid>,
+    grid: GridReader<BoardGrid<ROOM>>,
     /// The lengths of the rows of the board that is being read.
     rows: Vec<usize>,
 }
 
-impl BoardReader {
-    pub(super) fn new(goal: &Goal) -> Self {
+impl<const ROOM: usize> BoardReader<ROOM> {
+    pub(super) fn new(goal: &Goal<ROOM>) -> Self {
         let shape = goal.shape;
         let grid = BoardGrid { shape, goal: goal.board, rows: vec![shape.width(); shape.height()] };
         Self { shape, grid: GridReader::new(grid), rows: Vec::new() }
     }
 }
 
-impl Reader<Board> for BoardReader {
+impl<const ROOM: usize> Reader<Board<ROOM>> for BoardReader<ROOM> {
     fn name(&self) -> String {
         self.grid.name()
     }
@@ -47,7 +47,7 @@ impl Reader<Board> for BoardReader {
         self.grid.progress()
     }
 
-    fn line(&mut self, entry: Entry<'_>, found: &mut Found<Board>) {
+    fn line(&mut self, entry: Entry<'_>, found: &mut Found<Board<ROOM>>) {
         let (width, height) = (self.shape.width(), self.shape.height());
         let known = found.instances.len();
         self.grid.line(entry, found);
@@ -71,21 +71,21 @@ impl Reader<Board> for BoardReader {
         self.rows.clear();
     }
 
-    fn finish(&mut self, found: &mut Found<Board>) {
+    fn finish(&mut self, found: &mut Found<Board<ROOM>>) {
         self.rows.clear();
         self.grid.finish(found);
     }
 
     #[inline]
-    fn shortcut(&self, bytes: &[u8]) -> Option<Board> {
+    fn shortcut(&self, bytes: &[u8]) -> Option<Board<ROOM>> {
         self.grid.shortcut(bytes)
     }
 
-    fn goal_named(&self, name: &str) -> Option<Board> {
+    fn goal_named(&self, name: &str) -> Option<Board<ROOM>> {
         self.grid.goal_named(name)
     }
 
-    fn check_goal(&self, goal: &Board) -> Result<(), String> {
+    fn check_goal(&self, goal: &Board<ROOM>) -> Result<(), String> {
         self.grid.check_goal(goal)
     }
 }
@@ -99,14 +99,14 @@ const BLANK_MARKS: [&str; 26] = [
     "⬜", "⬛", "blank", "empty", "none", "null", "nil", "nan",
 ];
 
-struct BoardGrid {
+struct BoardGrid<const ROOM: usize> {
     shape: Shape,
-    goal: Board,
+    goal: Board<ROOM>,
     rows: Vec<usize>,
 }
 
-impl Grid for BoardGrid {
-    type State = Board;
+impl<const ROOM: usize> Grid for BoardGrid<ROOM> {
+    type State = Board<ROOM>;
 
     const NUMBERED_ROWS: bool = true;
     const EXACT_ROWS: bool = true;
@@ -139,11 +139,11 @@ impl Grid for BoardGrid {
         }
     }
 
-    fn state(&self, cells: &[u8]) -> Result<Board, String> {
+    fn state(&self, cells: &[u8]) -> Result<Board<ROOM>, String> {
         let name =
             |tile: usize| if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") };
         let tiles = cells.iter().copied().map(usize::from);
-        let Some(missing) = members(self.shape.all() & !set_of(tiles.clone())).next() else {
+        let Some(missing) = self.missing_tile(cells) else {
             return Ok(Board::from_permutation(tiles));
         };
         let repeated = (1..cells.len()).find(|&cell| cells[..cell].contains(&cells[cell]));
@@ -155,7 +155,7 @@ impl Grid for BoardGrid {
         ))
     }
 
-    fn goal_named(&self, name: &str) -> Option<Board> {
+    fn goal_named(&self, name: &str) -> Option<Board<ROOM>> {
         match name {
             "blank-first" => Some(Goal::blank_first(self.shape).board),
             "blank-last" => Some(Goal::blank_last(self.shape).board),
@@ -163,7 +163,7 @@ impl Grid for BoardGrid {
         }
     }
 
-    fn check_goal(&self, goal: &Board) -> Result<(), String> {
+    fn check_goal(&self, goal: &Board<ROOM>) -> Result<(), String> {
         if *goal == self.goal {
             return Ok(());
         }
@@ -174,7 +174,7 @@ impl Grid for BoardGrid {
     }
 
     /// Each tile once, run together or with one space, comma or tab between.
-    fn shortcut(&self, bytes: &[u8]) -> Option<Board> {
+    fn shortcut(&self, bytes: &[u8]) -> Option<Board<ROOM>> {
         let bytes = bytes.trim_ascii_end();
         if bytes.len() == self.shape.cells() {
             return self.plain_board(bytes.chunks(1));
@@ -183,9 +183,9 @@ impl Grid for BoardGrid {
     }
 }
 
-impl BoardGrid {
-    fn plain_board<'a>(&self, words: impl Iterator<Item = &'a [u8]>) -> Option<Board> {
-        let (mut tiles, mut count) = ([0; MAX_CELLS], 0);
+impl<const ROOM: usize> BoardGrid<ROOM> {
+    fn plain_board<'a>(&self, words: impl Iterator<Item = &'a [u8]>) -> Option<Board<ROOM>> {
+        let (mut tiles, mut count) = ([0; ROOM], 0);
         for word in words {
             *tiles.get_mut(count)? = match *word {
                 [ones @ b'0'..=b'9'] => ones - b'0',
@@ -194,14 +194,25 @@ impl BoardGrid {
             };
             count += 1;
         }
-        let tiles = tiles[..count].iter().copied().map(usize::from);
-        let fits = count == self.shape.cells() && tiles.clone().all(|tile| tile < count);
-        (fits && set_of(tiles.clone()) == self.shape.all()).then(|| Board::from_permutation(tiles))
+        let tiles = &tiles[..count];
+        let fits = count == self.shape.cells() && self.missing_tile(tiles).is_none();
+        fits.then(|| Board::from_permutation(tiles.iter().copied().map(usize::from)))
+    }
+
+    /// The lowest of the board's tiles that is not among these numbers, which are below 128.
+    #[inline]
+    fn missing_tile(&self, tiles: &[u8]) -> Option<usize> {
+        let present = tiles.iter().fold(0_u128, |present, tile| present | 1 << tile);
+        Some(present.trailing_ones() as usize).filter(|&tile| tile < self.shape.cells())
     }
 }
 
 /// The board as a grid that reads back. In colour, the tiles that are home are green.
-pub(super) fn draw(goal: &Goal, board: &Board, colour: bool) -> String {
+pub(super) fn draw<const ROOM: usize>(
+    goal: &Goal<ROOM>,
+    board: &Board<ROOM>,
+    colour: bool,
+) -> String {
     let digits = if goal.shape.cells() > RUN_TOGETHER { 2 } else { 1 };
     let mut drawing = String::new();
     for (cell, &tile) in board.tiles().iter().enumerate() {
@@ -215,11 +226,11 @@ pub(super) fn draw(goal: &Goal, board: &Board, colour: bool) -> String {
 }
 
 /// Applies letters in either case, apart or run together. Returns the board and their number.
-pub(super) fn apply_text(
+pub(super) fn apply_text<const ROOM: usize>(
     shape: Shape,
-    mut board: Board,
+    mut board: Board<ROOM>,
     text: &str,
-) -> Result<(Board, usize), String> {
+) -> Result<(Board<ROOM>, usize), String> {
     // An answer of `solve` may be pasted whole, with its `(5 moves)`.
     let is_count = |(_, end): &(&str, &str)| {
         end.starts_with(|c: char| c.is_ascii_digit()) && end.contains("move")

@@ -8,8 +8,11 @@ use crate::input::format_number_list;
 use crate::model::ones;
 use crate::search::Move;
 
-/// The most cells that a board may have.
+/// The most cells that a board with tables may have. Only its cells fit in a [`CellSet`].
 pub(crate) const MAX_CELLS: usize = 25;
+
+/// The most cells that any board may have.
+pub(crate) const MAX_LARGE_CELLS: usize = 100;
 
 /// A set of cells, one bit each.
 pub(crate) type CellSet = u32;
@@ -70,12 +73,17 @@ pub(crate) struct Shape {
 impl Shape {
     /// A shape of at least two cells each way and at most [`MAX_CELLS`] in all.
     pub(crate) fn new(width: usize, height: usize) -> Option<Self> {
-        let fits = width >= 2 && height >= 2 && width.checked_mul(height)? <= MAX_CELLS;
+        Self::within(width, height, MAX_CELLS)
+    }
+
+    /// A shape of at least two cells each way and at most so many in all.
+    pub(crate) fn within(width: usize, height: usize, most_cells: usize) -> Option<Self> {
+        let fits = width >= 2 && height >= 2 && width.checked_mul(height)? <= most_cells;
         fits.then(|| Self::sized(width, height))
     }
 
     fn sized(width: usize, height: usize) -> Self {
-        let first_column = set_of((0..height).map(|row| row * width));
+        let first_column = set_of((0..MAX_CELLS.min(width * height)).step_by(width));
         Self { width, height, first_column }
     }
 

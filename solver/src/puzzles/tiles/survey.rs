@@ -19,7 +19,7 @@ const CLIMBED_DEPTH: u32 = 40;
 const MOST_LISTED: u64 = 4_000_000;
 /// The 15-puzzle has no board deeper (Brüngger, Marzetta, Fukuda and Nievergelt, 1999), and on
 /// larger shapes a climb so high takes hours.
-const DEEPEST_DRAWN: u32 = 80;
+pub(super) const DEEPEST_DRAWN: u32 = 80;
 
 /// The table of all the tiles, if the shape is small enough to have one.
 fn whole(goal: &Goal) -> Option<Database> {
@@ -38,10 +38,7 @@ impl Surveyable for Tiles {
     }
 
     fn random_state(&self, random: &mut Random) -> Board {
-        let mut tiles: Vec<usize> = (0..self.goal.shape.cells()).collect();
-        random.shuffle(&mut tiles);
-        let board = Board::from_permutation(tiles);
-        if self.goal.is_reachable_from(&board) { board } else { board.with_a_swap() }
+        self.shuffled(random)
     }
 
     fn class_of(&self, board: &Board) -> Option<usize> {
@@ -82,10 +79,7 @@ impl Surveyable for Tiles {
             }
             None if depth > DEEPEST_DRAWN => Err(match (goal.shape.width(), goal.shape.height()) {
                 (4, 4) => no_such_depth(depth, DEEPEST_DRAWN),
-                _ => Error::invalid(format!(
-                    "showing that a board needs {depth} moves would take too long: ask for at most \
-                 {DEEPEST_DRAWN}, or leave out --depth"
-                )),
+                _ => too_deep(depth),
             }),
             _ => Ok(None),
         }
@@ -95,6 +89,13 @@ impl Surveyable for Tiles {
         let table = build(&whole(&self.goal).ok_or_else(too_large_for_hardest)?, survey)?;
         Ok(Some(boards_at(&self.goal, &table, levels(&table).len() - 1)))
     }
+}
+
+pub(super) fn too_deep(depth: u32) -> Error {
+    Error::invalid(format!(
+        "showing that a board needs {depth} moves would take too long: ask for at most \
+         {DEEPEST_DRAWN}, or leave out --depth"
+    ))
 }
 
 fn levels(table: &Table) -> &[u64] {

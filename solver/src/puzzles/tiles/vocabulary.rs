@@ -15,7 +15,7 @@ use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
 use crate::input::number_list;
 use crate::model::{Ladder, StandIn};
 
-/// A warm-up gets a node for so many bytes of the next tables, and so less time than their build.
+/// A stand-in gets a node for so many bytes of the next tables, and so less time than their build.
 const BYTES_PER_NODE: u64 = 4;
 
 /// One term of a plan.
@@ -90,7 +90,7 @@ impl Tiles {
             Some(StandIn { plan: weaker.ok()?, allowance: bytes.0 / BYTES_PER_NODE })
         };
         let mut stand_ins: Vec<_> =
-            successors(smaller(plan), |warm_up| smaller(&warm_up.plan)).collect();
+            successors(smaller(plan), |stand_in| smaller(&stand_in.plan)).collect();
         if let Some(weakest) = stand_ins.last_mut() {
             weakest.plan = formula_plan(Formula::LinearConflict);
         }
@@ -144,14 +144,7 @@ impl Vocabulary for Tiles {
     const TRANSFORMS: &'static [&'static str] = &["reflect", "zero-aware"];
 
     fn offers(&self, memory: Size) -> Vec<Offer> {
-        let mut offers = vec![
-            Offer::new("misplaced", "the tiles that are off their goal cells"),
-            Offer::new("manhattan", "the sum of the tiles' distances from their goal cells"),
-            Offer::new(
-                "linear-conflict",
-                "manhattan, and 2 for each tile that must let others pass",
-            ),
-        ];
+        let mut offers = Vec::from(Formula::ALL.map(Formula::offer));
         for preset in PRESETS.iter().filter(|preset| preset.shape() == self.goal.shape) {
             let patterns: Vec<String> = preset.patterns(&self.goal).into_iter().map(list).collect();
             offers.push(Offer::new(
@@ -169,7 +162,7 @@ impl Vocabulary for Tiles {
     }
 
     fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Term>, String>> {
-        if let Some(formula) = Formula::ALL.into_iter().find(|formula| formula.name() == name) {
+        if let Some(formula) = Formula::named(name) {
             return Some(Ok(formula_plan(formula)));
         }
         let preset = PRESETS.iter().find(|preset| preset.name == name)?;

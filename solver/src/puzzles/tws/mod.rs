@@ -269,6 +269,12 @@ impl Searchable for Tws {
         Ladder { specs: self.ladder_specs(), count: 20, depth: depth.or(Some(1)) }
     }
 
+    /// Tables ignore `Illegal`.
+    fn is_exact(&self, term: &Term) -> bool {
+        matches!(term, Term::Table { source, factor: 1 } if source.pattern == self.model.target)
+            && self.model.definition.bans.is_empty()
+    }
+
     fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
         vec![self.stand_in(plan)]
     }

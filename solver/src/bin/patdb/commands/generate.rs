@@ -1,5 +1,8 @@
 //! `patdb generate`.
 
+use patdb::Method;
+
+use super::solve::methods;
 use super::tables::listing;
 use crate::arguments::PuzzleArguments;
 use crate::{Context, Exit, Result};
@@ -13,6 +16,9 @@ pub(crate) struct Generate {
     /// The heuristic; `patdb heuristics PUZZLE` lists some [default: pdb]
     #[arg(short = 'H', long, value_name = "SPEC")]
     heuristic: Option<String>,
+    /// The method to build for; fast has tables of its own for the cube
+    #[arg(long, default_value = "optimal", value_parser = methods())]
+    method: Method,
     /// Build them again even if they are there
     #[arg(long)]
     force: bool,
@@ -20,7 +26,8 @@ pub(crate) struct Generate {
 
 impl Generate {
     pub(super) fn run(&self, context: &Context) -> Result<Exit> {
-        let tables = self.puzzle.open(context)?.generate(self.heuristic.as_deref(), self.force)?;
+        let toolkit = self.puzzle.open(context)?;
+        let tables = toolkit.generate_for(self.method, self.heuristic.as_deref(), self.force)?;
         context.console.print(&listing(tables, context.format))?;
         Ok(Exit::Done)
     }

@@ -8,14 +8,15 @@ use crate::output::Format;
 use crate::page::{Page, print_all};
 use crate::{Context, Exit, Result};
 
-/// Find shortest solutions, building a missing table on the way
+/// Find shortest solutions, or short ones at once, building a missing table on the way
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 A tile move (U, D, L, R) names the direction in which the blank goes.
 
 Examples:
   patdb solve rotation boards.txt
-  patdb solve cube --state \"R U R' F2 D\"")]
+  patdb solve cube --state \"R U R' F2 D\"
+  patdb solve 24-puzzle boards.txt --method fast --timeout 1")]
 pub(crate) struct Solve {
     #[command(flatten)]
     puzzle: PuzzleArguments,
@@ -24,8 +25,8 @@ pub(crate) struct Solve {
     /// The heuristic; `patdb heuristics PUZZLE` lists some [default: pdb]
     #[arg(short = 'H', long, value_name = "SPEC")]
     heuristic: Option<String>,
-    /// IDA* with a heuristic; breadth-first search with none; or, for the cube, eight stages that
-    /// a person can learn
+    /// IDA* with a heuristic; breadth-first search with none; for the cube, eight stages that a
+    /// person can learn; or a short solution at once, improved until a limit is met
     #[arg(long, default_value = "optimal", value_parser = methods())]
     method: Method,
     /// List every shortest solution
@@ -41,7 +42,7 @@ pub(crate) struct Solve {
     limits: LimitArguments,
 }
 
-fn methods() -> impl TypedValueParser<Value = Method> {
+pub(super) fn methods() -> impl TypedValueParser<Value = Method> {
     PossibleValuesParser::new(Method::ALL.iter().map(|it| it.name())).try_map(|name| name.parse())
 }
 

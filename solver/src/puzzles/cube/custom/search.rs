@@ -6,14 +6,16 @@ use patdb_generator::{Abstraction, Monitor, Size, Store};
 
 use super::super::held::HeldCube;
 use super::super::holding::Holding;
+use super::super::moves::Turn;
+use super::super::two_phase::{self, Metric};
 use super::CustomCube;
 use super::engine::translate_pieces;
 use super::views::View;
 use crate::error::Result;
 use crate::heuristic::{Offer, Plan, Vocabulary};
-use crate::model::{Distribution, Ladder, Searchable, Searcher, SimpleTree, StandIn};
+use crate::model::{Distribution, FinderPlan, Ladder, Searchable, Searcher, SimpleTree, StandIn};
 use crate::puzzles::tws::{Position, Tws};
-use crate::search::{Aim, Answer, Limit, MAX_DEPTH, NO_WAY, Request, Status, plain};
+use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
 
 type EngineTerm = <Tws as Vocabulary>::Term;
 
@@ -99,6 +101,22 @@ impl Searchable for CustomCube {
         self.tws().ladder()
     }
 
+    fn is_exact(&self, term: &Term) -> bool {
+        term.iter().all(|(at, own)| self.views.engines[*at].tws.is_exact(own))
+    }
+
+    /// Two-phase search needs every face, and solves the whole cube.
+    fn finders(self: &Arc<Self>) -> Vec<FinderPlan<Self>> {
+        let own = self.views.own();
+        let quarter_turns = Turn::face_turns().filter(|turn| turn.quarters() != 2);
+        let moves: Option<Vec<_>> =
+            quarter_turns.map(|turn| own.turns.iter().position(|&it| it == turn)).collect();
+        match moves.filter(|moves| moves.len() == own.turns.len() && !self.is_partial) {
+            Some(moves) => two_phase::plans(Metric::Quarter, &moves),
+            None => Vec::new(),
+        }
+    }
+
     fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
         let each = self.engines().enumerate().map(|(at, it)| it.stand_ins(&part(plan, at)));
         let each: Vec<_> = each.collect();
@@ -163,7 +181,7 @@ impl NearestGoal {
                 break Status::Unsolvable("no sequence of moves leads to the goal".to_owned());
             };
             total.lower_bound = depth;
-            if depth > request.budget.max_depth().min(MAX_DEPTH) {
+            if request.stops_before(depth, 0, request.budget.after(&total).limits.timeout)? {
                 break Status::Limit(Limit::Depth);
             }
             for (start, bound) in starts.iter().zip(&mut bounds).filter(|(_, it)| **it == depth) {

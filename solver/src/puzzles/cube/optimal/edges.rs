@@ -15,9 +15,9 @@ use patdb_generator::{
 
 use super::nibbles::record_nibbles;
 use super::slices::{ARRANGEMENTS, EdgeBits, FREE_FLIPS, SLICE_RANKS, recount_flips};
-use super::symmetry::{Reduction, SYMMETRIES, inverse_symmetry, symmetries_where};
 use super::vector::{EDGE_VIEWS, Kernel, Lanes};
 use crate::model::{ones, set_bits};
+use crate::puzzles::cube::symmetry::{Reduction, SYMMETRIES, inverse_symmetry, symmetries_where};
 use crate::puzzles::cube::{Cube, FACE_TURNS, cubie, piece_of};
 
 /// The arrangements of slices fall into this many classes under the 48 symmetries.
@@ -212,7 +212,7 @@ impl Abstraction for Slices {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::cube::optimal::testing::STORE;
+    use crate::puzzles::cube::testing::STORE;
 
     #[test]
     fn the_block_form_builds_what_the_simple_form_proves() {

@@ -2,7 +2,7 @@
 //!
 //! - `spec` turns a heuristic's words into terms, and `estimator` opens their tables.
 //! - The tables are `h48`, the default; `edges`, its small companion; and `pieces`.
-//! - `symmetry`, `tetrads` and `slices` are the coordinates of the first two.
+//! - `tetrads` and `slices` are the coordinates of the first two.
 //! - `expander` is the fast search, on the kernels in `vector`, with a perimeter for the cubes
 //!   that those tables cannot tell from solved. `one_ended` is the textbook one.
 
@@ -15,13 +15,9 @@ mod one_ended;
 mod pieces;
 mod slices;
 mod spec;
-mod symmetry;
-#[cfg(test)]
-mod testing;
 #[cfg(test)]
 mod tests;
 mod tetrads;
-mod turns;
 mod vector;
 
 use std::sync::Arc;
@@ -33,11 +29,12 @@ use spec::Term;
 pub(crate) use spec::rebuild;
 use vector::{Kernel, Native, Portable};
 
-use super::RubiksCube;
 use super::held::HeldCube;
+use super::two_phase::{self, Metric};
+use super::{FACE_TURN_COUNT, RubiksCube};
 use crate::error::Result;
 use crate::heuristic::Plan;
-use crate::model::{AnySearcher, Distribution, Ladder, Searchable, Searcher, StandIn};
+use crate::model::{AnySearcher, Distribution, FinderPlan, Ladder, Searchable, Searcher, StandIn};
 use crate::search::{Answer, Request};
 
 impl Searchable for RubiksCube {
@@ -48,6 +45,10 @@ impl Searchable for RubiksCube {
             Some(kernel) => Box::new(Estimator::open(kernel, plan, store)?),
             None => Box::new(Estimator::open(Portable, plan, store)?),
         })
+    }
+
+    fn finders(self: &Arc<Self>) -> Vec<FinderPlan<Self>> {
+        two_phase::plans(Metric::Half, &Vec::from_iter(0..FACE_TURN_COUNT))
     }
 
     /// No table, then the two that take a moment to build.

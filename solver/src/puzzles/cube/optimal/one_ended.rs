@@ -5,8 +5,8 @@
 use std::sync::LazyLock;
 
 use super::estimator::Estimator;
-use super::turns::{ALL_FACES, faces_after, inverse_turn, turns_of};
 use super::vector::{Kernel, Lanes};
+use crate::puzzles::cube::turns::{ALL_FACES, faces_after, inverse_turn, turns_of};
 use crate::puzzles::cube::{Cube, FACE_TURN_COUNT, FACE_TURNS};
 use crate::search::{Children, Expander, Move, Step, Tree};
 

@@ -5,7 +5,7 @@
 
 use std::array;
 
-use super::symmetry::Symmetry;
+use crate::puzzles::cube::symmetry::Symmetry;
 use crate::puzzles::cube::{EDGE_FACES, cubie, orientation_of, piece_of};
 
 /// The ways to share twelve slots among three slices: 495 × 70.

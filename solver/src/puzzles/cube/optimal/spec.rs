@@ -8,7 +8,7 @@ use super::edges::Slices;
 use super::h48::H48;
 use super::pieces::Pieces;
 use crate::heuristic::{Offer, Plan, Vocabulary};
-use crate::puzzles::cube::RubiksCube;
+use crate::puzzles::cube::{RubiksCube, two_phase};
 
 /// Korf's patterns: the corners, and the edges in two sets of six.
 const KORF: [&str; 3] = ["corners", "UB,UF,UR,DR,FR,BR", "UL,DF,DL,DB,FL,BL"];
@@ -54,7 +54,7 @@ pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>
     let pieces = recipe.strip_prefix("pieces ").and_then(|names| Pieces::parse(names).ok());
     let pieces = pieces.map(|pieces| Term::Pieces { pieces, factor: 1 });
     let terms = H48::all().map(Term::H48).chain([Term::Slices]).chain(pieces);
-    terms.map(Term::table).find(|table| {
+    terms.map(Term::table).chain(two_phase::all_tables()).find(|table| {
         let blueprint = table.blueprint();
         (&*blueprint.scheme, &*blueprint.recipe) == (scheme, recipe)
     })

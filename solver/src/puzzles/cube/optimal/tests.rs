@@ -9,11 +9,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::edges::Slices;
 use super::expander::Perimeter;
 use super::pieces::Pieces;
-use super::symmetry::SYMMETRIES;
-use super::testing::{STORE, scrambled};
 use super::*;
 use crate::heuristic::Vocabulary;
 use crate::puzzles::cube::state::{Cube, FACE_TURN_COUNT, FACE_TURNS};
+use crate::puzzles::cube::symmetry::SYMMETRIES;
+use crate::puzzles::cube::testing::{STORE, scrambled};
 use crate::search::{Aim, Budget, Limits, Move};
 
 const FOURTEEN_TURNS: &str = "R U2 F' L D B2 R' F U' L2 D' B R2 U";

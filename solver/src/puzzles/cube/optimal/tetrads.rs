@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::LazyLock;
 
-use super::symmetry::{Reduction, inverse_symmetry};
+use crate::puzzles::cube::symmetry::{Reduction, inverse_symmetry};
 use crate::puzzles::cube::{Cube, FACE_TURNS};
 
 /// The 2187 × 70 ways to twist the corners and share them between the tetrads fall into this many
@@ -64,8 +64,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::puzzles::cube::optimal::symmetry::SYMMETRIES;
-    use crate::puzzles::cube::optimal::testing::any_cube;
+    use crate::puzzles::cube::symmetry::SYMMETRIES;
+    use crate::puzzles::cube::testing::any_cube;
 
     #[test]
     fn the_classes_cover_all_twists_and_tetrads() {

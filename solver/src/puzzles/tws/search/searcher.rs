@@ -122,9 +122,15 @@ impl TwsSearcher {
 
 impl Searcher<Tws> for TwsSearcher {
     fn estimate(&self, state: &Position) -> Result<u32> {
+        Ok(self.rate(state)?.0)
+    }
+
+    /// The sum of the tables tells apart many states that have the same maximum.
+    fn rate(&self, state: &Position) -> Result<(u32, u32)> {
         self.shared.model.check_shape(state).map_err(Error::Invalid)?;
         let value = |table: &Lookup| table.evaluate(state).map_or(NO_WAY, |(_, value)| value);
-        Ok(self.tables.iter().map(value).max().unwrap_or(0))
+        let add = |(most, sum): (u32, u32), value| (most.max(value), sum.saturating_add(value));
+        Ok(self.tables.iter().map(value).fold((0, 0), add))
     }
 
     fn search(&self, start: &Position, request: &Request<'_>) -> Result<Answer> {
@@ -151,7 +157,7 @@ impl Searcher<Tws> for TwsSearcher {
             within.budget.limits.max_depth = Some(depth);
         }
         let mut answer = instance.search(&within)?;
-        if is_cut && answer.status == Status::Limit(Limit::Depth) {
+        if is_cut && answer.status == Status::Limit(Limit::Depth) && answer.lower_bound > depth {
             answer.status = Status::no_way();
         }
         Ok(answer)

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use patdb::text::{counted, is_space, lines, quote};
-use patdb::{ApplyRecord, Error, Input, Method, Position, SolveOptions, Toolkit};
+use patdb::{ApplyRecord, Error, Input, Method, Outcome, Position, SolveOptions, Toolkit};
 
 use crate::{Context, Result};
 
@@ -56,7 +56,7 @@ impl<'a> Game<'a> {
             ("save", path) => self.save(path.trim_matches(['"', '\''])),
             ("hint" | "solve", "") if self.now().record().solved => self.say("Already solved."),
             ("hint", "") => self.hint(),
-            ("solve", "") => self.solve(Method::Optimal),
+            ("solve", "") => self.solve(Method::Fast),
             ("h", "") if self.has_corners_first => self.solve(Method::CornersFirst),
             _ => match self.play(line) {
                 Ok(()) => self.draw(),
@@ -102,7 +102,7 @@ impl<'a> Game<'a> {
              undo       take back the last line\n\
              reset      go back to the start\n\
              hint       suggest what to play next\n\
-             solve      play a shortest solution; Ctrl-C stops the search\n\
+             solve      play a short solution: a shortest, if that is quickly proved\n\
              {}\
              save FILE  write the state to a file\n\
              quit       leave",
@@ -148,13 +148,19 @@ impl<'a> Game<'a> {
         let mut options = SolveOptions::default();
         (options.method, options.colour) = (method, self.context.console.colour);
         options.show = method == Method::CornersFirst;
-        let answer = self.now().solve(&options)?;
+        let mut answer = self.now().solve(&options)?;
+        if answer.status == Outcome::Limit {
+            answer = self.now().solve(&SolveOptions::default())?;
+        }
         let Some(moves) = &answer.solution else { return refuse(answer.error.unwrap_or_default()) };
         self.play(moves)?;
         if options.show {
             return self.context.console.print(&answer.to_string());
         }
-        self.say(&format!("A shortest solution: {moves}"))?;
+        let is_shortest = answer.optimal == Some(true);
+        let quality =
+            if is_shortest { "shortest solution" } else { "solution, not proved shortest" };
+        self.say(&format!("A {quality}: {moves}"))?;
         self.draw()
     }
 }

@@ -21,10 +21,10 @@ pub(super) use perimeter::Perimeter;
 
 use super::estimator::Estimator;
 use super::h48::{Pipeline, Reader};
-use super::symmetry::symmetries_where;
-use super::turns::ALL_FACES;
 use super::vector::{Kernel, Lanes};
 use crate::puzzles::cube::Cube;
+use crate::puzzles::cube::symmetry::symmetries_where;
+use crate::puzzles::cube::turns::ALL_FACES;
 use crate::search::{Aim, Children, Expander, Link, Move, Step};
 
 /// The faces that are read first when a single read can rule out the whole parent, which saves the

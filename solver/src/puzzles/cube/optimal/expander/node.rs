@@ -6,9 +6,9 @@
 use std::array;
 use std::sync::LazyLock;
 
-use crate::puzzles::cube::optimal::symmetry::symmetries_where;
-use crate::puzzles::cube::optimal::turns::{faces_after, faces_before, inverse_turn, turns_of};
 use crate::puzzles::cube::optimal::vector::Lanes;
+use crate::puzzles::cube::symmetry::symmetries_where;
+use crate::puzzles::cube::turns::{faces_after, faces_before, inverse_turn, turns_of};
 use crate::puzzles::cube::{FACE_TURN_COUNT, FACE_TURNS};
 use crate::search::{Move, Step};
 

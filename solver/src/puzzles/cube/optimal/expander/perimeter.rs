@@ -12,10 +12,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::node::TURNS;
 use crate::puzzles::cube::optimal::estimator::Estimator;
-use crate::puzzles::cube::optimal::symmetry::{SYMMETRIES, SYMMETRY_COUNT, symmetries_where};
-use crate::puzzles::cube::optimal::turns::{ALL_FACES, faces_after, turns_of};
 use crate::puzzles::cube::optimal::vector::{Kernel, Lanes};
 use crate::puzzles::cube::state::{Cube, cubie, orientation_of, piece_of};
+use crate::puzzles::cube::symmetry::{SYMMETRIES, SYMMETRY_COUNT, symmetries_where};
+use crate::puzzles::cube::turns::{ALL_FACES, faces_after, turns_of};
 
 /// The filter knows the cubes within so many moves.
 const RADIUS: u8 = 7;
@@ -155,9 +155,9 @@ mod tests {
     use super::*;
     use crate::model::Random;
     use crate::puzzles::cube::optimal::spec::slices_plan;
-    use crate::puzzles::cube::optimal::testing::STORE;
     use crate::puzzles::cube::optimal::vector::Portable;
     use crate::puzzles::cube::state::FACE_TURNS;
+    use crate::puzzles::cube::testing::STORE;
 
     /// Half turns are drawn often, since they make the cubes that the filter is asked about.
     #[test]

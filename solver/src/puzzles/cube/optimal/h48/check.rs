@@ -5,8 +5,8 @@ use patdb_generator::{Error, Monitor};
 
 use super::Reader;
 use crate::model::Random;
-use crate::puzzles::cube::optimal::turns::{ALL_FACES, after_sequences, faces_after, turns_of};
 use crate::puzzles::cube::optimal::vector::{Lanes, Portable};
+use crate::puzzles::cube::turns::{ALL_FACES, after_sequences, faces_after, turns_of};
 use crate::puzzles::cube::{Cube, FACE_TURNS};
 
 const WHOLE_DEPTH: u8 = 5;

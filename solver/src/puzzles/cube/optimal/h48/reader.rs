@@ -4,9 +4,9 @@ use patdb_generator::Table;
 use patdb_generator::internal::{Cascade, CascadePlace, prefetch};
 
 use super::H48;
-use crate::puzzles::cube::optimal::symmetry::Reduction;
 use crate::puzzles::cube::optimal::tetrads::{CORNER_CLASSES, CornerClasses};
 use crate::puzzles::cube::optimal::vector::{EDGE_VIEWS, EdgeView, Kernel, Lanes};
+use crate::puzzles::cube::symmetry::Reduction;
 
 /// The most reads under way at once. It is small enough that their cache lines and the [`Pipeline`]
 /// fit in the L1 cache together.

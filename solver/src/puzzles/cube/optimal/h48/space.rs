@@ -13,9 +13,9 @@ use super::H48;
 use crate::puzzles::cube::optimal::slices::{
     EdgeBits, recount_flips, slice_bit, slice_images, slice_of,
 };
-use crate::puzzles::cube::optimal::symmetry::{Symmetry, inverse_symmetry};
 use crate::puzzles::cube::optimal::tetrads::{CLASS_COUNT, CORNER_CLASSES};
-use crate::puzzles::cube::optimal::turns::{ALL_FACES, after_sequences};
+use crate::puzzles::cube::symmetry::{Symmetry, inverse_symmetry};
+use crate::puzzles::cube::turns::{ALL_FACES, after_sequences};
 use crate::puzzles::cube::{Cube, orientation_of, piece_of};
 
 /// A key has a digit in this base for each edge slot: twice the slice of the edge there, plus its

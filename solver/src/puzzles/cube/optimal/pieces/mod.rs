@@ -224,7 +224,7 @@ impl Abstraction for Pieces {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::cube::optimal::testing::STORE;
+    use crate::puzzles::cube::testing::STORE;
 
     #[test]
     fn the_block_form_builds_what_the_simple_form_proves() {

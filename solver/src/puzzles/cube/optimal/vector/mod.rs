@@ -16,8 +16,8 @@ pub(super) use portable::Portable as Native;
 pub(super) use portable::Portable;
 
 use super::slices::{EdgeBits, recount_flips, slice_bit, slice_images};
-use super::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
 use crate::puzzles::cube::Cube;
+use crate::puzzles::cube::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
 
 /// A cube's bytes, in two lanes that are padded with pieces that never move. Flips are counted as
 /// in [`super::slices`].
@@ -113,8 +113,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::puzzles::cube::optimal::testing::any_cube;
     use crate::puzzles::cube::optimal::tetrads::coordinate;
+    use crate::puzzles::cube::testing::any_cube;
 
     fn check(kernel: impl Kernel, cubes: &[Cube; 8]) {
         let lanes = cubes.each_ref().map(Lanes::new);

@@ -71,17 +71,21 @@ impl Symmetry {
     }
 }
 
-/// The symmetry that undoes the one at this place in [`SYMMETRIES`].
-pub(super) fn inverse_symmetry(index: usize) -> &'static Symmetry {
-    static INVERSES: LazyLock<[&Symmetry; SYMMETRY_COUNT]> = LazyLock::new(|| {
+/// The place in [`SYMMETRIES`] of the symmetry that undoes the one at this place.
+pub(super) fn inverse_index(index: usize) -> usize {
+    static INVERSES: LazyLock<[usize; SYMMETRY_COUNT]> = LazyLock::new(|| {
         SYMMETRIES.each_ref().map(|symmetry| {
-            let undoes = |other: &&Symmetry| {
+            let undoes = |other: &Symmetry| {
                 symmetry.faces.map(|face| other.faces[face.index()]) == Face::ALL
             };
-            SYMMETRIES.iter().find(undoes).expect("the symmetries are a group")
+            SYMMETRIES.iter().position(undoes).expect("the symmetries are a group")
         })
     });
     INVERSES[index]
+}
+
+pub(super) fn inverse_symmetry(index: usize) -> &'static Symmetry {
+    &SYMMETRIES[inverse_index(index)]
 }
 
 /// A class of patterns, and the symmetry that takes one of them to the class's representative.
@@ -154,8 +158,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::puzzles::cube::optimal::testing::any_cube;
     use crate::puzzles::cube::state::FACE_TURNS;
+    use crate::puzzles::cube::testing::any_cube;
 
     #[test]
     fn the_symmetries_differ_and_send_turns_to_turns() {

@@ -1,4 +1,4 @@
-//! What this folder's unit tests share.
+//! What the searches' unit tests share.
 
 use std::sync::LazyLock;
 

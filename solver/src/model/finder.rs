@@ -1,0 +1,113 @@
+//! Searches for short solutions that need not be shortest.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use patdb_generator::{Abstraction, Size, Store};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Puzzle, Searcher};
+use crate::error::{Error, Result};
+use crate::search::{Candidate, Incumbent, NO_WAY, Ranking, beam};
+
+/// A puzzle's own anytime search, which takes the place of a beam on its heuristic.
+pub(crate) trait Finder<P: Puzzle>: Send + Sync {
+    /// Runs the incumbent's next round on a solvable state.
+    fn improve(&self, state: &P::State, incumbent: &mut Incumbent<'_>);
+}
+
+type Open<P> = Box<dyn Fn(&Store) -> Result<Box<dyn Finder<P>>> + Send + Sync>;
+
+/// A [`Finder`] whose tables are not yet open.
+pub(crate) struct FinderPlan<P> {
+    pub name: String,
+    pub tables: Vec<Arc<dyn Abstraction>>,
+    /// About how many nodes of IDA* take as long as building the tables.
+    pub cost: u64,
+    pub open: Open<P>,
+}
+
+impl<P> FinderPlan<P> {
+    /// The plans whose tables fit in `memory`, and the first whatever it is.
+    pub(crate) fn within(mut plans: Vec<Self>, memory: Option<Size>) -> Vec<Self> {
+        let fits = |plan: &&Self| memory.is_none_or(|memory| plan.bytes() <= memory.0);
+        plans.truncate(1 + plans.iter().skip(1).take_while(fits).count());
+        plans
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.tables.iter().map(|table| table.blueprint().bytes).sum()
+    }
+}
+
+/// One round of the beam that suits any puzzle: it uses the simple move code, and asks the
+/// searcher about each state afresh.
+pub(super) fn simple_beam<P: Puzzle, S: Searcher<P> + ?Sized>(
+    puzzle: &P,
+    searcher: &S,
+    start: &P::State,
+    incumbent: &mut Incumbent<'_>,
+) -> Result<()> {
+    let ranking = SimpleRanking { puzzle, searcher, start, error: Mutex::new(None) };
+    beam(&ranking, incumbent);
+    ranking.error.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+}
+
+struct SimpleRanking<'a, P: Puzzle, S: ?Sized> {
+    puzzle: &'a P,
+    searcher: &'a S,
+    start: &'a P::State,
+    /// What kept the searcher from rating some state.
+    error: Mutex<Option<Error>>,
+}
+
+impl<P: Puzzle, S: Searcher<P> + ?Sized> Ranking for SimpleRanking<'_, P, S> {
+    type Node = P::State;
+    type Change = P::State;
+
+    const COST: u64 = 32;
+
+    /// A state's text stands for what it keeps on the heap.
+    fn bytes(&self) -> usize {
+        let state =
+            size_of::<Candidate<P::State>>() + 2 * self.puzzle.format_state(self.start).len();
+        state * (2 + 2 * usize::from(self.puzzle.move_count()))
+    }
+
+    fn root(&self) -> Self::Node {
+        self.start.clone()
+    }
+
+    /// Every move is tried, since the order of two moves that [`Puzzle::may_follow`] prefers may
+    /// be the one that has fallen out of the beam.
+    fn expand(
+        &self,
+        parents: &[Self::Node],
+        moves_left: u32,
+        candidates: &mut Vec<Candidate<P::State>>,
+    ) -> u64 {
+        let mut generated = 0;
+        for (state, parent) in parents.iter().zip(0..) {
+            for next in 0..self.puzzle.move_count() {
+                let Some(child) = self.puzzle.apply(state, next) else { continue };
+                generated += 1;
+                let (estimate, score) = self.searcher.rate(&child).unwrap_or_else(|error| {
+                    *self.error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+                    (NO_WAY, NO_WAY)
+                });
+                if estimate <= moves_left {
+                    let score = if self.puzzle.is_goal(&child) { 0 } else { score + 1 };
+                    let mut hasher = Xxh3::new();
+                    child.hash(&mut hasher);
+                    let hash = hasher.finish();
+                    candidates.push(Candidate { hash, score, parent, next, change: child });
+                }
+            }
+        }
+        generated
+    }
+
+    fn child(&self, _: &Self::Node, candidate: &Candidate<P::State>) -> Self::Node {
+        candidate.change.clone()
+    }
+}
