@@ -17,11 +17,15 @@ Argument = str | int | Path
 
 
 class MissingPeerError(Exception):
-    """A row needs a peer whose path was not given, so it is skipped."""
+    """A row needs a peer whose path was not given, or a later release, so it is skipped."""
 
 
 class WrongAnswerError(Exception):
     """A program failed, or the two sides disagree."""
+
+
+class RefusalError(WrongAnswerError):
+    """A program gave the exit status for bad usage."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,8 @@ class Launch:
             printed = "" if self.stdout else output.read().decode(errors="replace")
             complaints = errors.read().decode(errors="replace")
         if process.returncode not in self.codes:
-            raise WrongAnswerError(f"{self.command} gave {process.returncode}: {complaints[-500:]}")
+            error = RefusalError if process.returncode == 2 else WrongAnswerError
+            raise error(f"{self.command} gave {process.returncode}: {complaints[-500:]}")
         cpu = usage.ru_utime + usage.ru_stime
         return Run(cpu, wall, usage.ru_maxrss / 1024, printed, complaints)
 
@@ -159,10 +164,11 @@ class Bench:
         tables: Path | None = None,
         stdin: Path | None = None,
         stdout: Path | None = None,
+        codes: Sequence[int] = (0,),
     ) -> Run:
         """Runs patdb, on one thread unless told otherwise."""
         common: list[Argument] = ["--threads", threads, "--tables", tables or self.tables]
-        return self.run(self.binary, *arguments, *common, stdin=stdin, stdout=stdout)
+        return self.run(self.binary, *arguments, *common, stdin=stdin, stdout=stdout, codes=codes)
 
     def ratio(self, work: str, ours: float, theirs: float, target: float) -> None:
         """Reports two times in seconds, and how many times faster ours is."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .harness import Bench, Launch, Run
+from .harness import Bench, Launch, MissingPeerError, RefusalError, Run
 
 # The most that a command may take, as a multiple of the release's time.
 TARGET = 1.05
@@ -54,6 +54,13 @@ class Side:
             path.unlink()
         return self.launch.run()
 
+    def run_if_known(self) -> Run:
+        """The same for a release, which may be older than the command."""
+        try:
+            return self.run()
+        except RefusalError as refusal:
+            raise MissingPeerError("the release refuses its command") from refusal
+
 
 @dataclass(kw_only=True)
 class ReleaseBench(Bench):
@@ -75,9 +82,9 @@ class ReleaseBench(Bench):
         while True:
             # Whichever goes second finds the input in the cache, so they change places.
             if sum(map(len, self.times.values())) % 2:
-                our_run, their_run = ours.run(), theirs.run()
+                our_run, their_run = ours.run(), theirs.run_if_known()
             else:
-                their_run, our_run = theirs.run(), ours.run()
+                their_run, our_run = theirs.run_if_known(), ours.run()
             title = self.title(launch) + (", building tables" if theirs.new_tables() else "")
             pairs = self.times.setdefault(title + ("" if is_on_one_thread else ", wall time"), [])
             pairs.append(

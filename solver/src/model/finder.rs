@@ -65,7 +65,12 @@ impl<P: Puzzle, S: Searcher<P> + ?Sized> Ranking for SimpleRanking<'_, P, S> {
     type Node = P::State;
     type Change = P::State;
 
-    const COST: u64 = 32;
+    const CHUNK: usize = 8;
+    const PATIENCE: u32 = 32;
+
+    fn cost(&self) -> u64 {
+        self.searcher.rating_cost()
+    }
 
     /// A state's text stands for what it keeps on the heap.
     fn bytes(&self) -> usize {

@@ -28,6 +28,11 @@ pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
         self.estimate(state).map(|estimate| (estimate, estimate))
     }
 
+    /// How many nodes of its search take as long as making a state afresh and rating it.
+    fn rating_cost(&self) -> u64 {
+        8
+    }
+
     /// Runs the incumbent's next round of beam search, on a state that is no goal.
     fn beam(&self, puzzle: &P, state: &P::State, incumbent: &mut Incumbent<'_>) -> Result<()> {
         simple_beam(puzzle, self, state, incumbent)

@@ -16,14 +16,10 @@ const FIRST_WIDTH: u64 = 24;
 const GROWTH: u64 = 3;
 /// The most memory that a beam takes, if `--memory` allows it.
 const MOST_MEMORY: Size = Size::mib(384);
-/// The parents that are expanded together.
-const CHUNK: usize = 256;
-/// A narrower layer is not worth sharing among threads.
-const SHARED_WIDTH: usize = 4 * CHUNK;
+/// A layer of fewer chunks is not worth sharing among threads.
+const SHARED_CHUNKS: usize = 4;
 /// About so many candidates are looked at to find the score that a full beam reaches down to.
 const SAMPLE: usize = 1024;
-/// A beam gives up after so many layers in which its best score has not improved.
-const PATIENCE: u32 = 100;
 
 /// One instance of a puzzle, with a score that is lower for states that look nearer to the goal.
 pub(crate) trait Ranking: Sync {
@@ -31,8 +27,13 @@ pub(crate) trait Ranking: Sync {
     /// What a candidate keeps of the work of scoring it.
     type Change: Send + Sync;
 
+    /// The parents that are expanded together, with no look at the clock between them.
+    const CHUNK: usize;
+    /// A beam is stuck after so many layers in which its best score has not improved.
+    const PATIENCE: u32;
+
     /// How many nodes of IDA* take as long as one candidate.
-    const COST: u64;
+    fn cost(&self) -> u64;
 
     /// About the memory that a node and its candidates take.
     fn bytes(&self) -> usize;
@@ -80,17 +81,14 @@ type Link = (u32, Move);
 /// If the beam gets stuck, this returns the moves to the most promising state that it met.
 pub(crate) fn beam<R: Ranking>(ranking: &R, incumbent: &mut Incumbent<'_>) -> Option<Vec<Move>> {
     let longest = (incumbent.upper_bound() - 1).min(MAX_DEPTH);
-    let room = incumbent.budget.memory.map_or(MOST_MEMORY, |memory| memory.min(MOST_MEMORY));
     let per_state = ranking.bytes() + Seen::BYTES_PER_STATE + longest as usize * size_of::<Link>();
-    let wanted = FIRST_WIDTH.saturating_mul(GROWTH.saturating_pow(incumbent.round));
-    let widest = wanted.min(room.0 / per_state as u64).max(1) as usize;
-
+    let widest = widest(incumbent, per_state as u64) as usize;
     let mut beam = Beam::new(ranking, widest, incumbent);
     let (started, first_expanded) = (Instant::now(), incumbent.nodes.expanded);
     let (mut record, mut record_depth, mut record_link) = (u32::MAX, 0, (0, 0));
     for depth in 1..=longest {
         let nodes = beam.expand(longest - depth, incumbent);
-        incumbent.count(nodes, R::COST);
+        incumbent.count(nodes, ranking.cost());
         let front_runner = beam.front_runner();
         if incumbent.is_over()
             && front_runner.is_none_or(|(score, _)| score != Candidate::<R::Change>::GOAL)
@@ -103,7 +101,7 @@ pub(crate) fn beam<R: Ranking>(ranking: &R, incumbent: &mut Incumbent<'_>) -> Op
             break;
         } else if score < record {
             (record, record_depth, record_link) = (score, depth, link);
-        } else if depth - record_depth > PATIENCE {
+        } else if depth - record_depth > R::PATIENCE {
             incumbent.round += 1;
             return Some(beam.path(record_depth, record_link));
         }
@@ -112,11 +110,21 @@ pub(crate) fn beam<R: Ranking>(ranking: &R, incumbent: &mut Incumbent<'_>) -> Op
         let affordable = incumbent.time_left().filter(|_| incumbent.best().is_some()).map(|left| {
             expanded * left.div_duration_f64(started.elapsed()) / f64::from(longest - depth + 1)
         });
-        let is_timed = expanded > 4.0 * CHUNK as f64;
+        let is_timed = expanded > (SHARED_CHUNKS * R::CHUNK) as f64;
         beam.advance(affordable.filter(|_| is_timed).map_or(widest, |it| widest.min(it as usize)));
     }
     incumbent.round += 1;
     None
+}
+
+/// The width of the incumbent's next round, if each state takes so many bytes.
+fn widest(incumbent: &Incumbent<'_>, per_state: u64) -> u64 {
+    let wanted = FIRST_WIDTH.saturating_mul(GROWTH.saturating_pow(incumbent.round));
+    let budget = &incumbent.budget;
+    let is_trifling = budget.memory.is_none() && wanted <= Size::mib(4).0 / per_state;
+    // Asking the system how much memory there is would take longer than a narrow beam does.
+    let room = if is_trifling { MOST_MEMORY } else { budget.state_memory().min(MOST_MEMORY) };
+    wanted.min(room.0 / per_state).max(FIRST_WIDTH)
 }
 
 struct Beam<'a, R: Ranking> {
@@ -151,7 +159,7 @@ impl<'a, R: Ranking> Beam<'a, R> {
     fn expand(&mut self, moves_left: u32, incumbent: &Incumbent<'_>) -> Nodes {
         // The layer is cut short where it would pass the node limit, if each has a child.
         self.layer.truncate(incumbent.nodes_left().try_into().unwrap_or(usize::MAX));
-        self.chunks.resize_with(self.layer.len().div_ceil(CHUNK), Vec::new);
+        self.chunks.resize_with(self.layer.len().div_ceil(R::CHUNK), Vec::new);
         let expand = |(parents, candidates): (&[R::Node], &mut Vec<_>)| {
             candidates.clear();
             if incumbent.is_late() {
@@ -159,10 +167,10 @@ impl<'a, R: Ranking> Beam<'a, R> {
             }
             self.ranking.expand(parents, moves_left, candidates)
         };
-        let generated = if self.parallel && self.layer.len() >= SHARED_WIDTH {
-            self.layer.par_chunks(CHUNK).zip(&mut self.chunks).map(expand).sum()
+        let generated = if self.parallel && self.layer.len() >= SHARED_CHUNKS * R::CHUNK {
+            self.layer.par_chunks(R::CHUNK).zip(&mut self.chunks).map(expand).sum()
         } else {
-            self.layer.chunks(CHUNK).zip(&mut self.chunks).map(expand).sum()
+            self.layer.chunks(R::CHUNK).zip(&mut self.chunks).map(expand).sum()
         };
         Nodes { generated, expanded: self.layer.len() as u64 }
     }
@@ -177,7 +185,7 @@ impl<'a, R: Ranking> Beam<'a, R> {
             .filter_map(|(chunk, place)| Some((scores(chunk)?, place)))
             .min()?;
         let first = self.chunks[place].iter().find(|candidate| candidate.score == score)?;
-        Some((score, link(place, first)))
+        Some((score, link::<R>(place, first)))
     }
 
     /// Makes the next layer of about the best `width` candidates, less the states already met.
@@ -187,15 +195,15 @@ impl<'a, R: Ranking> Beam<'a, R> {
         for (place, chunk) in self.chunks.iter().enumerate() {
             for candidate in chunk.iter().filter(|it| it.key(round) <= last_key) {
                 if self.seen.insert(candidate.hash) {
-                    kept.push((link(place, candidate), candidate));
+                    kept.push((link::<R>(place, candidate), candidate));
                 }
             }
         }
         let child = |&((parent, _), candidate): &(Link, _)| {
             self.ranking.child(&self.layer[parent as usize], candidate)
         };
-        if self.parallel && kept.len() >= SHARED_WIDTH {
-            kept.par_iter().with_min_len(CHUNK).map(child).collect_into_vec(&mut self.spare);
+        if self.parallel && kept.len() >= SHARED_CHUNKS * R::CHUNK {
+            kept.par_iter().with_min_len(R::CHUNK).map(child).collect_into_vec(&mut self.spare);
         } else {
             self.spare.clear();
             self.spare.extend(kept.iter().map(child));
@@ -230,8 +238,8 @@ impl<'a, R: Ranking> Beam<'a, R> {
 }
 
 #[inline]
-fn link<C>(chunk: usize, candidate: &Candidate<C>) -> Link {
-    ((chunk * CHUNK) as u32 + u32::from(candidate.parent), candidate.next)
+fn link<R: Ranking>(chunk: usize, candidate: &Candidate<R::Change>) -> Link {
+    ((chunk * R::CHUNK) as u32 + u32::from(candidate.parent), candidate.next)
 }
 
 /// The states of the last few layers, by their hashes. A new state pushes an old one out, so one

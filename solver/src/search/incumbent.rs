@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use patdb_generator::internal::Instant;
 
-use super::{Answer, Budget, Limit, Move, NO_WAY, Nodes, Status};
+use super::{Answer, Budget, Limit, MAX_DEPTH, Move, NO_WAY, Nodes, Status};
 
 pub(crate) struct Incumbent<'a> {
     best: Option<Vec<Move>>,
@@ -17,6 +17,8 @@ pub(crate) struct Incumbent<'a> {
     pub nodes: Nodes,
     /// The nodes, each weighted by how many nodes of IDA* take as long.
     pub work: u64,
+    /// A round that passes this much work is cut off.
+    pub most_work: u64,
     /// The time spent in rounds, and so without that for tables.
     pub time: Duration,
     /// The limits on `nodes` and `time`. A solution within its depth is good enough.
@@ -35,6 +37,7 @@ impl<'a> Incumbent<'a> {
             round: 0,
             nodes: Nodes::default(),
             work: 0,
+            most_work: u64::MAX,
             time: Duration::ZERO,
             budget,
             parallel: parallel && rayon::current_num_threads() > 1,
@@ -117,11 +120,18 @@ impl<'a> Incumbent<'a> {
         self.budget.limits.max_depth.unwrap_or(0).max(self.lower_bound).min(NO_WAY - 1)
     }
 
+    /// Whether every solution is longer than the limit, or than any that could still be found.
+    fn is_too_deep(&self) -> bool {
+        let findable = self.best.as_ref().map_or(MAX_DEPTH, |_| NO_WAY);
+        self.lower_bound() > self.budget.max_depth().min(findable)
+    }
+
     /// Whether to stop, in a round or between two.
     pub(crate) fn is_over(&self) -> bool {
         self.upper_bound() <= self.good_enough()
-            || self.lower_bound > self.budget.max_depth()
+            || self.is_too_deep()
             || self.nodes_left() == 0
+            || self.work > self.most_work
             || self.is_late()
     }
 
@@ -129,7 +139,7 @@ impl<'a> Incumbent<'a> {
     pub(crate) fn answer(&self) -> Answer {
         let (lower_bound, max_depth) = (self.lower_bound(), self.budget.max_depth());
         let limit = match () {
-            () if lower_bound > max_depth => Limit::Depth,
+            () if self.is_too_deep() => Limit::Depth,
             () if self.is_late() => Limit::Time,
             () => Limit::Nodes,
         };

@@ -24,6 +24,7 @@ pub(crate) trait Interlude: Sync {
 }
 
 #[derive(Clone, Copy)]
+#[allow(clippy::struct_excessive_bools, reason = "they are independent flags")]
 pub(crate) struct Request<'a> {
     pub aim: Aim,
     pub budget: Budget<'a>,
@@ -36,6 +37,8 @@ pub(crate) struct Request<'a> {
     /// Time the search and keep each iteration's counts, which the easiest searches would notice.
     /// Without it, a short cut that searches nothing need not count nodes either.
     pub detailed: bool,
+    /// The search will soon meet its node limit, so set-up for a long one would not pay.
+    pub is_brief: bool,
     /// Once this has a shortest solution, the search ends as if at its depth limit.
     pub interlude: Option<&'a dyn Interlude>,
 }
@@ -49,6 +52,7 @@ impl<'a> Request<'a> {
             plain: false,
             parallel: true,
             detailed: true,
+            is_brief: false,
             interlude: None,
         }
     }

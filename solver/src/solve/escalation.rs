@@ -119,22 +119,23 @@ impl<S: Upgradable + ?Sized> Escalation<S> {
     }
 
     /// Runs the rounds of an anytime search, and returns the spec of the plan that ran the last.
-    /// `round` says how much work it did, and whether to go on. Unless the work `earns` stronger
+    /// `round` is told whether its stage is stronger than the last round's, and says how much work it did, and whether to go on. Unless the work `earns` stronger
     /// stages, it all falls to the current one.
     pub(super) fn rounds(
         &self,
         store: &Store,
         earns: bool,
-        mut round: impl FnMut(&S) -> Result<ControlFlow<u64, u64>>,
+        mut round: impl FnMut(&S, bool) -> Result<ControlFlow<u64, u64>>,
     ) -> Result<&str> {
         let mut stage = self.current(store)?;
         let mut allowance = stage.allowance.load(Relaxed);
         loop {
+            let is_used_up = earns && allowance == 0;
             while earns && allowance == 0 {
                 stage = self.next(stage, true, store)?;
                 allowance = stage.allowance.load(Relaxed);
             }
-            let (plan, flow) = (&self.plans[stage.plan], round(&stage.searcher)?);
+            let (plan, flow) = (&self.plans[stage.plan], round(&stage.searcher, is_used_up)?);
             let (ControlFlow::Continue(work) | ControlFlow::Break(work)) = flow;
             allowance = allowance.saturating_sub(work);
             if earns && plan.allowance.is_some() {
@@ -238,6 +239,12 @@ impl<P: Puzzle> Escalation<dyn Searcher<P>> {
                 } else if let Status::Limit(Limit::Nodes | Limit::Time) = answer.status {
                     total.lower_bound = lower_bound.max(answer.lower_bound);
                     self.spent.fetch_add(answer.nodes.generated, Relaxed);
+                    // A short solution comes before the wait for the next tables, and may spare it.
+                    let (nodes, time) = (answer.nodes.generated, left.limits.timeout);
+                    if request.stops_before(total.lower_bound, nodes, time)? {
+                        let status = Status::Limit(Limit::Depth);
+                        return Ok((total.followed_by(Answer { status, ..answer }), &plan.spec));
+                    }
                 } else {
                     let unused = allowance.saturating_sub(answer.nodes.generated);
                     stage.allowance.store(unused, Relaxed);

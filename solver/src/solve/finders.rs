@@ -50,10 +50,8 @@ impl<P: Puzzle> Finders<P> {
         let is_built = strongest.tables.iter().all(|table| store.has(&table.blueprint()));
         let fits = self.memory.is_none_or(|it| self.heuristic_bytes + strongest.bytes() <= it.0);
         // A finder works for as long as it takes to get the next: to build it, or just to check it.
-        let price = |next: &FinderPlan<P>| match is_built {
-            true => next.bytes() / BYTES_PER_NODE,
-            false => next.cost,
-        };
+        let price =
+            |next: &FinderPlan<P>| if is_built { next.bytes() / BYTES_PER_NODE } else { next.cost };
         let allowances: Vec<_> = plans[1..].iter().map(price).map(Some).chain([None]).collect();
         let lazy = |(plan, allowance): (FinderPlan<P>, _)| LazyPlan {
             spec: plan.name,

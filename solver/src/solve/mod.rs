@@ -1,11 +1,12 @@
 //! Solving instances: one at a time with a [`Solver`], and many with a [`Scheduler`].
 //!
 //! `options` choose a plan, and `escalation` tries weaker tables before it. `anytime` finds short
-//! solutions, for their own sake or ahead of a proof, with a beam or a puzzle's own `finders`.
+//! solutions, for their own sake or as a proof's `companion`, with a beam or a puzzle's own `finders`.
 //! `respell` completes the list of all solutions, and `staged` replays a solution by a method for
 //! people.
 
 mod anytime;
+mod companion;
 mod escalation;
 mod finders;
 mod options;

@@ -10,7 +10,7 @@ use super::{Outcome, SolveRecord, Stream, Toolkit, with_puzzle};
 use crate::error::{Error, Result};
 use crate::input::{Batch, Input, counted, quote};
 use crate::model::{Builtin, Expert, Teachable};
-use crate::search::{Aim, Answer, Limits, Move, Request, Status};
+use crate::search::{Aim, Answer, Limit, Limits, Move, Request, Status};
 use crate::solve::{Deferred, Options, Share, Solved, Solver, Staged};
 
 /// By `fast`, even an easy instance takes many nodes, so each counts for less when instances are
@@ -260,8 +260,13 @@ impl<P: Builtin> Solve<P> {
         let text = best.map(|moves| puzzle.format_moves(moves));
         if let Status::Limit(limit) = status {
             let least = counted(*lower_bound as usize, "move");
-            let cause =
-                if solved.is_interrupted { "stopped".to_owned() } else { format!("met {limit}") };
+            let cause = match limit {
+                _ if solved.is_interrupted => "stopped".to_owned(),
+                Limit::Nodes if self.options.limits.max_nodes.is_none() => {
+                    "found no solution at once, but may with --timeout".to_owned()
+                }
+                _ => format!("met {limit}"),
+            };
             (record.status, record.best) = (Outcome::Limit, text);
             record.error = Some(format!("{cause}; a solution needs at least {least}"));
             return;

@@ -67,12 +67,12 @@ fn extensions(sandbox: &Sandbox) -> Vec<String> {
     found
 }
 
-fn signal(child: &Child, name: &str) {
+pub fn signal(child: &Child, name: &str) {
     let kill = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
-fn first_line(stream: impl Read, wanted: &str) -> String {
+pub fn first_line(stream: impl Read, wanted: &str) -> String {
     BufReader::new(stream).lines().map(Result::unwrap).find(|line| line.contains(wanted)).unwrap()
 }
 
@@ -195,13 +195,22 @@ fn on_a_terminal_an_interrupt_stops_the_search_and_keeps_the_game() {
     let name = pty::ptsname(&terminal, []).unwrap().into_string().unwrap();
     let screen = File::options().read(true).write(true).open(name).unwrap();
     let (sandbox, mut terminal) = (sandbox(), File::from(terminal));
-    let mut child = (sandbox.command(&["play", "24-puzzle", "--seed", "1", "--memory", "1K"]))
-        .env("TERM", "xterm")
-        .stdin(screen.try_clone().unwrap())
-        .stdout(screen.try_clone().unwrap())
-        .stderr(screen)
-        .spawn()
-        .unwrap();
+    let mut child = (sandbox.command(&[
+        "play",
+        "cube",
+        "--moves",
+        "R,U,F,L,D",
+        "--seed",
+        "1",
+        "--memory",
+        "1K",
+    ]))
+    .env("TERM", "xterm")
+    .stdin(screen.try_clone().unwrap())
+    .stdout(screen.try_clone().unwrap())
+    .stderr(screen)
+    .spawn()
+    .unwrap();
     let (output, (sender, shown)) = (terminal.try_clone().unwrap(), mpsc::channel());
     let bytes = BufReader::new(output).bytes().map_while(Result::ok);
     thread::spawn(move || bytes.map(|byte| sender.send(byte)).all(|sent| sent.is_ok()));
@@ -265,7 +274,7 @@ fn what_is_past_the_limits_is_refused_in_bounded_memory() {
     }
     let doubling = "[".repeat(60) + "R" + &",U]".repeat(60);
     run(&["solve", "cube"], doubling.as_bytes()).exits(2).says("limit");
-    run(&["solve", "tiles:1000x1000"], b"").exits(2).says("25");
+    run(&["solve", "tiles:1000x1000"], b"").exits(2).says("100 in all");
     let too_large = run(&["generate", "24-puzzle", "-H", "pdb(1-14)"], b"");
     assert!(matches!(too_large.code, Some(2 | 3)), "{too_large:?}");
     run(&["generate", "cube", "--memory", "2G"], b"").exits(3).says("there is 1.0 GiB");

@@ -1,6 +1,7 @@
 //! The built binary and the public API, as a user meets them. One crate, so that it links once.
 
 mod api;
+mod bounds;
 mod commands;
 mod compare;
 mod conformance;
@@ -8,10 +9,12 @@ mod corners_first;
 mod cube;
 mod cube_goals;
 mod cube_input;
+mod fast;
 mod faults;
 mod forms;
 mod golden;
 mod input;
+mod large_tiles;
 mod layers;
 mod limits;
 mod manual;

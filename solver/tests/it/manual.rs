@@ -14,10 +14,11 @@ use regex_lite::{Regex, escape};
 use crate::support::{Run, Sandbox, root};
 
 /// The other pages' examples build tables that are too large for a test.
-const QUICK_PAGES: [&str; 5] = [
+const QUICK_PAGES: [&str; 6] = [
     "README.md",
     "docs/commands.md",
     "docs/comparing.md",
+    "docs/fast.md",
     "docs/heuristics.md",
     "docs/rotation.md",
 ];

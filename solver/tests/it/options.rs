@@ -25,7 +25,7 @@ const TABLE: &str = "state,other\nSTATE,OTHER\nSTATE,OTHER";
 
 /// Each command or method, with arguments that make it run, and its standard input.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &str, &str); 11] = [
+const COMMANDS: [(&str, &str, &str); 12] = [
     ("optimal", "solve PUZZLE --method=optimal --heuristic=SPEC --format=json", TABLE),
     ("bfs", "solve PUZZLE --method=bfs --format=json", TABLE),
     ("corners-first", "solve PUZZLE --method=corners-first --format=json", TABLE),
@@ -37,6 +37,7 @@ const COMMANDS: [(&str, &str, &str); 11] = [
     ("play", "play PUZZLE --state=STATE", "TURNS"),
     ("generate", "generate PUZZLE --heuristic=SPEC --format=json", ""),
     ("heuristics", "heuristics PUZZLE --format=json", ""),
+    ("fast", "solve PUZZLE --method=fast --format=json", TABLE),
 ];
 
 /// An option with a value, and the flag that it displaces, if any. Then where it is refused, and
@@ -44,7 +45,7 @@ const COMMANDS: [(&str, &str, &str); 11] = [
 /// A place is a puzzle, a command, `puzzle:command`, or `*`.
 #[rustfmt::skip]
 const OPTIONS: [(&str, &str, &str); 29] = [
-    ("--all", "corners-first", ""),
+    ("--all", "corners-first fast", ""),
     ("--column=other", "compare play", ""),
     ("--count=2", "", ""),
     ("--depth=2", "", ""),
@@ -52,11 +53,11 @@ const OPTIONS: [(&str, &str, &str); 29] = [
     ("--format=csv", "play", ""),
     ("--goal=123450786", "rotation cube tws", "heuristics"),
     ("--hardest --depth", "cube", ""),
-    ("--heuristic=WEAKER", "bfs corners-first", ""),
-    ("--layout=net", "rotation tiles tws", "optimal bfs corners-first compare eval census play generate heuristics"),
+    ("--heuristic=WEAKER", "bfs corners-first cube:fast", ""),
+    ("--layout=net", "rotation tiles tws", "optimal bfs corners-first fast compare eval census play generate heuristics"),
     ("--max-depth=1", "corners-first", ""),
     ("--max-nodes=1", "corners-first", ""),
-    ("--memory=1B", "optimal compare eval scramble generate", "corners-first apply play rotation:census"),
+    ("--memory=1B", "optimal compare eval scramble generate", "corners-first apply play rotation:census cube:fast"),
     ("--metric=quarter", "rotation tiles corners-first", "tws:heuristics"),
     ("--moves=R,U2", "rotation tiles corners-first apply", ""),
     ("--only=PIECES", "rotation tiles corners-first", "eval"),
@@ -65,13 +66,13 @@ const OPTIONS: [(&str, &str, &str); 29] = [
     ("--random=3", "", ""),
     ("--report=FOLDER/report.html", "", "*"),
     ("--seed=2 --state", "", ""),
-    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws optimal bfs compare eval apply scramble census generate heuristics", "corners-first play"),
+    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws optimal bfs fast compare eval apply scramble census generate heuristics", "corners-first play"),
     ("--shard=2/2", "", ""),
     ("--show --format", "", ""),
     ("--state=OTHER", "", ""),
-    ("--tables=FOLDER/other", "", "optimal bfs corners-first compare eval apply scramble census play heuristics"),
+    ("--tables=FOLDER/other", "", "optimal bfs corners-first fast compare eval apply scramble census play heuristics"),
     ("--threads=1", "", "*"),
-    ("--timeout=0", "corners-first", "optimal compare"),
+    ("--timeout=0", "corners-first", "optimal compare rotation:fast tiles:fast tws:fast"),
     ("--method=bfs --heuristic", "", "bfs"),
 ];
 
@@ -105,8 +106,7 @@ fn the_tables_have_every_command_method_and_option() {
     let offered = COMMANDS.iter().flat_map(|(_, line, _)| flags(&sandbox, line));
     let listed = OPTIONS.iter().map(|(option, ..)| flag(option).to_owned());
     assert_eq!(offered.collect::<BTreeSet<_>>(), listed.collect());
-    let puzzles =
-        "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle), or the path of a .tws file";
+    let puzzles = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), or the path of a .tws file";
     assert_eq!(patdb::Toolkit::PUZZLES, puzzles, "add the new puzzle to the table");
 }
 

@@ -97,6 +97,11 @@ fn the_cubes_table_of_slices_is_the_released_one() {
 }
 
 #[test]
+fn the_small_two_phase_tables_keep_their_bytes() {
+    replay("two-phase.txt");
+}
+
+#[test]
 #[ignore = "builds and proves the cube's tables, which takes half a minute"]
 fn the_cubes_h48_table_is_the_released_one() {
     replay("h48.txt");

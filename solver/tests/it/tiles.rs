@@ -77,8 +77,8 @@ fn wrong_parity_names_the_other_goal_and_builds_nothing() {
 #[test]
 fn what_cannot_be_done_is_refused() {
     let refusals: [(&[&str], &str); 13] = [
-        (&["tiles:1000x1000"], "25 in all"),
-        (&["tiles:99999999999999999999x2"], "25 in all"),
+        (&["tiles:1000x1000"], "100 in all"),
+        (&["tiles:99999999999999999999x2"], "100 in all"),
         (&["tiles:1x5"], "at least 2"),
         (&["24-puzzle", "-H", "pdb(1-14)"], "14 tiles is too large"),
         (&["15-puzzle", "-H", "sum(pdb(1-7),pdb(7-12))"], "tile 7 twice"),

@@ -210,7 +210,12 @@ impl<B: Bounds<ROOM>, const ROOM: usize> Ranking for TileRanking<'_, B, ROOM> {
     type Node = Node<B::Readings, ROOM>;
     type Change = (Measures, B::Change);
 
-    const COST: u64 = 2;
+    const CHUNK: usize = 256;
+    const PATIENCE: u32 = 100;
+
+    fn cost(&self) -> u64 {
+        2
+    }
 
     fn bytes(&self) -> usize {
         2 * size_of::<Self::Node>() + 4 * size_of::<Candidate<Self::Change>>()
@@ -262,9 +267,10 @@ impl<B: Bounds<ROOM>, const ROOM: usize> Ranking for TileRanking<'_, B, ROOM> {
         candidates.retain_mut(|Candidate { score, parent, change: (measures, change), .. }| {
             let [first, second] = bounds.finish(&parents[usize::from(*parent)].readings, change);
             let excess = |bound: u16| u32::from(bound.saturating_sub(measures.manhattan));
-            *score += match B::ARE_TABLES {
-                true => EXCESS * (excess(measures.conflicts) + excess(first) + excess(second)),
-                false => CONFLICT * excess(measures.conflicts),
+            *score += if B::ARE_TABLES {
+                EXCESS * (excess(measures.conflicts) + excess(first) + excess(second))
+            } else {
+                CONFLICT * excess(measures.conflicts)
             };
             if measures.manhattan == 0 {
                 *score = Candidate::<Self::Change>::GOAL;

@@ -132,9 +132,10 @@ impl Estimator {
     }
 
     /// The machine that prunes duplicate paths, for a board with this estimate.
-    pub(super) fn machine(&self, estimate: u32, aim: Aim) -> &Machine {
+    pub(super) fn machine(&self, estimate: u32, request: &Request<'_>) -> &Machine {
+        let estimate = if request.is_brief { 0 } else { estimate };
         let reached = DUPLICATE_LENGTHS.partition_point(|&(threshold, _)| threshold <= estimate);
-        let choice = if aim == Aim::First { reached - 1 } else { 0 };
+        let choice = if request.aim == Aim::First { reached - 1 } else { 0 };
         self.machines[choice]
             .get_or_init(|| Machine::new(self.goal().shape, DUPLICATE_LENGTHS[choice].1))
     }
@@ -155,7 +156,7 @@ impl Estimator {
         request: &Request<'_>,
     ) -> Result<Answer> {
         if self.suits_batches() && !request.plain {
-            return batched(&TileExpander::<LOOKUPS, SUMS>::new(self, board, request.aim), request);
+            return batched(&TileExpander::<LOOKUPS, SUMS>::new(self, board, request), request);
         }
         plain(&TileTree::<LOOKUPS, SUMS>::new(self, board), request)
     }

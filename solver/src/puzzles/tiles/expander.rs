@@ -10,7 +10,7 @@ use super::duplicates::{Machine, State};
 use super::estimator::{Estimator, Sum};
 use super::lookup::{Lookup, Reading, SLOTS, Step};
 use super::table::Reader;
-use crate::search::{self, Aim, Children, Expander, Link, Move};
+use crate::search::{self, Children, Expander, Link, Move, Request};
 
 /// The most tables in one sum. One more bucket holds the moves of tiles that are in no table, and
 /// the lengths of all eight fit in one word.
@@ -97,13 +97,13 @@ pub(super) struct TileExpander<'a, const LOOKUPS: usize, const SUMS: usize> {
 }
 
 impl<'a, const LOOKUPS: usize, const SUMS: usize> TileExpander<'a, LOOKUPS, SUMS> {
-    pub(super) fn new(estimator: &'a Estimator, board: &Board, aim: Aim) -> Self {
+    pub(super) fn new(estimator: &'a Estimator, board: &Board, request: &Request<'_>) -> Self {
         let (readings, totals) = estimator.read(board);
         let estimate = u32::from(totals.into_iter().max().unwrap_or(0));
         Self {
             estimator,
             readers: estimator.lookups.iter().map(|lookup| lookup.entries.reader()).collect(),
-            machine: estimator.machine(estimate, aim),
+            machine: estimator.machine(estimate, request),
             root: Node { readings, totals, board: *board, state: Machine::start(board.blank()) },
             first_bound: estimate + (estimate + estimator.goal().parity(board) as u32) % 2,
         }

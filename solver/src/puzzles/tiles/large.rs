@@ -8,14 +8,14 @@ use super::beam::{NoTables, improve};
 use super::formula::{Formula, PreparedFormula};
 use super::score::Scoring;
 use super::survey::{DEEPEST_DRAWN, too_deep};
-use super::{Board, MAX_CELLS, MAX_LARGE_CELLS, Tiles};
+use super::{Board, Direction, MAX_CELLS, MAX_LARGE_CELLS, Tiles};
 use crate::error::{Error, Result};
 use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::model::{
-    AnySearcher, Ladder, Random, Sampler, Searchable, Searcher, SimpleTree, Survey, Surveyable,
+    AnySearcher, Ladder, Puzzle, Random, Sampler, Searchable, Searcher, Survey, Surveyable,
     too_large_for_hardest,
 };
-use crate::search::{Answer, Incumbent, Request, plain};
+use crate::search::{Answer, Incumbent, Move, Request, Tree, plain};
 
 pub(crate) type LargeTiles = Tiles<MAX_LARGE_CELLS>;
 type LargeBoard = Board<MAX_LARGE_CELLS>;
@@ -87,20 +87,19 @@ struct ByFormula {
 }
 
 impl ByFormula {
-    fn value(&self, board: &LargeBoard) -> u32 {
-        self.formula.as_ref().map_or(0, |formula| formula.value(board).into())
+    fn value(&self, board: &LargeBoard) -> u16 {
+        self.formula.as_ref().map_or(0, |formula| formula.value(board))
     }
 }
 
 impl Searcher<LargeTiles> for ByFormula {
     fn estimate(&self, board: &LargeBoard) -> Result<u32> {
         self.puzzle.check_shape(board).map_err(Error::Invalid)?;
-        Ok(self.value(board))
+        Ok(self.value(board).into())
     }
 
     fn search(&self, start: &LargeBoard, request: &Request<'_>) -> Result<Answer> {
-        let estimate = |board: &LargeBoard| self.value(board);
-        plain(&SimpleTree { puzzle: &*self.puzzle, start, estimate }, request)
+        plain(&FormulaTree { searcher: self, start }, request)
     }
 
     fn beam(&self, _: &LargeTiles, start: &LargeBoard, best: &mut Incumbent<'_>) -> Result<()> {
@@ -111,6 +110,44 @@ impl Searcher<LargeTiles> for ByFormula {
             best,
         );
         Ok(())
+    }
+}
+
+/// The blank moves up, left, right and down, and never straight back.
+struct FormulaTree<'a> {
+    searcher: &'a ByFormula,
+    start: &'a LargeBoard,
+}
+
+impl Tree for FormulaTree<'_> {
+    /// A board, its value, and the move that led to it.
+    type Node = (LargeBoard, u16, Option<Move>);
+
+    fn root(&self) -> Self::Node {
+        (*self.start, self.searcher.value(self.start), None)
+    }
+
+    #[inline]
+    fn moves(&self, &(.., last): &Self::Node) -> impl Iterator<Item = Move> {
+        let back = last.map(|last| Direction::of(last).reverse());
+        (0..4).filter(move |&next| Some(Direction::of(next)) != back)
+    }
+
+    #[inline]
+    fn child(&self, (board, value, _): &Self::Node, next: Move) -> Option<Self::Node> {
+        let child = board.moved(self.searcher.puzzle.goal.shape, Direction::of(next))?;
+        let (formula, tile) = (self.searcher.formula.as_ref(), board.tile_on(child.blank()));
+        Some((child, formula.map_or(0, |it| it.update(*value, board, &child, tile)), Some(next)))
+    }
+
+    #[inline]
+    fn estimate(&self, &(_, value, _): &Self::Node) -> u32 {
+        value.into()
+    }
+
+    #[inline]
+    fn is_goal(&self, (board, value, _): &Self::Node) -> bool {
+        *value == 0 && self.searcher.puzzle.is_goal(board)
     }
 }
 

@@ -83,7 +83,9 @@ impl<const ROOM: usize> Work<'_, ROOM> {
         let tiles: Vec<_> = homes.iter().map(|&cell| self.goal.board.tile_on(cell)).collect();
         let are_home = |cells: &[u8]| homes.iter().zip(cells).all(|(&a, &b)| a == usize::from(b));
         self.bring(&tiles, may_enter, are_home);
-        homes.iter().for_each(|&cell| self.is_fixed[cell] = true);
+        for &cell in homes {
+            self.is_fixed[cell] = true;
+        }
     }
 
     /// Plays the fewest moves after which the tiles' cells pass `is_done`, keeping those tiles to
@@ -156,7 +158,7 @@ mod tests {
                 let end = puzzle.apply_all(&board, &finish(&puzzle.goal, &board, &[]));
                 assert_eq!(end, Some(puzzle.goal.board), "{board}");
             }
-            assert_eq!(finish(&puzzle.goal, &puzzle.goal.board, &[]), []);
+            assert_eq!(finish(&puzzle.goal, &puzzle.goal.board, &[]).len(), 0);
         }
     }
 }

@@ -26,8 +26,9 @@ use stages::Stage;
 use walk::{Leg, SolvedStage};
 
 use super::geometry::Face;
-use super::held::HeldCube;
-use super::notation;
+use super::held::{FACE_LETTERS, HeldCube};
+use super::moves::{Turn, push_cancelling};
+use super::{Cube, notation};
 use crate::error::{Error, Result};
 use crate::input::{printable, read_text};
 use crate::model::{self, Expert};
@@ -61,6 +62,27 @@ impl CornersFirst {
         let knowledge = Knowledge::parse(text)?;
         let stages = Stage::ALL.into_iter().map(|stage| proof::prove(stage, &knowledge));
         Ok(Self { stages: stages.collect::<Result<_, _>>()?, knowledge })
+    }
+
+    /// A solution of a solvable cube in face turns alone, for a cube whose centres stay put. It is
+    /// long, but needs no search.
+    pub(super) fn face_turns(&self, cube: &Cube) -> Vec<Turn> {
+        let (mut held, mut turns) = (HeldCube::from(*cube), Vec::new());
+        let at_rest = |held: &HeldCube| held.held_with(FACE_LETTERS).cube;
+        let stages = self.stages_for(&held, Face::U).expect("the stages are proved");
+        for &turn in stages.iter().flat_map(|stage| &stage.turns) {
+            let before = at_rest(&held);
+            held = held.turned(turn);
+            // Seen from the centres, any move turns at most two opposite faces.
+            let effect = at_rest(&held);
+            let singles = Turn::face_turns().map(|turn| vec![turn]);
+            let pairs =
+                Turn::face_turns().flat_map(|a| Turn::face_turns().map(move |b| vec![a, b]));
+            let mut ways = [Vec::new()].into_iter().chain(singles).chain(pairs);
+            let way = ways.find(|way| HeldCube::from(before).after(way).cube == effect);
+            way.into_iter().flatten().for_each(|turn| push_cancelling(&mut turns, turn));
+        }
+        turns
     }
 
     /// The eight stages of a cube's solution that starts with the colour now on the side `first`,

@@ -215,6 +215,11 @@ impl Searcher<CustomCube> for NearestGoal {
         })
     }
 
+    fn rating_cost(&self) -> u64 {
+        16 + self.searchers[0].rating_cost()
+            * self.puzzle.views.starts(&HeldCube::SOLVED).len() as u64
+    }
+
     fn search(&self, held: &HeldCube, request: &Request<'_>) -> Result<Answer> {
         match &self.puzzle.views.starts(held)[..] {
             // The plain search must take the moves in the user's order.

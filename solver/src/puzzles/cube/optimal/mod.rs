@@ -48,7 +48,7 @@ impl Searchable for RubiksCube {
     }
 
     fn finders(self: &Arc<Self>) -> Vec<FinderPlan<Self>> {
-        two_phase::plans(Metric::Half, &Vec::from_iter(0..FACE_TURN_COUNT))
+        two_phase::plans(Metric::Half, &(0..FACE_TURN_COUNT).collect::<Vec<_>>())
     }
 
     /// No table, then the two that take a moment to build.

@@ -143,7 +143,7 @@ pub(super) fn turnings() -> &'static [Turning; FACE_TURN_COUNT] {
         let twisted: Vec<_> = (0..TWISTS).map(|it| oriented(it, it % FLIPS, it % SLICES)).collect();
         FACE_TURNS.iter().map(|turn| Turning::new(turn, &twisted)).collect()
     });
-    TURNINGS[..].try_into().ok().expect("there is one for each turn")
+    TURNINGS[..].try_into().expect("there is one for each turn")
 }
 
 impl Turning {

@@ -7,11 +7,11 @@ use std::mem;
 use patdb_generator::{Error, Store};
 
 use super::Metric;
-use super::coordinates::{Coset, Permutation, Quad, turnings};
+use super::coordinates::{Coset, Permutation, Quad, Turning, turnings};
 use super::guide::{Guide, Lens, Place};
 use super::metric::{NO_TURN, Successors};
 use crate::model::ones;
-use crate::puzzles::cube::Cube;
+use crate::puzzles::cube::{Cube, FACE_TURN_COUNT};
 use crate::search::Nodes;
 
 /// The parents whose entries are fetched together.
@@ -54,6 +54,7 @@ pub(super) struct Levels<const GUIDES: usize>([Vec<Node<GUIDES>>; 2]);
 pub(super) struct FirstPhase<const GUIDES: usize> {
     guides: [Guide; GUIDES],
     successors: Successors,
+    turnings: &'static [Turning; FACE_TURN_COUNT],
 }
 
 impl<const GUIDES: usize> FirstPhase<GUIDES> {
@@ -65,7 +66,7 @@ impl<const GUIDES: usize> FirstPhase<GUIDES> {
         let guides = lenses.iter().map(|&lens| Guide::open(metric, lens, store));
         let guides = guides.collect::<Result<Vec<_>, _>>()?.try_into().ok();
         let guides = guides.expect("there is one for each lens");
-        Ok(Self { guides, successors: Successors::new(metric) })
+        Ok(Self { guides, successors: Successors::new(metric), turnings: turnings() })
     }
 
     /// What each guide says that phase 1 needs.
@@ -93,7 +94,7 @@ impl<const GUIDES: usize> FirstPhase<GUIDES> {
         moves_left: u32,
         children: &mut Vec<Node<GUIDES>>,
     ) {
-        let (readers, turnings) = (self.guides.each_ref().map(Guide::reader), turnings());
+        let (readers, turnings) = (self.guides.each_ref().map(Guide::reader), self.turnings);
         let Successors { first_phase, entering, .. } = &self.successors;
         let successors = if moves_left == 1 { entering } else { first_phase };
         // In a loop that does nothing else, the processor has dozens of fetches under way at once.

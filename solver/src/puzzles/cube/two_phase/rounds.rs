@@ -16,6 +16,7 @@ use super::first_phase::{FirstPhase, Levels, Node};
 use super::guide::SYMMETRIES_OF_AXIS;
 use super::second_phase::{self, SecondPhase};
 use crate::model::{Finder, Puzzle, is_odd, ones};
+use crate::puzzles::cube::corners_first::CornersFirst;
 use crate::puzzles::cube::moves::push_cancelling;
 use crate::puzzles::cube::symmetry::{SYMMETRIES, inverse_symmetry};
 use crate::puzzles::cube::{Cube, FACE_TURN_COUNT, HeldCube, Turn, piece_of};
@@ -24,6 +25,8 @@ use crate::search::{Incumbent, Move, Nodes};
 const VIEWS: u32 = 6;
 /// How many nodes of IDA* take as long as one of these.
 const COST: u64 = 2;
+/// After so many nodes with no solution, any second phase will do.
+const UNLUCKY_NODES: u64 = 500_000;
 /// The most tasks in a wave.
 const LONGEST_WAVE: usize = 1024;
 
@@ -117,7 +120,8 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
     /// and a later first phase soon does better; but one is tried if it could be shortest.
     fn longest(&self, first_phase: u32, incumbent: &Incumbent<'_>) -> u32 {
         let metric = self.metric;
-        let second_phase = [11, 16][metric as usize];
+        let is_unlucky = incumbent.best().is_none() && incumbent.nodes.generated > UNLUCKY_NODES;
+        let second_phase = if is_unlucky { [18, 32] } else { [11, 16] }[metric as usize];
         (first_phase + second_phase).max(metric.diameter()).min(incumbent.upper_bound() - 1)
     }
 
@@ -129,14 +133,38 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
         }
     }
 
+    /// The nodes that a round starts from, last first, each with the moves that it has left. What a
+    /// symmetry makes equal to an earlier view, or to an earlier first turn, is left out.
+    fn openings(&self, start: &Cube, view: View, length: u32) -> Vec<(Node<GUIDES>, u32)> {
+        let cube = view.of(start);
+        let Some(root) = self.first.root(&cube, length) else { return Vec::new() };
+        let images = SYMMETRIES[..SYMMETRIES_OF_AXIS].iter().map(|it| (it, it.apply(&cube)));
+        let (images, mut children): (Vec<_>, _) = (images.collect(), Vec::new());
+        let is_image = |other: Cube| images.iter().any(|(_, image)| *image == other);
+        if (0..view.0).any(|earlier| is_image(View(earlier).of(start))) {
+            return Vec::new();
+        }
+        let keeping: Vec<_> = images[1..].iter().filter(|(_, image)| *image == cube).collect();
+        if keeping.is_empty() || length == 0 {
+            return vec![(root, length)];
+        }
+        self.first.expand(&[root], length, &mut children);
+        // A mirror would turn the first half of a half turn anticlockwise, where none goes on.
+        let may_be_half = |turn: usize| self.metric == Metric::Quarter && turn.is_multiple_of(3);
+        let is_first =
+            |turn| may_be_half(turn) || keeping.iter().all(|(it, _)| it.turn(turn) >= turn);
+        children.retain(|child| is_first(child.last.into()));
+        children.into_iter().rev().map(|child| (child, length - 1)).collect()
+    }
+
     /// Tries every first phase of one length. Returns whether it got through them all.
     fn search(&self, start: &Cube, view: View, length: u32, incumbent: &mut Incumbent<'_>) -> bool {
-        let (cube, moves_left) = (view.of(start), length.min(self.task_depth()));
-        let mut pending: Vec<_> =
-            self.first.root(&cube, length).map(|it| (it, length)).into_iter().collect();
+        let cube = view.of(start);
+        incumbent.count(Nodes { generated: 1, expanded: 0 }, COST);
+        let mut pending = self.openings(start, view, length);
+        let moves_left = pending.last().map_or(0, |&(_, left)| left.min(self.task_depth()));
         let wave_length = LONGEST_WAVE.min(4 << (2 * (length - moves_left).min(8)));
         let (mut tasks, mut children, mut scratch) = (Vec::new(), Vec::new(), Scratch::default());
-        incumbent.count(Nodes { generated: 1, expanded: 0 }, COST);
         while !pending.is_empty() {
             tasks.clear();
             while tasks.len() < wave_length
@@ -253,6 +281,9 @@ impl<P: Puzzle<State = HeldCube>, const GUIDES: usize> Finder<P> for TwoPhase<GU
             // Every solution is a first phase and a second, in each view.
             incumbent.rule_out_below(self.possible_length(cube, length + 1));
             incumbent.round += 1;
+        }
+        if incumbent.best().is_none() && incumbent.is_over() {
+            incumbent.offer(self.spell(&CornersFirst::built_in().face_turns(cube)));
         }
     }
 }

@@ -2,8 +2,6 @@
 //!
 //! It is IDA* on all the cubes at once, a batch of nodes at a time, so that look-ups overlap.
 
-use std::mem;
-
 use patdb_generator::internal::prefetch;
 use patdb_generator::{Error, Store, Table};
 
@@ -103,9 +101,9 @@ impl Search<'_> {
         }
         nodes.truncate(kept);
         if let Some(next) = next {
-            nodes
-                .iter()
-                .for_each(|node| prefetch(self.tables[next as usize], next.index(&node.cube)));
+            for node in nodes {
+                prefetch(self.tables[next as usize], next.index(&node.cube));
+            }
         }
     }
 
@@ -126,7 +124,9 @@ impl Search<'_> {
         starts: &mut Vec<Node>,
         (shortest, longest): (u8, u8),
     ) -> Option<(usize, Vec<usize>)> {
-        starts.iter_mut().for_each(|start| start.moves = longest);
+        for start in &mut *starts {
+            start.moves = longest;
+        }
         self.prune(starts);
         for start in &mut *starts {
             start.moves = Pieces::ALL.map(|it| self.read(it, &start.cube)).into_iter().max()?;
@@ -157,7 +157,7 @@ impl Search<'_> {
             turns.push(child.last.into());
             Some((parents[child.parent as usize], turns))
         });
-        self.buffers.push(mem::take(&mut children));
+        self.buffers.push(children);
         found
     }
 

@@ -18,7 +18,7 @@ fn the_small_tables_are_proved() {
 }
 
 #[test]
-fn the_corners_of_phase_2_are_as_far_as_kociemba_counts() {
+fn the_corners_of_phase_2_are_as_far_as_rob_twophase_counts() {
     let table = PermutationTable { metric: Metric::Half, pieces: Pieces::Corners };
     let table = STORE.table(&table).unwrap();
     assert_eq!(table.header().counts().unwrap()[..6], [1, 10, 67, 404, 2023, 8504]);
@@ -56,7 +56,7 @@ fn a_wrong_entry_fails_the_proof() {
 
 #[test]
 fn the_search_proves_short_solutions_of_cubes_in_and_near_the_subgroup() {
-    let plans = plans::<RubiksCube>(Metric::Half, &Vec::from_iter(0..FACE_TURN_COUNT));
+    let plans = plans::<RubiksCube>(Metric::Half, &(0..FACE_TURN_COUNT).collect::<Vec<_>>());
     let (finder, monitor) = ((plans[0].open)(&STORE).unwrap(), Monitor::default());
     for (turns, shortest) in [
         ("U", 1),

@@ -133,6 +133,11 @@ impl Searcher<Tws> for TwsSearcher {
         Ok(self.tables.iter().map(value).fold((0, 0), add))
     }
 
+    /// With no parent's value to go by, a table's is the length of a walk downhill.
+    fn rating_cost(&self) -> u64 {
+        8 + (3 * self.tables.len() * self.shared.model.moves.moves.len()) as u64
+    }
+
     fn search(&self, start: &Position, request: &Request<'_>) -> Result<Answer> {
         let Shared { model, cells, .. } = &*self.shared;
         let Some(nodes) = Nodes::new(cells, &self.tables, start) else {

@@ -102,7 +102,7 @@ pub(super) fn images() -> &'static [Image; SYMMETRIES_OF_AXIS] {
         };
         (0..SYMMETRIES_OF_AXIS).map(image).collect()
     });
-    IMAGES[..].try_into().ok().expect("there is one for each symmetry")
+    IMAGES[..].try_into().expect("there is one for each symmetry")
 }
 
 pub(super) struct Numbering {

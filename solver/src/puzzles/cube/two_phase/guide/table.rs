@@ -212,7 +212,7 @@ impl Abstraction for GuideTable {
         let check = |(index, &entry): (usize, &[u8; ENTRY_BYTES])| {
             let (mut changes, own) = (Vec::with_capacity(FACE_TURNS.len()), distance(index as u64));
             space.successors(index as u64, |next, _| {
-                changes.push(i32::from(distance(next)) - i32::from(own))
+                changes.push(i32::from(distance(next)) - i32::from(own));
             });
             if decoder.decode(entry, 0) != Slopes::of(space.turns().zip(changes)) {
                 return Some(Error::Disproved(format!("entry {index} marks the wrong turns")));
