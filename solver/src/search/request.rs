@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use patdb_generator::internal::Instant;
+
 use super::{Budget, MAX_DEPTH};
 use crate::error::Result;
 
@@ -21,6 +23,10 @@ pub(crate) trait Interlude: Sync {
     /// No solution is shorter than `bound`, and showing that took `nodes` since the last call.
     /// Returns whether a shortest solution is now known.
     fn is_proved(&self, bound: u32, nodes: u64, time_left: Option<Duration>) -> Result<bool>;
+
+    /// Some thread has generated so many more nodes, in an iteration that may last for hours.
+    /// These counts depend on the threads, so nothing in an answer may depend on them.
+    fn meanwhile(&self, nodes: u64, deadline: Option<Instant>);
 }
 
 #[derive(Clone, Copy)]

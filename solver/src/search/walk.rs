@@ -13,6 +13,9 @@ use super::{Aim, Limit, Move, NO_WAY, Nodes, Request};
 /// A walk looks at the clock and at the other threads after this many nodes.
 const CHECK_EVERY: u64 = 1 << 13;
 
+/// Fewer nodes than this are not worth telling anyone of.
+const FEWEST_REPORTED: u64 = 64;
+
 /// A way of searching one iteration, whole or in parts.
 pub(super) trait Walker: Sync {
     type Node: Sync;
@@ -58,6 +61,18 @@ pub(super) struct Shared<'a> {
     pub last_needed: AtomicUsize,
     /// Present once the search is long enough to report on.
     pub progress: Option<Progress>,
+}
+
+impl Shared<'_> {
+    #[inline(never)]
+    fn report(&self, nodes: u64, bound: u32) {
+        if let Some(progress) = &self.progress {
+            progress.add(nodes, bound, self.request.budget.monitor);
+        }
+        if let Some(interlude) = self.request.interlude {
+            interlude.meanwhile(nodes, self.deadline);
+        }
+    }
 }
 
 /// Turns node counts into a line of progress, ten times a second.
@@ -199,10 +214,10 @@ impl<'a> Walk<'a> {
 
     #[inline]
     fn report_progress(&mut self) {
-        if let Some(progress) = &self.shared.progress {
-            let unreported = self.report.nodes.generated - self.reported_nodes;
-            progress.add(unreported, self.bound, self.shared.request.budget.monitor);
+        let unreported = self.report.nodes.generated - self.reported_nodes;
+        if unreported >= FEWEST_REPORTED {
             self.reported_nodes = self.report.nodes.generated;
+            self.shared.report(unreported, self.bound);
         }
     }
 

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use patdb_generator::{Error as TableError, Size};
 
+use super::finders::Chosen;
 use super::{Share, Solved, Solver};
 use crate::error::{Error, Result};
 use crate::input::counted;
@@ -61,14 +62,16 @@ impl<P: Puzzle> Solver<P> {
     }
 }
 
-/// Which search an instance is mainly for.
+/// Which search an instance is mainly for. That decides whether its rounds earn stronger tables.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lead {
+    /// The rounds, which earn any tables.
     Rounds,
-    /// A long proof, which has all the threads. So it may use up stand-ins, in the instances' order.
+    /// A long proof. Its rounds earn a finder's large tables, if those only need opening.
     Proof,
-    /// A proof that has met its limit.
-    Limit,
+    /// Neither: rounds that may run beside other instances. They earn nothing, or the answers would
+    /// depend on the threads.
+    Nobody,
 }
 
 /// The rounds on one instance.
@@ -90,7 +93,10 @@ impl<'a, 'b, P: Puzzle> Anytime<'a, 'b, P> {
         parallel: bool,
     ) -> Self {
         let memory = budget.memory.map(|memory| Size(memory.0.saturating_sub(solver.bytes)));
-        let incumbent = Incumbent::new(Budget { memory, ..budget }, parallel);
+        let mut incumbent = Incumbent::new(Budget { memory, ..budget }, parallel);
+        if solver.puzzle().is_goal(state) {
+            incumbent.offer(Vec::new());
+        }
         Self { solver, state, incumbent, verdict: None, shown: None }
     }
 
@@ -99,10 +105,10 @@ impl<'a, 'b, P: Puzzle> Anytime<'a, 'b, P> {
     pub(super) fn improve(&mut self, enough_work: Option<u64>, lead: Lead) -> Result<&'a str> {
         let Solver { escalation, finders, store, .. } = self.solver;
         let (puzzle, state, leads) = (self.solver.puzzle(), self.state, lead == Lead::Rounds);
-        if let Some((finders, is_built)) = finders.get(store) {
+        if let Some(Chosen { finders, serves_proofs }) = finders.get(store) {
             return finders.rounds(
                 store,
-                leads || (lead == Lead::Proof && *is_built),
+                leads || (lead == Lead::Proof && *serves_proofs),
                 |finder, _| {
                     self.round(enough_work, lead, |search| {
                         search.incumbent.timed(|incumbent| finder.improve(state, incumbent));
@@ -136,7 +142,10 @@ impl<'a, 'b, P: Puzzle> Anytime<'a, 'b, P> {
         run: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<ControlFlow<u64, u64>> {
         let before = self.incumbent.work;
-        run(self)?;
+        // Even with nothing left to spend, a first round may give some solution.
+        if self.incumbent.best().is_none() || !self.incumbent.is_over() {
+            run(self)?;
+        }
         self.show();
         let Incumbent { work, .. } = self.incumbent;
         let is_empty_handed = self.incumbent.best().is_none() && lead == Lead::Rounds;

@@ -3,9 +3,12 @@
 //! With a solution of `n` moves in hand, IDA* need only rule out the shorter lengths. So between its
 //! iterations, [`Anytime`] rounds get a small share of the work.
 
+use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use patdb_generator::internal::Instant;
 
 use super::anytime::{Anytime, FIXED_WORK, Lead};
 use super::{Share, Solved, Solver};
@@ -35,17 +38,13 @@ impl<P: Puzzle> Solver<P> {
             return self.run(state, &share.of(*request));
         }
         self.checked(state, request, |request| {
-            let (nodes, search) = (AtomicU64::new(0), Mutex::new(None));
-            let companion = Companion { solver: self, state, request, nodes, search };
+            let (nodes, running, search) = Default::default();
+            let companion = Companion { solver: self, state, request, nodes, running, search };
             let budget = request.budget.map_time(|time| time.saturating_sub(reserve(time)));
             let proof = share.of(Request { budget, interlude: Some(&companion), ..*request });
             let result = self.escalation.search(state, &proof, &self.store);
             match &result {
-                Ok((Answer { status: Status::Solved(_), .. }, _))
-                    if companion.nodes.load(Relaxed) < LONG_PROOF =>
-                {
-                    result
-                }
+                Ok((Answer { status: Status::Solved(_), .. }, _)) => result,
                 Ok((answer, _)) if share.is_used_up(answer.nodes.generated) => result,
                 _ => companion.conclude(result),
             }
@@ -63,34 +62,39 @@ struct Companion<'a, 'b, P: Puzzle> {
     solver: &'a Solver<P>,
     state: &'b P::State,
     request: &'b Request<'b>,
-    /// The nodes that the proof has told of.
+    /// The nodes of the proof's finished iterations, and those of all its iterations so far.
     nodes: AtomicU64,
+    running: AtomicU64,
     search: Mutex<Option<Anytime<'a, 'b, P>>>,
 }
 
 impl<'a, 'b, P: Puzzle> Companion<'a, 'b, P> {
-    /// The rounds may generate as many nodes as the proof, which is told nothing of them.
-    fn start(&self) -> Anytime<'a, 'b, P> {
-        let Request { mut budget, parallel, .. } = *self.request;
-        budget.limits.max_depth = None;
-        Anytime::new(self.solver, self.state, budget, parallel)
+    fn lock(&self) -> MutexGuard<'_, Option<Anytime<'a, 'b, P>>> {
+        self.search.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A proof does without the rounds if their tables cannot be had.
-    fn improve(
-        search: &mut Anytime<'_, '_, P>,
-        lead: Lead,
-        work: u64,
-        time: Option<Duration>,
-    ) -> Result<()> {
+    /// The first rounds. They are the same whenever they run, as they are told nothing of the proof.
+    /// They keep to one thread, since the others may be busy with it.
+    fn start(&self, time: Option<Duration>) -> Anytime<'a, 'b, P> {
+        let Request { mut budget, parallel, .. } = *self.request;
+        budget.limits.max_depth = None;
+        let mut search = Anytime::new(self.solver, self.state, budget, parallel);
+        let parallel = mem::take(&mut search.incumbent.parallel);
+        Self::improve(&mut search, Lead::Nobody, FIXED_WORK, time);
+        search.incumbent.parallel = parallel;
+        search
+    }
+
+    /// Runs rounds until they have had so much work in all. A proof does without them if their tables
+    /// cannot be had, and sees for itself when it is cancelled.
+    fn improve(search: &mut Anytime<'_, '_, P>, lead: Lead, work: u64, time: Option<Duration>) {
         let incumbent = &mut search.incumbent;
         incumbent.budget.limits.timeout = time.map(|time| incumbent.time.saturating_add(time));
         incumbent.most_work = work.saturating_mul(2);
-        if incumbent.work < work && !incumbent.is_over() {
+        if incumbent.work < work && incumbent.budget.monitor.check().is_ok() {
             let _ = search.improve(Some(work), lead);
         }
         search.show();
-        Ok(search.incumbent.budget.monitor.check()?)
     }
 
     fn has_proof(&self, search: &Anytime<'_, '_, P>) -> bool {
@@ -102,27 +106,37 @@ impl<'a, 'b, P: Puzzle> Companion<'a, 'b, P> {
     /// Adds what the rounds know to the result of the proof.
     #[cold]
     fn conclude(&self, result: Result<(Answer, &'a str)>) -> Result<(Answer, &'a str)> {
-        let begun = self.search.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let mut search = begun.unwrap_or_else(|| self.start());
-        let Some((mut answer, spec)) = search.unless_interrupted(result)? else {
-            let mut answer = Answer::new(Status::Limit(Limit::Time));
-            answer.lower_bound = search.incumbent.lower_bound();
-            answer.nodes.generated = self.nodes.load(Relaxed);
-            answer.best = search.incumbent.best().map(<[_]>::to_vec);
-            return Ok((answer, ""));
+        let begun = self.lock().take();
+        let (mut answer, spec) = match (result, &begun) {
+            (Ok(found @ (Answer { status: Status::Limit(_), .. }, _)), _) => found,
+            (Err(error), Some(search)) => {
+                search.unless_interrupted::<()>(Err(error))?;
+                let mut answer = Answer::new(Status::Limit(Limit::Time));
+                answer.lower_bound = search.incumbent.lower_bound();
+                answer.nodes.generated = self.running.load(Relaxed);
+                (answer, "")
+            }
+            (result, _) => return result,
         };
-        if answer.status == Status::Limit(Limit::Depth) && self.has_proof(&search) {
-            let Answer { status, lower_bound, .. } = search.incumbent.answer();
-            (answer.status, answer.lower_bound) = (status, lower_bound);
-        } else if let Status::Limit(_) = answer.status {
-            let (spent, timeout) = (search.incumbent.time, self.request.budget.limits.timeout);
+        let spent = begun.as_ref().map_or(Duration::ZERO, |search| search.incumbent.time);
+        let reserved = self.request.budget.limits.timeout.map(reserve);
+        let mut search = match begun {
+            Some(search)
+                if answer.status == Status::Limit(Limit::Depth) && self.has_proof(&search) =>
+            {
+                let Answer { status, lower_bound, .. } = search.incumbent.answer();
+                return Ok((Answer { status, lower_bound, ..answer }, spec));
+            }
+            begun => begun.unwrap_or_else(|| self.start(reserved)),
+        };
+        if answer.status == Status::Limit(Limit::Time) && search.incumbent.best().is_some() {
+            let used = search.incumbent.time.saturating_sub(spent);
+            let left = reserved.map(|time| time.saturating_sub(used));
             search.incumbent.rule_out_below(answer.lower_bound);
-            let improved =
-                Self::improve(&mut search, Lead::Limit, FIXED_WORK, timeout.map(reserve));
-            search.unless_interrupted(improved)?;
-            answer.time += search.incumbent.time.saturating_sub(spent);
-            answer.best = search.incumbent.best().map(<[_]>::to_vec);
+            Self::improve(&mut search, Lead::Nobody, u64::MAX, left);
         }
+        answer.time += search.incumbent.time.saturating_sub(spent);
+        answer.best = search.incumbent.best().map(<[_]>::to_vec);
         Ok((answer, spec))
     }
 }
@@ -134,11 +148,21 @@ impl<P: Puzzle> Interlude for Companion<'_, '_, P> {
         if nodes < LONG_PROOF {
             return Ok(false);
         }
-        let _task = self.request.budget.monitor.task("searching");
-        let mut search = self.search.lock().unwrap_or_else(PoisonError::into_inner);
-        let search = search.get_or_insert_with(|| self.start());
+        let (monitor, started) = (self.request.budget.monitor, Instant::now());
+        let (_task, mut search) = (monitor.task("searching"), self.lock());
+        let search = search.get_or_insert_with(|| self.start(time_left));
+        let time_left = time_left.map(|time| time.saturating_sub(started.elapsed()));
         search.incumbent.rule_out_below(bound);
-        Self::improve(search, Lead::Proof, nodes / PROOF_DIVISOR, time_left)?;
+        Self::improve(search, Lead::Proof, nodes / PROOF_DIVISOR, time_left);
+        monitor.check()?;
         Ok(self.has_proof(search))
+    }
+
+    fn meanwhile(&self, nodes: u64, deadline: Option<Instant>) {
+        let before = self.running.fetch_add(nodes, Relaxed);
+        if before < LONG_PROOF && before + nodes >= LONG_PROOF {
+            let time_left = deadline.map(|it| it.saturating_duration_since(Instant::now()));
+            self.lock().get_or_insert_with(|| self.start(time_left));
+        }
     }
 }

@@ -119,8 +119,9 @@ impl<S: Upgradable + ?Sized> Escalation<S> {
     }
 
     /// Runs the rounds of an anytime search, and returns the spec of the plan that ran the last.
-    /// `round` is told whether its stage is stronger than the last round's, and says how much work it did, and whether to go on. Unless the work `earns` stronger
-    /// stages, it all falls to the current one.
+    /// `round` is told whether its stage is stronger than the last round's, and says how much work
+    /// it did and whether to go on. Unless the work `earns` stronger stages, it all falls to the
+    /// current one.
     pub(super) fn rounds(
         &self,
         store: &Store,

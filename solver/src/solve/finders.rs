@@ -8,9 +8,12 @@ use super::escalation::{Escalation, LazyPlan};
 use super::solver::BYTES_PER_NODE;
 use crate::model::{Finder, FinderPlan, Puzzle, Searchable};
 
-/// The finders, of which each stands in for the next; and whether the last is built and fits
-/// beside the heuristic's tables, so that a proof may use it too.
-type Chosen<P> = (Escalation<dyn Finder<P>>, bool);
+pub(super) struct Chosen<P> {
+    /// Each stands in for the next.
+    pub finders: Escalation<dyn Finder<P>>,
+    /// Whether the last is built, and fits in memory beside the heuristic's tables.
+    pub serves_proofs: bool,
+}
 
 pub(super) struct Finders<P> {
     plans: Box<dyn Fn() -> Vec<FinderPlan<P>> + Send + Sync>,
@@ -59,6 +62,6 @@ impl<P: Puzzle> Finders<P> {
             allowance,
         };
         let plans = plans.into_iter().zip(allowances).map(lazy).collect();
-        Some((Escalation::new(plans, None), is_built && fits))
+        Some(Chosen { finders: Escalation::new(plans, None), serves_proofs: is_built && fits })
     }
 }

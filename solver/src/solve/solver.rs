@@ -318,7 +318,9 @@ impl<P: Puzzle> Solver<P> {
 
     /// The same for [`find`](Self::find).
     pub(crate) fn is_open_to_find(&self) -> bool {
-        self.finders.get(&self.store).map_or_else(|| self.is_open(), |own| own.0.opened().is_some())
+        self.finders
+            .get(&self.store)
+            .map_or_else(|| self.is_open(), |own| own.finders.opened().is_some())
     }
 
     pub(crate) fn searcher(&self) -> Result<&dyn Searcher<P>> {

@@ -78,7 +78,13 @@ fn cancelling_gives_the_best_so_far_and_then_the_error() {
 
     use patdb::{Event, Input, Method, Monitor, Outcome, Settings, SolveOptions, Store, Toolkit};
 
-    for (method, outcome) in [(Method::Optimal, Outcome::Limit), (Method::Fast, Outcome::Solved)] {
+    // The board's proof spends hours in one iteration, with few nodes before it.
+    let board = scrambles(&Sandbox::new(), "tiles:10x10", "");
+    for (puzzle, state, method, outcome) in [
+        ("cube", SUPERFLIP, Method::Optimal, Outcome::Limit),
+        ("cube", SUPERFLIP, Method::Fast, Outcome::Solved),
+        ("tiles:10x10", &board, Method::Optimal, Outcome::Limit),
+    ] {
         let own = Arc::new(OnceLock::<Monitor>::new());
         let seen = Arc::clone(&own);
         let monitor = own.get_or_init(|| {
@@ -91,8 +97,8 @@ fn cancelling_gives_the_best_so_far_and_then_the_error() {
         let (mut settings, mut options) = (Settings::default(), SolveOptions::default());
         settings.store = Some(Store::in_memory().with_monitor(monitor.clone()));
         options.method = method;
-        let cube = Toolkit::open("cube", &settings).unwrap();
-        let mut answers = cube.solve(Input::state(SUPERFLIP), &options).unwrap().into_iter();
+        let toolkit = Toolkit::open(puzzle, &settings).unwrap();
+        let mut answers = toolkit.solve(Input::state(state), &options).unwrap().into_iter();
         let answer = answers.next().unwrap().unwrap();
         assert!(answer.status == outcome && answer.upper_bound >= Some(20), "{answer:?}");
         assert_eq!(answers.next().unwrap().unwrap_err().to_string(), "interrupted");

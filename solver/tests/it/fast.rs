@@ -93,8 +93,13 @@ fn solved_easy_symmetric_and_turned_cubes() {
     let answers = fast(&sandbox, "cube --metric=quarter", "", "U2\nR U2 F' L2 D");
     assert_eq!((lengths(&answers), column(&answers, "optimal")), (vec![2, 7], json!([true, true])));
 
-    bracket(&fast(&sandbox, "cube", "", SUPERFLIP), [20]);
-    bracket(&fast(&sandbox, "cube --metric=quarter", "", SUPERFLIP), [24]);
+    for (puzzle, shortest) in [("cube", 20), ("cube --metric=quarter", 24)] {
+        for limit in ["", "--timeout=0"] {
+            let answers = fast(&sandbox, puzzle, limit, SUPERFLIP);
+            bracket(&answers, [shortest]);
+            assert!(lengths(&answers)[0] < 2 * shortest, "{answers:?}");
+        }
+    }
 }
 
 #[test]
@@ -165,6 +170,17 @@ fn more_nodes_never_give_a_longer_answer() {
     }
 }
 
+/// On a narrow board, a beam that got stuck can be worse than solving row by row from the start.
+#[test]
+fn that_holds_from_the_first_node_on() {
+    let sandbox = Sandbox::new();
+    let boards = scrambles(&sandbox, "tiles:2x13", "--count 10");
+    let runs = ["0", "3000", "20000"].map(|nodes| {
+        lengths(&fast(&sandbox, "tiles:2x13", &format!("--max-nodes={nodes}"), &boards))
+    });
+    assert!(runs.is_sorted_by(|a, b| a.iter().zip(b).all(|(a, b)| a >= b)), "{runs:?}");
+}
+
 #[test]
 fn threads_change_neither_answers_nor_counts() {
     let sandbox = Sandbox::new();
@@ -188,6 +204,7 @@ fn the_smallest_limit_still_leaves_a_solution() {
     for puzzle in ["cube", "cube --metric=quarter"] {
         assert!(lengths(&fast(&sandbox, puzzle, "--max-nodes=1", &cubes))[0] > 30);
     }
+    fast(&sandbox, "8-puzzle", "--max-nodes=0", "123456780\n867254301");
 }
 
 /// Symmetry leaves out some first turns, and must never lose the shortest solution with them.

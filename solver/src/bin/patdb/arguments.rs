@@ -39,8 +39,8 @@ pub(super) struct Common {
     /// How many threads to use [default: all that this process may]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     pub threads: Option<u16>,
-    /// The most for a heuristic's tables, such as 512M or 2G [default: pdb takes 256M]; for bfs,
-    /// census and scramble, the most for states [default: half of the memory]
+    /// The most for a heuristic's tables, such as 512M or 2G [default: pdb takes 256M], and for
+    /// a beam's states with them; for bfs, census and scramble, the most for states [default: half of the memory]
     #[arg(long, global = true, value_name = "SIZE")]
     pub memory: Option<Size>,
     /// How to print results

@@ -18,9 +18,11 @@ pub(super) fn improve<B: Bounds<ROOM>, const ROOM: usize>(
     let (least, parity) = (scoring.conflicts.value(start), scoring.goal.parity(start) as u32);
     let least = incumbent.lower_bound().max(least.into());
     incumbent.rule_out_below(least + (least + parity) % 2);
+    if incumbent.best().is_none() {
+        incumbent.offer(rows::finish(&scoring.goal, start, &[]));
+    }
     // A narrow beam may get stuck with a few tiles wrong, far from each other.
-    let stuck = beam(&TileRanking { scoring, bounds, start }, incumbent);
-    if let Some(moves) = stuck.or_else(|| incumbent.best().is_none().then(Vec::new)) {
+    if let Some(moves) = beam(&TileRanking { scoring, bounds, start }, incumbent) {
         incumbent.offer(rows::finish(&scoring.goal, start, &moves));
     }
 }

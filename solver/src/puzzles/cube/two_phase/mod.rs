@@ -7,9 +7,11 @@
 //! - `metric` has the moves of either phase, and `coordinates` the cube as a few small numbers.
 //! - `first_phase` reads the tables of `guide`, and `second_phase` those of `permutations`.
 //! - `rounds` puts the phases together, and shares the work among threads.
+//! - `first_solution` sees to it that there is always an answer.
 
 mod coordinates;
 mod first_phase;
+mod first_solution;
 mod guide;
 mod metric;
 mod permutations;

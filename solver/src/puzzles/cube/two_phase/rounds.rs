@@ -15,18 +15,15 @@ use super::coordinates::{Permutation, Quad, turnings};
 use super::first_phase::{FirstPhase, Levels, Node};
 use super::guide::SYMMETRIES_OF_AXIS;
 use super::second_phase::{self, SecondPhase};
-use crate::model::{Finder, Puzzle, is_odd, ones};
-use crate::puzzles::cube::corners_first::CornersFirst;
+use crate::model::{is_odd, ones};
 use crate::puzzles::cube::moves::push_cancelling;
 use crate::puzzles::cube::symmetry::{SYMMETRIES, inverse_symmetry};
-use crate::puzzles::cube::{Cube, FACE_TURN_COUNT, HeldCube, Turn, piece_of};
+use crate::puzzles::cube::{Cube, FACE_TURN_COUNT, Turn, piece_of};
 use crate::search::{Incumbent, Move, Nodes};
 
 const VIEWS: u32 = 6;
 /// How many nodes of IDA* take as long as one of these.
-const COST: u64 = 2;
-/// After so many nodes with no solution, any second phase will do.
-const UNLUCKY_NODES: u64 = 500_000;
+pub(super) const COST: u64 = 2;
 /// The most tasks in a wave.
 const LONGEST_WAVE: usize = 1024;
 
@@ -120,8 +117,7 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
     /// and a later first phase soon does better; but one is tried if it could be shortest.
     fn longest(&self, first_phase: u32, incumbent: &Incumbent<'_>) -> u32 {
         let metric = self.metric;
-        let is_unlucky = incumbent.best().is_none() && incumbent.nodes.generated > UNLUCKY_NODES;
-        let second_phase = if is_unlucky { [18, 32] } else { [11, 16] }[metric as usize];
+        let second_phase = [11, 16][metric as usize];
         (first_phase + second_phase).max(metric.diameter()).min(incumbent.upper_bound() - 1)
     }
 
@@ -182,7 +178,8 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
             let lengths = ((self.possible_length(&cube, length) - length) as u8, longest as u8);
             let edges = Permutation::of(&cube).edges;
             let wave = Wave { incumbent, edges, moves_left, lengths };
-            for Report { mut nodes, turns } in self.run(wave, &tasks, &mut scratch) {
+            let reports = self.run(wave, &tasks, &mut scratch);
+            for (Report { mut nodes, turns }, done) in reports.into_iter().zip(1..) {
                 let is_cut = nodes.generated > incumbent.nodes_left();
                 nodes.generated = nodes.generated.min(incumbent.nodes_left());
                 incumbent.count(nodes, COST);
@@ -190,7 +187,8 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
                     incumbent.offer(self.spell(&view.undo(&turns)));
                 }
                 if is_cut || incumbent.upper_bound() <= incumbent.good_enough() {
-                    return false;
+                    let is_last = done == tasks.len() && pending.is_empty();
+                    return is_last && !is_cut && !incumbent.is_late();
                 }
             }
             if incumbent.is_over() {
@@ -261,14 +259,19 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
         Report { nodes: search.nodes, turns }
     }
 
-    fn spell(&self, turns: &[Turn]) -> Vec<Move> {
+    /// The face turns that some of the puzzle's moves are.
+    pub(super) fn turns_of(&self, moves: &[Move]) -> impl Iterator<Item = Turn> {
+        let is_spelled = |turn: Turn, next: Move| self.spell(&[turn]) == [next];
+        moves.iter().filter_map(move |&next| Turn::face_turns().find(|&it| is_spelled(it, next)))
+    }
+
+    pub(super) fn spell(&self, turns: &[Turn]) -> Vec<Move> {
         let index = |turn: &Turn| turn.face().index() * 3 + usize::from(turn.quarters()) - 1;
         turns.iter().flat_map(|turn| &self.spellings[index(turn)]).copied().collect()
     }
-}
 
-impl<P: Puzzle<State = HeldCube>, const GUIDES: usize> Finder<P> for TwoPhase<GUIDES> {
-    fn improve(&self, HeldCube { cube, .. }: &HeldCube, incumbent: &mut Incumbent<'_>) {
+    /// Runs the incumbent's next round.
+    pub(super) fn round(&self, cube: &Cube, incumbent: &mut Incumbent<'_>) {
         if incumbent.round == 0 {
             let needed = |view| self.first.distances(&View(view).of(cube)).into_iter().max();
             let needed: Vec<_> = (0..VIEWS).filter_map(needed).collect();
@@ -281,9 +284,6 @@ impl<P: Puzzle<State = HeldCube>, const GUIDES: usize> Finder<P> for TwoPhase<GU
             // Every solution is a first phase and a second, in each view.
             incumbent.rule_out_below(self.possible_length(cube, length + 1));
             incumbent.round += 1;
-        }
-        if incumbent.best().is_none() && incumbent.is_over() {
-            incumbent.offer(self.spell(&CornersFirst::built_in().face_turns(cube)));
         }
     }
 }
