@@ -14,8 +14,8 @@ from .harness import Argument, Bench, Run, WrongAnswerError, agree, median
 PEERS = {"twophase": "twophase from efrantar/rob-twophase, built by its makefile"}
 
 CUBES = 300
-# The cubes that a side solves in one turn.
-TURN = 100
+# The sides take turns at the cubes, so that a machine's drift hits both alike.
+TURNS = 3
 # Either side gives a cube up after so many seconds, which then count as its time.
 PATIENCE = 3
 
@@ -34,11 +34,11 @@ def mean_length(answers: Sequence[dict[str, Any]]) -> float:
     return statistics.fmean(answer["upper_bound"] for answer in answers)
 
 
-def random_cubes(bench: Bench) -> list[list[str]]:
+def random_cubes(bench: Bench, count: int = CUBES) -> list[list[str]]:
     """The cubes of each turn. Our large tables are built on the way."""
     bench.patdb("generate", "cube", "--method", "fast", threads=2)
-    cubes = bench.patdb("scramble", "cube", "--count", CUBES, "--seed", 1).stdout.split()
-    return [cubes[start : start + TURN] for start in range(0, CUBES, TURN)]
+    cubes = bench.patdb("scramble", "cube", "--count", count, "--seed", 1).stdout.split()
+    return [cubes[turn::TURNS] for turn in range(TURNS)]
 
 
 def ask_peer(bench: Bench, peer: Path, cubes: list[str], *flags: int | str) -> list[list[float]]:
@@ -62,11 +62,11 @@ def ask_peer(bench: Bench, peer: Path, cubes: list[str], *flags: int | str) -> l
     raise WrongAnswerError("rob-twophase ended before its last cube")
 
 
-def to_length(bench: Bench, length: int) -> None:
+def to_length(bench: Bench, length: int, count: int) -> None:
     """The time of search until a solution of at most so many moves."""
     peer = bench.peer("twophase")
     ours = theirs = 0.0
-    for cubes in random_cubes(bench):
+    for cubes in random_cubes(bench, count):
         source = bench.write("cubes.txt", "\n".join(cubes))
         answers = solve(bench, "cube", source, "--max-depth", length, "--timeout", PATIENCE)
         agree("longer solutions", [it for it in answers if (it["length"] or 0) > length], [])
@@ -74,7 +74,7 @@ def to_length(bench: Bench, length: int) -> None:
         if peer:
             theirs += sum(ask_peer(bench, peer, cubes, "-l", length, "-m", 1000 * PATIENCE)[0])
     if peer:
-        bench.ratio(f"A random cube to at most {length} moves", ours / CUBES, theirs / CUBES, 2)
+        bench.ratio(f"A random cube to at most {length} moves", ours / count, theirs / count, 2)
 
 
 def in_time(bench: Bench, milliseconds: int) -> None:
@@ -168,11 +168,13 @@ def threads(bench: Bench) -> None:
         state = bench.write("state.txt", bench.patdb("scramble", puzzle, "--seed", 1).stdout)
         one, two = (solve(bench, puzzle, state, "--max-nodes", nodes, threads=n)[0] for n in (1, 2))
         agree("solutions", one["solution"], two["solution"])
-        bench.ratio(f"Two threads on one {puzzle}, wall time", two["seconds"], one["seconds"], 1.3)
+        gain = one["seconds"] / two["seconds"]
+        bench.report(f"Two threads on one {puzzle}, wall time", f"{gain:.2f} times")
 
 
 ROWS: dict[str, Callable[[Bench], None]] = {
-    **{f"cube-{length}": partial(to_length, length=length) for length in (20, 19)},
+    "cube-20": partial(to_length, length=20, count=10 * CUBES),
+    "cube-19": partial(to_length, length=19, count=CUBES),
     **{f"cube-{time}ms": partial(in_time, milliseconds=time) for time in (10, 100)},
     **{
         row.__name__: row

@@ -87,9 +87,8 @@ pub(crate) fn beam<R: Ranking>(ranking: &R, incumbent: &mut Incumbent<'_>) -> Op
     let (started, first_expanded) = (Instant::now(), incumbent.nodes.expanded);
     let (mut record, mut record_depth, mut record_link) = (u32::MAX, 0, (0, 0));
     for depth in 1..=longest {
-        let nodes = beam.expand(longest - depth, incumbent);
+        let (nodes, front_runner) = beam.expand(longest - depth, incumbent);
         incumbent.count(nodes, ranking.cost());
-        let front_runner = beam.front_runner();
         if incumbent.is_over()
             && front_runner.is_none_or(|(score, _)| score != Candidate::<R::Change>::GOAL)
         {
@@ -155,37 +154,32 @@ impl<'a, R: Ranking> Beam<'a, R> {
         }
     }
 
-    /// Scores the layer's children.
-    fn expand(&mut self, moves_left: u32, incumbent: &Incumbent<'_>) -> Nodes {
+    /// Scores the layer's children. Also returns the lowest score, and the first child that has it.
+    fn expand(
+        &mut self,
+        moves_left: u32,
+        incumbent: &Incumbent<'_>,
+    ) -> (Nodes, Option<(u32, Link)>) {
         // The layer is cut short where it would pass the node limit, if each has a child.
         self.layer.truncate(incumbent.nodes_left().try_into().unwrap_or(usize::MAX));
         self.chunks.resize_with(self.layer.len().div_ceil(R::CHUNK), Vec::new);
-        let expand = |(parents, candidates): (&[R::Node], &mut Vec<_>)| {
+        let expand = |(place, (parents, candidates)): (usize, (_, &mut Vec<Candidate<_>>))| {
             candidates.clear();
-            if incumbent.is_late() {
-                return 0;
-            }
-            self.ranking.expand(parents, moves_left, candidates)
+            let is_late = incumbent.is_late();
+            let count =
+                if is_late { 0 } else { self.ranking.expand(parents, moves_left, candidates) };
+            let best = candidates.iter().min_by_key(|candidate| candidate.score);
+            (count, best.map(|best| (best.score, link::<R>(place, best))))
         };
-        let generated = if self.parallel && self.layer.len() >= SHARED_CHUNKS * R::CHUNK {
-            self.layer.par_chunks(R::CHUNK).zip(&mut self.chunks).map(expand).sum()
+        let join = |a: (u64, Option<_>), b: (u64, _)| (a.0 + b.0, a.1.into_iter().chain(b.1).min());
+        let (generated, front_runner) = if self.parallel && self.chunks.len() >= SHARED_CHUNKS {
+            let chunks = self.layer.par_chunks(R::CHUNK).zip(&mut self.chunks);
+            chunks.enumerate().map(expand).reduce(|| (0, None), join)
         } else {
-            self.layer.chunks(R::CHUNK).zip(&mut self.chunks).map(expand).sum()
+            let chunks = self.layer.chunks(R::CHUNK).zip(&mut self.chunks);
+            chunks.enumerate().map(expand).fold((0, None), join)
         };
-        Nodes { generated, expanded: self.layer.len() as u64 }
-    }
-
-    /// The lowest score among the candidates, and the first of them that has it.
-    fn front_runner(&self) -> Option<(u32, Link)> {
-        let scores = |chunk: &[Candidate<_>]| chunk.iter().map(|it| it.score).min();
-        let (score, place) = self
-            .chunks
-            .iter()
-            .zip(0..)
-            .filter_map(|(chunk, place)| Some((scores(chunk)?, place)))
-            .min()?;
-        let first = self.chunks[place].iter().find(|candidate| candidate.score == score)?;
-        Some((score, link::<R>(place, first)))
+        (Nodes { generated, expanded: self.layer.len() as u64 }, front_runner)
     }
 
     /// Makes the next layer of about the best `width` candidates, less the states already met.
@@ -219,8 +213,13 @@ impl<'a, R: Ranking> Beam<'a, R> {
             return u64::MAX;
         }
         let stride = (width / SAMPLE).max(1);
-        let sample = self.chunks.iter().flatten().step_by(stride);
-        let mut keys: Vec<u64> = sample.map(|candidate| candidate.key(self.round)).collect();
+        let (mut keys, mut passed) = (Vec::new(), 0_usize);
+        for chunk in &self.chunks {
+            let sample =
+                chunk.iter().skip(passed.next_multiple_of(stride) - passed).step_by(stride);
+            keys.extend(sample.map(|candidate| candidate.key(self.round)));
+            passed += chunk.len();
+        }
         *keys.select_nth_unstable(width.saturating_sub(1) / stride).1
     }
 

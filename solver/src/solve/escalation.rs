@@ -199,7 +199,7 @@ impl<S: Upgradable + ?Sized> Escalation<S> {
 
 impl<P: Puzzle> Escalation<dyn Searcher<P>> {
     /// The answer, and the spec of the plan that gave it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn search(
         &self,
         state: &P::State,

@@ -38,7 +38,7 @@ pub struct Solver<P: Puzzle> {
     pub(super) bytes: u64,
     is_consistent: bool,
     /// Whether the heuristic is every state's true distance.
-    pub(super) is_exact: bool,
+    pub(crate) is_exact: bool,
     pub(super) has_tie_rule: bool,
 }
 
@@ -244,7 +244,7 @@ impl<P: Puzzle> Solver<P> {
     }
 
     /// Runs a search on a state unless that is plainly unsolvable, and replays what it finds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn checked<'a>(
         &'a self,
         state: &P::State,
@@ -302,7 +302,7 @@ impl<P: Puzzle> Solver<P> {
     }
 
     /// The goal that a solution reaches, by the puzzle's simple move code.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn replay(&self, start: &P::State, moves: &[Move]) -> Result<P::State> {
         let puzzle = &*self.puzzle;
         puzzle.apply_all(start, moves).filter(|end| puzzle.is_goal(end)).ok_or_else(|| {

@@ -120,6 +120,9 @@ pub(super) struct Solve<P: Builtin> {
     /// The real solver, if `solver` only stands in for it.
     deferred: Option<Deferred<P>>,
     options: SolveOptions,
+    /// Whether the exact search is all that can be needed, since its table is exact and it has no
+    /// limit. Such instances come by the million.
+    is_bare: bool,
 }
 
 impl<P: Builtin> Solve<P> {
@@ -157,7 +160,8 @@ impl<P: Builtin> Solve<P> {
             Solver::breadth_first(puzzle, toolkit.memory)
                 .with_monitor(toolkit.store.monitor().clone())
         };
-        Ok(Self { solver, deferred, options: options.clone() })
+        let is_bare = solver.is_exact && limits == Limits::default();
+        Ok(Self { solver, deferred, options: options.clone(), is_bare })
     }
 
     pub(super) fn blank(&self) -> SolveRecord {
@@ -225,15 +229,10 @@ impl<P: Builtin> Solve<P> {
         let SolveOptions { method, all, limits, brief, .. } = self.options;
         let (aim, budget) = (if all { Aim::All } else { Aim::First }, self.solver.budget(limits));
         let request = Request { aim, detailed: !brief, ..Request::new(budget) };
-        let scale = if method == Method::Fast { FAST_NODES_PER_NODE } else { 1 };
-        let run = |solver, request: &Request<'_>| match method {
-            Method::Optimal if !all => Solver::find_then_prove(solver, start, request, share),
-            Method::Fast => Solver::find(solver, start, request, share.times(scale)),
-            _ => Solver::run(solver, start, &share.of(*request)),
-        };
-        let solved = match &self.deferred {
-            Some(deferred) => deferred.run(&self.solver, &request, run),
-            None => run(&self.solver, &request),
+        let solved = if self.is_bare {
+            self.solver.run(start, &share.of(request))
+        } else {
+            self.run(start, &request, share)
         };
         // Looking at the answer where it lies spares the easiest instances a copy.
         let Ok(solved @ Solved { answer, spec, .. }) = &solved else { return solved.map(|_| 0) };
@@ -248,7 +247,29 @@ impl<P: Builtin> Solve<P> {
             record.expanded = Some(answer.nodes.expanded);
             record.seconds = Some(answer.time.as_secs_f64());
         }
-        Ok(answer.nodes.generated / scale)
+        let nodes = answer.nodes.generated;
+        Ok(if method == Method::Fast { nodes / FAST_NODES_PER_NODE } else { nodes })
+    }
+
+    /// The search that the method asks for. It is kept out of line for the bare search's sake.
+    #[inline(never)]
+    fn run(
+        &self,
+        start: &P::State,
+        request: &Request<'_>,
+        share: Share,
+    ) -> Result<Solved<'_, P::State>> {
+        let run = |solver, request: &Request<'_>| match self.options.method {
+            Method::Optimal if !self.options.all => {
+                Solver::find_then_prove(solver, start, request, share)
+            }
+            Method::Fast => Solver::find(solver, start, request, share.times(FAST_NODES_PER_NODE)),
+            _ => Solver::run(solver, start, &share.of(*request)),
+        };
+        match &self.deferred {
+            Some(deferred) => deferred.run(&self.solver, request, run),
+            None => run(&self.solver, request),
+        }
     }
 
     /// Fills in the solution or the limit, and the bounds.

@@ -8,7 +8,7 @@ use patdb_generator::{Error, Store};
 
 use super::Metric;
 use super::coordinates::{Coset, Permutation, Quad, Turning, turnings};
-use super::guide::{Guide, Lens, Place};
+use super::guide::{Guide, Lens, Place, Slopes};
 use super::metric::{NO_TURN, Successors};
 use crate::model::ones;
 use crate::puzzles::cube::{Cube, FACE_TURN_COUNT};
@@ -27,6 +27,11 @@ impl Path {
     #[inline]
     fn then(self, turn: usize) -> Self {
         Self(self.0 << 5 | turn as u64)
+    }
+
+    #[inline]
+    fn last(self) -> usize {
+        self.0 as usize % 32
     }
 
     #[inline]
@@ -87,7 +92,8 @@ impl<const GUIDES: usize> FirstPhase<GUIDES> {
         })
     }
 
-    /// Appends the children that can end phase 1 in just `moves_left - 1` more moves.
+    /// Appends the children that can end phase 1 in just `moves_left - 1` more moves. There
+    /// must be no more than a [`BATCH`] of parents.
     pub(super) fn expand(
         &self,
         parents: &[Node<GUIDES>],
@@ -97,30 +103,38 @@ impl<const GUIDES: usize> FirstPhase<GUIDES> {
         let (readers, turnings) = (self.guides.each_ref().map(Guide::reader), self.turnings);
         let Successors { first_phase, entering, .. } = &self.successors;
         let successors = if moves_left == 1 { entering } else { first_phase };
-        // In a loop that does nothing else, the processor has dozens of fetches under way at once.
+        // The work is cut into short loops, so that the processor has many reads under way at once.
         for parent in parents {
             readers.iter().zip(parent.places).for_each(|(reader, place)| reader.prefetch(place));
         }
-        for parent in parents {
-            let slopes: [_; GUIDES] =
-                std::array::from_fn(|it| readers[it].slopes(parent.places[it]));
-            let mut turns = successors[usize::from(parent.last)];
+        let mut options = [([Slopes::default(); GUIDES], 0); BATCH];
+        for (parent, (slopes, turns)) in parents.iter().zip(&mut options) {
+            *slopes = std::array::from_fn(|it| readers[it].slopes(parent.places[it]));
+            *turns = successors[usize::from(parent.last)];
             for (slopes, slack) in slopes.iter().zip(parent.slack) {
-                turns &= [slopes.nearer(), !slopes.farther(), turns][usize::from(slack.min(2))];
+                *turns &= [slopes.nearer(), !slopes.farther(), !0][usize::from(slack.min(2))];
             }
+        }
+        let first = children.len();
+        for (parent, &(slopes, turns)) in parents.iter().zip(&options) {
             for turn in ones(turns.into()) {
-                let (turning, mut child) = (&turnings[turn], *parent);
-                child.path = parent.path.then(turn);
-                child.coset = parent.coset.turned(turning);
-                child.corners = turning.corners(parent.corners);
-                child.last = turn as u8 + u8::from(turn as u8 == parent.last);
-                for guide in 0..GUIDES {
-                    let (nearer, farther) = (slopes[guide].nearer(), slopes[guide].farther());
-                    child.slack[guide] -= (1 + (farther >> turn & 1) - (nearer >> turn & 1)) as u8;
-                    child.places[guide] = readers[guide].locate(child.coset);
-                }
-                children.push(child);
+                let change =
+                    |it: Slopes| 1 + (it.farther() >> turn & 1) - (it.nearer() >> turn & 1);
+                children.push(Node {
+                    path: parent.path.then(turn),
+                    last: turn as u8 + u8::from(turn as u8 == parent.last),
+                    slack: std::array::from_fn(|it| parent.slack[it] - change(slopes[it]) as u8),
+                    ..*parent
+                });
             }
+        }
+        for child in &mut children[first..] {
+            let turning = &turnings[child.path.last()];
+            child.coset = child.coset.turned(turning);
+            child.corners = turning.corners(child.corners);
+        }
+        for child in children[first..].iter_mut().filter(|_| moves_left > 1) {
+            child.places = readers.map(|reader| reader.locate(child.coset));
         }
     }
 

@@ -15,30 +15,50 @@ use crate::search::{Budget, Incumbent, Limits, MAX_DEPTH};
 /// millions; those are first turned into more ordinary cubes.
 const PATIENCE: u64 = 500_000;
 
+/// A depth limit is usually met within so many nodes, and longer solutions are then only in the way.
+const DIRECT_NODES: u64 = 50_000;
+
 impl<const GUIDES: usize> TwoPhase<GUIDES> {
     fn first_solution(&self, start: &Cube, incumbent: &mut Incumbent<'_>) {
-        let (mut detour, monitor) = (Vec::new(), Monitor::default());
-        while incumbent.nodes_left() > 0 {
-            let max_nodes = Some(PATIENCE.min(incumbent.nodes_left()));
-            let limits = Limits { max_depth: Some(MAX_DEPTH), max_nodes, timeout: None };
-            let budget = Budget { limits, memory: None, monitor: &monitor };
-            let mut attempt = Incumbent::new(budget, incumbent.parallel);
-            let cube = HeldCube::from(*start).after(&detour).cube;
-            while !attempt.is_over() {
-                self.round(&cube, &mut attempt);
-            }
-            incumbent.count(attempt.nodes, COST);
-            if detour.is_empty() {
-                incumbent.round = attempt.round;
-                incumbent.rule_out_below(attempt.lower_bound());
-            }
-            if let Some(moves) = attempt.best() {
-                self.turns_of(moves).for_each(|turn| push_cancelling(&mut detour, turn));
-                return incumbent.offer(self.spell(&detour));
-            }
+        if let Some(longest) = incumbent.budget.limits.max_depth {
+            self.attempt(start, &[], (longest, DIRECT_NODES), incumbent);
+        }
+        let mut detour = Vec::new();
+        while incumbent.best().is_none() && incumbent.nodes_left() > 0 {
+            self.attempt(start, &detour, (MAX_DEPTH, PATIENCE), incumbent);
             detour.extend([Face::R, Face::U, Face::F].map(|it| Turn::new(Layers::Outer, it, 1)));
         }
-        incumbent.offer(self.spell(&CornersFirst::built_in().face_turns(start)));
+        if incumbent.best().is_none() {
+            incumbent.offer(self.spell(&CornersFirst::built_in().face_turns(start)));
+        }
+    }
+
+    /// Looks for any solution of at most so many moves after a detour, for at most so many nodes.
+    fn attempt(
+        &self,
+        start: &Cube,
+        detour: &[Turn],
+        (longest, nodes): (u32, u64),
+        incumbent: &mut Incumbent<'_>,
+    ) {
+        let (max_nodes, monitor) = (Some(nodes.min(incumbent.nodes_left())), Monitor::default());
+        let limits = Limits { max_depth: Some(longest), max_nodes, timeout: None };
+        let mut attempt =
+            Incumbent::new(Budget { limits, memory: None, monitor: &monitor }, incumbent.parallel);
+        let cube = HeldCube::from(*start).after(detour).cube;
+        while !attempt.is_over() {
+            self.round(&cube, &mut attempt);
+        }
+        incumbent.count(attempt.nodes, COST);
+        if detour.is_empty() {
+            incumbent.round = incumbent.round.max(attempt.round);
+            incumbent.rule_out_below(attempt.lower_bound());
+        }
+        if let Some(moves) = attempt.best() {
+            let mut turns = detour.to_vec();
+            self.turns_of(moves).for_each(|turn| push_cancelling(&mut turns, turn));
+            incumbent.offer(self.spell(&turns));
+        }
     }
 }
 

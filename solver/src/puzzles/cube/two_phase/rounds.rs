@@ -118,7 +118,9 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
     fn longest(&self, first_phase: u32, incumbent: &Incumbent<'_>) -> u32 {
         let metric = self.metric;
         let second_phase = [11, 16][metric as usize];
-        (first_phase + second_phase).max(metric.diameter()).min(incumbent.upper_bound() - 1)
+        let wanted =
+            incumbent.best().map_or(incumbent.budget.max_depth(), |it| it.len() as u32 - 1);
+        (first_phase + second_phase).max(metric.diameter()).min(wanted)
     }
 
     /// The least length from `least` on that a solution of this cube can have.
@@ -261,13 +263,16 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
 
     /// The face turns that some of the puzzle's moves are.
     pub(super) fn turns_of(&self, moves: &[Move]) -> impl Iterator<Item = Turn> {
-        let is_spelled = |turn: Turn, next: Move| self.spell(&[turn]) == [next];
+        let is_spelled = |turn: Turn, next: Move| self.spelling(turn) == [next];
         moves.iter().filter_map(move |&next| Turn::face_turns().find(|&it| is_spelled(it, next)))
     }
 
+    fn spelling(&self, turn: Turn) -> &[Move] {
+        &self.spellings[turn.face().index() * 3 + usize::from(turn.quarters()) - 1]
+    }
+
     pub(super) fn spell(&self, turns: &[Turn]) -> Vec<Move> {
-        let index = |turn: &Turn| turn.face().index() * 3 + usize::from(turn.quarters()) - 1;
-        turns.iter().flat_map(|turn| &self.spellings[index(turn)]).copied().collect()
+        turns.iter().flat_map(|&turn| self.spelling(turn)).copied().collect()
     }
 
     /// Runs the incumbent's next round.

@@ -22,8 +22,9 @@ const CHECK_EVERY: u32 = 64;
 pub(super) struct Node {
     cube: Permutation,
     last: u8,
-    /// The moves that are left. At the start of phase 2, the fewest that the tables allow.
+    /// The moves that are left, and the most that any table read so far says are needed.
     moves: u8,
+    estimate: u8,
     /// The parent's place in its batch. At the start of phase 2, the caller's number for the cube.
     parent: u32,
 }
@@ -31,7 +32,7 @@ pub(super) struct Node {
 impl Node {
     #[inline]
     pub(super) fn start(cube: Permutation, last: u8, number: u32) -> Self {
-        Self { cube, last, moves: 0, parent: number }
+        Self { cube, last, moves: 0, estimate: 0, parent: number }
     }
 }
 
@@ -94,10 +95,15 @@ impl Search<'_> {
     /// Keeps the nodes that a table allows, and starts to fetch their entries in the `next`.
     #[inline(always)]
     fn sift(&self, nodes: &mut Vec<Node>, pieces: Pieces, next: Option<Pieces>) {
+        // Reading in a loop of its own keeps each read from waiting for the one before.
+        for node in &mut *nodes {
+            node.estimate = node.estimate.max(self.read(pieces, &node.cube));
+        }
         let mut kept = 0;
         for place in 0..nodes.len() {
-            nodes[kept] = nodes[place];
-            kept += usize::from(self.read(pieces, &nodes[place].cube) <= nodes[place].moves);
+            let node = nodes[place];
+            nodes[kept] = node;
+            kept += usize::from(node.estimate <= node.moves);
         }
         nodes.truncate(kept);
         if let Some(next) = next {
@@ -127,15 +133,13 @@ impl Search<'_> {
         for start in &mut *starts {
             start.moves = longest;
         }
+        self.sift(starts, Pieces::Corners, None);
         self.prune(starts);
-        for start in &mut *starts {
-            start.moves = Pieces::ALL.map(|it| self.read(it, &start.cube)).into_iter().max()?;
-        }
         let mut allowed = Vec::new();
         for moves in (shortest..=longest).step_by(self.phase.metric.length_step() as usize) {
             allowed.clear();
             allowed.extend(
-                starts.iter().filter(|it| it.moves <= moves).map(|&it| Node { moves, ..it }),
+                starts.iter().filter(|it| it.estimate <= moves).map(|&it| Node { moves, ..it }),
             );
             if let Some((start, mut turns)) = self.descend(&allowed) {
                 turns.reverse();
@@ -181,8 +185,7 @@ impl Search<'_> {
                     edges,
                     slice: turning.slice(slice),
                 };
-                prefetch(self.tables[Pieces::Corners as usize], Pieces::Corners.index(&cube));
-                children.push(Node { cube, last: turn as u8, moves, parent });
+                children.push(Node { cube, last: turn as u8, moves, estimate: 0, parent });
             }
         }
         self.nodes += Nodes { generated: children.len() as u64, expanded: parents.len() as u64 };
@@ -190,7 +193,6 @@ impl Search<'_> {
         self.sift(children, Pieces::Corners, None);
         for Node { cube, last, .. } in &mut *children {
             cube.edges = turnings[usize::from(*last)].edges(cube.edges);
-            prefetch(self.tables[Pieces::Edges as usize], Pieces::Edges.index(cube));
         }
         self.prune(children);
     }

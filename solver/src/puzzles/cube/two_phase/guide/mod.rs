@@ -10,7 +10,8 @@ mod table;
 
 use std::iter::successors;
 
-use entry::{Decoder, ENTRY_BYTES, Slopes};
+pub(super) use entry::Slopes;
+use entry::{Decoder, ENTRY_BYTES};
 use lens::Numbering;
 pub(super) use lens::{Lens, Place, SYMMETRIES_OF_AXIS};
 use patdb_generator::internal::prefetch;
