@@ -20,17 +20,17 @@ pub fn compare<P: Puzzle>(
     instances: &[P::State],
     limits: Limits,
 ) -> Result<Vec<Trial>> {
-    measure(solvers, instances, limits, &|place| format!("instance {}", place + 1))
+    measure(solvers, instances, (limits, false), &|place| format!("instance {}", place + 1))
 }
 
-/// `name` says what errors call the instance at a place.
+/// `name` says what errors call the instance at a place. The flag asks for pathmax.
 pub(crate) fn measure<P: Puzzle>(
     solvers: &[Solver<P>],
     instances: &[P::State],
-    limits: Limits,
+    (limits, pathmax): (Limits, bool),
     name: &dyn Fn(usize) -> String,
 ) -> Result<Vec<Trial>> {
-    let trials = solvers.iter().map(|solver| run_trial(solver, instances, limits));
+    let trials = solvers.iter().map(|solver| run_trial(solver, instances, limits, pathmax));
     let trials: Vec<Trial> = trials.collect::<Result<_>>()?;
     for (place, start) in instances.iter().enumerate() {
         let answers = trials.iter().map(|trial| &trial.answers[place]);
@@ -52,6 +52,7 @@ fn run_trial<P: Puzzle>(
     solver: &Solver<P>,
     instances: &[P::State],
     limits: Limits,
+    pathmax: bool,
 ) -> Result<Trial> {
     let estimate = |state| -> Result<_> {
         let h =
@@ -59,7 +60,7 @@ fn run_trial<P: Puzzle>(
         Ok(Some(h).filter(|&h| h != NO_WAY))
     };
     let estimates = instances.iter().map(estimate).collect::<Result<_>>()?;
-    let request = Request { plain: true, ..Request::new(solver.budget(limits)) };
+    let request = Request { plain: true, pathmax, ..Request::new(solver.budget(limits)) };
     let (monitor, done) = (request.budget.monitor, AtomicU64::new(0));
     let _task = monitor.task(&format!("solving with {}", solver.heuristic()));
     let answer = |place: usize, share: Share, slot: &mut Option<Answer>| {

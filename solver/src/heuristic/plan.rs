@@ -143,6 +143,7 @@ impl<V: Vocabulary> Resolver<'_, V> {
         whole: &Spec<'_>,
     ) -> Result<Plan<V::Term>, Mistake> {
         let here = Mistake::at(&whole.span);
+        let takes_one = ["dual", "symmetric"].iter().chain(V::TRANSFORMS).any(|it| *it == name);
         match (name, arguments) {
             ("max" | "sum", _) => {
                 let plans: Vec<_> =
@@ -157,16 +158,28 @@ impl<V: Vocabulary> Resolver<'_, V> {
             }
             ("compress", [source, factor]) => self.compress(source, factor),
             ("compress", _) => Err(here("expected compress(HEURISTIC,FACTOR)".to_owned())),
-            (_, [source]) if V::TRANSFORMS.contains(&name) => {
+            ("symmetric", [source]) => {
+                let Plan { spec, sums } = self.resolve(source)?;
+                let images = sums.iter().map(|sum| self.images(sum)).collect::<Result<Vec<_>, _>>();
+                Ok(Plan { spec: format!("{name}({spec})"), sums: images.map_err(here)?.concat() })
+            }
+            (_, [source]) if takes_one => {
                 let Plan { spec, mut sums } = self.resolve(source)?;
                 for term in sums.iter_mut().flatten() {
-                    *term = self.vocabulary.transform(name, term).map_err(&here)?;
+                    let transformed = match name {
+                        "dual" => self.vocabulary.dual(term),
+                        _ => self.vocabulary.transform(name, term),
+                    };
+                    *term = transformed.map_err(&here)?;
                 }
                 Ok(Plan { spec: format!("{name}({spec})"), sums })
             }
-            _ if V::TRANSFORMS.contains(&name) => Err(here(format!("{name} takes one heuristic"))),
+            _ if takes_one => Err(here(format!("{name} takes one heuristic"))),
             _ => {
-                let known = [&["pdb", "max", "sum", "compress"], V::TRANSFORMS].concat().join(", ");
+                let known =
+                    [&["pdb", "max", "sum", "compress", "dual", "symmetric"], V::TRANSFORMS]
+                        .concat()
+                        .join(", ");
                 let start = whole.span.start;
                 Err(Mistake::at(&(start..start + name.len()))(format!(
                     "there is no function {} for this puzzle: there are {known}",
@@ -174,6 +187,14 @@ impl<V: Vocabulary> Resolver<'_, V> {
                 )))
             }
         }
+    }
+
+    /// A sum under each symmetry.
+    fn images(&self, sum: &[V::Term]) -> Result<Vec<Vec<V::Term>>, String> {
+        let images = sum.iter().map(|term| self.vocabulary.symmetric(term));
+        let images = images.collect::<Result<Vec<_>, _>>()?;
+        let count = images.first().map_or(0, Vec::len);
+        Ok((0..count).map(|at| images.iter().map(|own| own[at].clone()).collect()).collect())
     }
 
     /// Multiplies out: `max(a,b) + c` is `max(a + c, b + c)`.

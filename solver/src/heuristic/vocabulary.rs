@@ -22,7 +22,8 @@ impl Offer {
     }
 }
 
-/// A puzzle's words in the spec language. `zero`, `max`, `sum` and `compress` are common to all.
+/// A puzzle's words in the spec language. `zero`, `max`, `sum`, `compress`, `dual` and `symmetric`
+/// are common to all.
 ///
 /// Nothing here builds or opens a stored table. An `Err` is a reason, which the caller shows under
 /// the place in the spec.
@@ -54,6 +55,13 @@ pub(crate) trait Vocabulary {
     fn transform(&self, _name: &str, term: &Self::Term) -> Result<Self::Term, String> {
         Ok(term.clone())
     }
+
+    /// The term read for the inverse state.
+    fn dual(&self, term: &Self::Term) -> Result<Self::Term, String>;
+
+    /// Terms whose maximum is the term's over the puzzle's symmetries. Where terms can be added, all
+    /// give as many, in the same order of symmetries.
+    fn symmetric(&self, term: &Self::Term) -> Result<Vec<Self::Term>, String>;
 
     /// Accepts a sum only if each move is charged to at most one of its terms.
     fn check_sum(&self, _terms: &[Self::Term]) -> Result<(), String> {

@@ -33,10 +33,11 @@ pub(crate) trait Tree: Sync {
 /// Finds the shortest solution that is first in the order of moves.
 #[inline]
 pub(crate) fn plain(tree: &impl Tree, request: &Request<'_>) -> Result<Answer> {
-    deepen(&Plain(tree), request)
+    deepen(&Plain(tree, request.pathmax), request)
 }
 
-struct Plain<'a, T>(&'a T);
+/// A tree, and whether to use pathmax.
+struct Plain<'a, T>(&'a T, bool);
 
 impl<T: Tree> Plain<'_, T> {
     /// Expands a node, and hands each child within the bound to `visit`.
@@ -76,6 +77,42 @@ impl<T: Tree> Plain<'_, T> {
         }
     }
 
+    /// Like `search`, with bidirectional pathmax (Felner and others, 2005). A move changes the true
+    /// distance by at most 1, so a node's `estimate` less 1 holds for its children, and a child's for
+    /// its parent. Returns the estimate as the children have raised it.
+    fn search_with_pathmax(
+        &self,
+        node: &T::Node,
+        mut estimate: u32,
+        walk: &mut Walk<'_>,
+    ) -> ControlFlow<(), u32> {
+        if !matches!(walk.aim, Aim::Iteration(_)) && self.0.is_goal(node) {
+            return walk.solved(walk.path.clone()).map_continue(|()| 0);
+        }
+        walk.proceed()?;
+        walk.report.nodes.expanded += 1;
+        let depth = walk.path.len() as u32;
+        for next in self.0.moves(node) {
+            let Some(child) = self.0.child(node, next) else { continue };
+            walk.report.nodes.generated += 1;
+            let mut own = self.0.estimate(&child).max(estimate.saturating_sub(1));
+            if own.saturating_add(depth + 1) <= walk.bound {
+                walk.path.push(next);
+                own = self.search_with_pathmax(&child, own, walk)?;
+                walk.path.pop();
+            }
+            estimate = estimate.max(own.saturating_sub(1));
+            let costs = [own.saturating_add(depth + 1), estimate.saturating_add(depth)];
+            if let Some(cost) = costs.into_iter().filter(|&cost| cost > walk.bound).min() {
+                walk.report.next_bound = walk.report.next_bound.min(cost);
+            }
+            if costs[1] > walk.bound {
+                break;
+            }
+        }
+        Continue(estimate)
+    }
+
     /// Like `search`, but stops at `depth`, or at a goal, and lists the nodes there.
     fn collect(
         &self,
@@ -108,7 +145,12 @@ impl<T: Tree> Walker for Plain<'_, T> {
 
     fn walk(&self, node: &T::Node, (): &mut (), walk: &mut Walk<'_>) {
         // Other bounds start at the root's estimate; a fixed one may lie below it.
-        if !matches!(walk.aim, Aim::Iteration(bound) if self.0.estimate(node) > bound) {
+        if matches!(walk.aim, Aim::Iteration(bound) if self.0.estimate(node) > bound) {
+            return;
+        }
+        if self.1 {
+            let _ = self.search_with_pathmax(node, self.0.estimate(node), walk);
+        } else {
             let _ = self.search(node, walk);
         }
     }

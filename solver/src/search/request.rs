@@ -38,6 +38,8 @@ pub(crate) struct Request<'a> {
     pub lower_bound: u32,
     /// Use the plain search, in the puzzle's fixed move order, whatever the plan would pick.
     pub plain: bool,
+    /// Let the plain search pass bounds between parents and children. Every move must have an inverse.
+    pub pathmax: bool,
     /// Use all threads, and report progress. The answer and the counts are the same either way.
     pub parallel: bool,
     /// Time the search and keep each iteration's counts, which the easiest searches would notice.
@@ -56,6 +58,7 @@ impl<'a> Request<'a> {
             budget,
             lower_bound: 0,
             plain: false,
+            pathmax: false,
             parallel: true,
             detailed: true,
             is_brief: false,

@@ -30,6 +30,8 @@ pub struct CompareOptions {
     pub limits: Limits,
     /// Also predicts each heuristic's node count, and tests the prediction.
     pub predict: bool,
+    /// Searches with bidirectional pathmax, which helps a heuristic that is not consistent.
+    pub pathmax: bool,
 }
 
 impl Toolkit {
@@ -104,7 +106,9 @@ impl Toolkit {
             return Err(Error::invalid("nothing to compare: it takes a heuristic and an instance"));
         }
         let valid: Vec<&Entry> = entries.iter().filter(|entry| entry.place.is_ok()).collect();
-        let trials = measure(&solvers, &states, options.limits, &|place| valid[place].label())?;
+        let trials = measure(&solvers, &states, (options.limits, options.pathmax), &|place| {
+            valid[place].label()
+        })?;
         let bound = median_length(&trials);
         let prediction =
             |solver| options.predict.then(|| predict(solver, bound, seed, options.limits));

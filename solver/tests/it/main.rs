@@ -24,6 +24,7 @@ mod release;
 mod rotation;
 mod stickers;
 mod support;
+mod symmetric;
 mod tiles;
 mod toolkit;
 mod tws;

@@ -44,7 +44,7 @@ const COMMANDS: [(&str, &str, &str); 12] = [
 /// where it is accepted but cannot show in so small a run, and other tests watch it. Everywhere else it must change the result.
 /// A place is a puzzle, a command, `puzzle:command`, or `*`.
 #[rustfmt::skip]
-const OPTIONS: [(&str, &str, &str); 29] = [
+const OPTIONS: [(&str, &str, &str); 30] = [
     ("--all", "corners-first fast", ""),
     ("--column=other", "compare play", ""),
     ("--count=2", "", ""),
@@ -61,6 +61,7 @@ const OPTIONS: [(&str, &str, &str); 29] = [
     ("--metric=quarter", "rotation tiles corners-first", "tws:heuristics"),
     ("--moves=R,U2", "rotation tiles corners-first apply", ""),
     ("--only=PIECES", "rotation tiles corners-first", "eval"),
+    ("--pathmax", "", "*"),
     ("--per=iteration", "", ""),
     ("--quiet", "", "*"),
     ("--random=3", "", ""),

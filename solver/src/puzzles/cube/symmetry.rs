@@ -66,6 +66,10 @@ impl Symmetry {
         self.edges.iter().position(|&image| piece_of(image) == edge).expect("a permutation")
     }
 
+    pub(super) fn corner_image(&self, corner: usize) -> usize {
+        piece_of(self.corners[corner])
+    }
+
     pub(super) fn edge_image(&self, edge: usize) -> usize {
         piece_of(self.edges[edge])
     }

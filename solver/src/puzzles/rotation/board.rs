@@ -42,6 +42,21 @@ pub(super) const PICTURE: [[Option<usize>; SIDE]; SIDE] = {
     picture
 };
 
+/// A set of cells under each of the picture's eight turns and reflections.
+pub(super) fn images(cells: Mask) -> impl Iterator<Item = Mask> {
+    (0..8).map(move |symmetry| {
+        let image = |place: usize| {
+            let flip = |line: usize, bit: u32| {
+                if symmetry >> bit & 1 == 1 { SIDE - 1 - line } else { line }
+            };
+            let (row, column) = (flip(place / SIDE, 0), flip(place % SIDE, 1));
+            let image = if symmetry < 4 { PICTURE[row][column] } else { PICTURE[column][row] };
+            Some((cells >> PICTURE[place / SIDE][place % SIDE]? & 1) << image?)
+        };
+        (0..SIDE * SIDE).filter_map(image).sum()
+    })
+}
+
 /// Each move's cells, from the end at its letter. The letters go clockwise, two to a side.
 pub(super) const LINES: [[usize; SIDE]; MOVES] = {
     let (mut lines, mut place) = ([[0; SIDE]; MOVES], 0);

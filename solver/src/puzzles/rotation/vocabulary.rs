@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use patdb_generator::{Abstraction, Size};
 
+use super::board::images;
 use super::{ALL_CELLS, CELLS, Digit, FEWEST_TOKENS, Mask, Rotation};
 use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::input::number_list;
@@ -63,6 +64,16 @@ impl Vocabulary for Rotation {
             }
             Term::Misplaced => Err("only a table can be compressed".to_owned()),
         }
+    }
+
+    fn dual(&self, _: &Term) -> Result<Term, String> {
+        Err("a board has no inverse, since its tokens are identical: leave out dual(…)".to_owned())
+    }
+
+    /// A table of some cells, on the turned or mirrored board, is the table of other cells.
+    fn symmetric(&self, term: &Term) -> Result<Vec<Term>, String> {
+        let Term::Table { watched, factor } = *term else { return Ok(vec![*term]) };
+        Ok(images(watched).map(|watched| Term::Table { watched, factor }).collect())
     }
 
     fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {

@@ -8,6 +8,7 @@ use super::beam::{NoTables, improve};
 use super::formula::{Formula, PreparedFormula};
 use super::score::Scoring;
 use super::survey::{DEEPEST_DRAWN, too_deep};
+use super::vocabulary::NO_DUAL;
 use super::{Board, Direction, MAX_CELLS, MAX_LARGE_CELLS, Tiles};
 use crate::error::{Error, Result};
 use crate::heuristic::{Offer, Plan, Vocabulary};
@@ -57,6 +58,14 @@ impl Vocabulary for LargeTiles {
 
     fn compress(&self, _: &Formula, _: u64) -> Result<Formula, String> {
         Err(no_tables())
+    }
+
+    fn dual(&self, _: &Formula) -> Result<Formula, String> {
+        Err(NO_DUAL.to_owned())
+    }
+
+    fn symmetric(&self, &formula: &Formula) -> Result<Vec<Formula>, String> {
+        Ok(vec![formula])
     }
 
     fn tables(&self, _: &Formula) -> Vec<Arc<dyn Abstraction>> {

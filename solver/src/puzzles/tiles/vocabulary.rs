@@ -9,7 +9,7 @@ use super::Tiles;
 use super::board::{Goal, TileSet};
 use super::formula::Formula;
 use super::partition::{PRESETS, family};
-use super::shape::{list, members, set_of};
+use super::shape::{Symmetry, list, members, set_of};
 use super::table::{Database, Form, check_size};
 use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
 use crate::input::number_list;
@@ -17,6 +17,8 @@ use crate::model::{Ladder, StandIn};
 
 /// A stand-in gets a node for so many bytes of the next tables, and so less time than their build.
 const BYTES_PER_NODE: u64 = 4;
+
+pub(super) const NO_DUAL: &str = "sliding tiles are no group: a board's inverse is as far from the goal only when the blank is at home. Leave out dual(…)";
 
 /// One term of a plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,6 +221,25 @@ impl Vocabulary for Tiles {
             }
             (_, Term::Table(table)) => Ok(Term::Table(TableTerm { is_zero_aware: true, ..table })),
         }
+    }
+
+    fn dual(&self, _: &Term) -> Result<Term, String> {
+        Err(NO_DUAL.to_owned())
+    }
+
+    /// The symmetries are those that leave the blank's goal where it is.
+    fn symmetric(&self, term: &Term) -> Result<Vec<Term>, String> {
+        let (goal, blank) = (&self.goal, self.goal.board.blank());
+        let upright = goal.shape.symmetries().next().expect("a shape has symmetries");
+        let keeping = goal.shape.symmetries().filter(|it| it.cell(blank) == upright.cell(blank));
+        let image = |symmetry: Symmetry| match *term {
+            Term::Formula(_) => *term,
+            Term::Table(table) => {
+                let cells = upright.preimage(symmetry.image(goal.homes_of(table.tiles)));
+                Term::Table(TableTerm { tiles: goal.tiles_of(cells), ..table })
+            }
+        };
+        Ok(keeping.map(image).collect())
     }
 
     fn check_sum(&self, terms: &[Term]) -> Result<(), String> {

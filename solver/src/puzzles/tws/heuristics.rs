@@ -5,7 +5,6 @@ use std::sync::{Arc, PoisonError};
 
 use patdb_generator::{Abstraction, Compressed, Header, Size, Store};
 
-use super::Tws;
 use super::model::Model;
 use super::pattern::Pattern;
 use super::pattern::choice::{Choice, choose, tables_to_cover};
@@ -14,6 +13,7 @@ use super::pattern::table::{Lookup, PatternTable, Storage};
 use super::recipe;
 use super::resumable::Resumable;
 use super::search::{TwsSearcher, Workspace, build_cost};
+use super::{Tws, View};
 use crate::error::Result;
 use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::input::{counted, quote};
@@ -26,8 +26,9 @@ const MOMENT: f64 = 4e6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Term {
-    /// A table, with the minimum kept of every `factor` entries.
-    Table { source: Arc<PatternTable>, factor: u64 },
+    /// A table, with the minimum kept of every `factor` entries. It is read for the position or for
+    /// its inverse, through at most `views` symmetries.
+    Table { source: Arc<PatternTable>, factor: u64, is_dual: bool, views: usize },
     /// What the batched search may build in memory. It adds nothing to a state's estimate.
     Workspace(Workspace),
 }
@@ -71,16 +72,23 @@ impl Tws {
 
     fn table(&self, pattern: Pattern, split: Split) -> Term {
         let source = PatternTable::new(&self.model, pattern, split, Storage::Residues);
-        Term::Table { source, factor: 1 }
+        Term::Table { source, factor: 1, is_dual: false, views: 1 }
     }
 
     pub(super) fn open_plan(&self, plan: &Plan<Term>, store: &Store) -> Result<TwsSearcher> {
         let (mut tables, mut workspace) = (Vec::new(), Workspace::default());
+        let mut seen = vec![0; self.model.definition.moduli.len()];
         for term in plan.terms() {
             match term {
-                Term::Table { source, factor } => {
-                    let table = store.table(&*abstraction(source, *factor))?;
-                    tables.push(Lookup::new(source, table, *factor)?);
+                &Term::Table { ref source, factor, is_dual, views } => {
+                    let table = store.table(&*abstraction(source, factor))?;
+                    let lookup = Lookup::new(source, table, factor)?;
+                    let symmetries = match (views > 1).then(|| self.model.symmetries()) {
+                        Some(Ok(all)) => all.views(&self.model, &source.pattern, views, &mut seen),
+                        _ => vec![0],
+                    };
+                    let views = symmetries.into_iter().map(|symmetry| View { is_dual, symmetry });
+                    tables.extend(views.map(|view| lookup.through(view)));
                 }
                 Term::Workspace(own) => workspace = *own,
             }
@@ -91,7 +99,7 @@ impl Tws {
     /// The cost model chooses a table's split, and an earlier release's may have chosen another.
     /// A stored table of the same pattern is as good, so it is taken instead of building a new one.
     pub(super) fn prefer_stored_split(&self, term: &mut Term, store: &Store) {
-        let Term::Table { source, factor } = term else { return };
+        let Term::Table { source, factor, .. } = term else { return };
         let blueprint = |source: &_| abstraction(source, *factor).blueprint();
         let wanted = blueprint(source);
         let stored = |path: PathBuf| {
@@ -268,21 +276,42 @@ impl Vocabulary for Tws {
 
     fn compress(&self, term: &Term, factor: u64) -> Result<Term, String> {
         match term {
-            Term::Table { source, factor: 1 } => {
-                Ok(Term::Table { source: source.stored_as(Storage::Bytes), factor })
+            &Term::Table { ref source, factor: 1, is_dual, views } => {
+                Ok(Term::Table { source: source.stored_as(Storage::Bytes), factor, is_dual, views })
             }
             _ => Err("compress the table once, by the product of the factors".to_owned()),
         }
     }
 
+    fn dual(&self, term: &Term) -> Result<Term, String> {
+        self.model.symmetries().map_err(|why| format!("dual(…) could overestimate here: {why}"))?;
+        let mut dual = term.clone();
+        if let Term::Table { is_dual, .. } = &mut dual {
+            *is_dual ^= true;
+        }
+        Ok(dual)
+    }
+
+    fn symmetric(&self, term: &Term) -> Result<Vec<Term>, String> {
+        let refusal = |why| format!("symmetric(…) could overestimate here: {why}");
+        if self.model.symmetries().map_err(refusal)?.all.len() == 1 {
+            return Err("this puzzle has no rotation, such as x or Uv, that takes the moves in use to each other: leave out symmetric(…)".to_owned());
+        }
+        let mut symmetric = term.clone();
+        if let Term::Table { views, .. } = &mut symmetric {
+            *views = usize::MAX;
+        }
+        Ok(vec![symmetric])
+    }
+
     fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {
         match term {
-            Term::Table { source, factor } => vec![abstraction(source, *factor)],
+            Term::Table { source, factor, .. } => vec![abstraction(source, *factor)],
             Term::Workspace(_) => Vec::new(),
         }
     }
 
     fn is_consistent(&self, term: &Term) -> bool {
-        !matches!(term, Term::Table { factor: 2.., .. })
+        !matches!(term, Term::Table { factor: 2.., .. } | Term::Table { is_dual: true, .. })
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `parse` reads a `definition`, and `moves` picks what is searched; together they are the `model`.
 //! `group` says what can be solved, `pruning` which sequences are worth trying, `pattern` chooses
-//! and builds tables, and `search` uses them. `docs/tws.md` is the manual.
+//! and builds tables, `symmetry` gives other positions to read them for, and `search` uses them. `docs/tws.md` is the manual.
 
 mod census;
 mod definition;
@@ -20,6 +20,7 @@ mod recipe;
 mod resumable;
 mod search;
 mod survey;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -46,6 +47,7 @@ use pattern::table::{Lookup, PatternTable, Storage};
 use pattern::{Blocks, Pattern, Track};
 use pruning::{Edge, Pruning};
 use resumable::Resumable;
+use symmetry::{Symmetries, View};
 pub use transform::Position;
 use transform::{Transform, WILD, add_twists, gcd};
 use vector::vectorised;
@@ -120,7 +122,11 @@ impl Tws {
         };
         let name = Path::new(&*source).file_name().unwrap_or_default().to_string_lossy();
         let model = Arc::new(Model::new(name.into_owned(), definition, moves, target));
-        Ok(Self { model, selections: Mutex::default() })
+        Ok(Self::of(&model))
+    }
+
+    fn of(model: &Arc<Model>) -> Self {
+        Self { model: Arc::clone(model), selections: Mutex::default() }
     }
 
     /// The position with these pieces: for each set and slot, a label from 0 and an orientation.
@@ -271,7 +277,7 @@ impl Searchable for Tws {
 
     /// Tables ignore `Illegal`.
     fn is_exact(&self, term: &Term) -> bool {
-        matches!(term, Term::Table { source, factor: 1 } if source.pattern == self.model.target)
+        matches!(term, Term::Table { source, factor: 1, .. } if source.pattern == self.model.target)
             && self.model.definition.bans.is_empty()
     }
 

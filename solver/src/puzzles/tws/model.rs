@@ -7,7 +7,7 @@ use patdb_generator::Monitor;
 use super::group::{Invariants, Orbit, orbits};
 use super::pattern::split::{members, size_bound};
 use super::resumable::Resumable;
-use super::{Definition, MoveSet, Pattern, Position, Pruning, Set, WILD};
+use super::{Definition, MoveSet, Pattern, Position, Pruning, Set, Symmetries, WILD};
 
 #[derive(Debug)]
 pub(crate) struct Model {
@@ -19,6 +19,7 @@ pub(crate) struct Model {
     pub(super) target: Pattern,
     pub(super) orbits: Vec<Orbit>,
     invariants: OnceLock<Invariants>,
+    symmetries: OnceLock<Result<Symmetries, &'static str>>,
     pub(super) pruning: Resumable<Pruning>,
 }
 
@@ -33,11 +34,17 @@ impl Model {
         let (definition, moves) = (Arc::new(definition), Arc::new(moves));
         let shared = (Arc::clone(&definition), Arc::clone(&moves));
         let pruning = Resumable::new(async move { Pruning::new(&shared.0, &shared.1).await });
-        Self { name, definition, moves, target, orbits, invariants: OnceLock::new(), pruning }
+        let (invariants, symmetries) = Default::default();
+        Self { name, definition, moves, target, orbits, invariants, symmetries, pruning }
     }
 
     pub(super) fn invariants(&self) -> &Invariants {
         self.invariants.get_or_init(|| Invariants::new(self))
+    }
+
+    /// `Err` says why a position's inverse or conjugate may be at another distance.
+    pub(super) fn symmetries(&self) -> Result<&Symmetries, &'static str> {
+        self.symmetries.get_or_init(|| Symmetries::new(self)).as_ref().map_err(|why| *why)
     }
 
     pub(super) fn pruning(&self) -> &Pruning {

@@ -5,7 +5,7 @@ use super::{Definition, Power, Role, Transform, gcd};
 use crate::input::quote;
 
 /// The most moves that a search chooses among.
-const MAX_MOVES: usize = 2_048;
+pub(super) const MAX_MOVES: usize = 2_048;
 
 /// What counts as one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -38,6 +38,9 @@ pub(crate) struct Compare {
     /// The seed of the instances and of the prediction's starts [default: drawn, and shown]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// Pass bounds between parents and children, which helps inconsistent heuristics such as dual(…)
+    #[arg(long)]
+    pathmax: bool,
     /// Print one row for each
     #[arg(long, value_enum, default_value = "heuristic")]
     per: Per,
@@ -64,7 +67,7 @@ impl Compare {
         let mut options = CompareOptions::default();
         options.heuristics.clone_from(&self.heuristics);
         (options.random, options.depth, options.seed) = (self.random, self.depth, self.seed);
-        options.limits = self.limits.limits();
+        (options.limits, options.pathmax) = (self.limits.limits(), self.pathmax);
         options.predict = self.per == Per::Heuristic || self.report.is_some();
         let files = self.files.first().map(|_| context.files(&self.files));
         let input = files.map(|files| self.column.iter().fold(files, Input::column));

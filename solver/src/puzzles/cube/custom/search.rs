@@ -42,6 +42,20 @@ impl CustomCube {
         self.views.engines.iter().map(|engine| &engine.tws)
     }
 
+    /// A term with each part changed in a way that needs a single goal.
+    fn for_one_goal(
+        &self,
+        term: &Term,
+        change: impl Fn(&Tws, &EngineTerm) -> Result<EngineTerm, String>,
+    ) -> Result<Term, String> {
+        if !self.has_one_goal() {
+            return Err(
+                "this would overestimate, as these options make several states the goal".to_owned()
+            );
+        }
+        term.iter().map(|(at, own)| Ok((*at, change(&self.views.engines[*at].tws, own)?))).collect()
+    }
+
     /// Each engine's share of the memory.
     fn share(&self, memory: Size) -> Size {
         Size(memory.0 / self.views.engines.len() as u64)
@@ -73,6 +87,14 @@ impl Vocabulary for CustomCube {
     fn compress(&self, term: &Term, factor: u64) -> Result<Term, String> {
         let engines = &self.views.engines;
         term.iter().map(|(at, own)| Ok((*at, engines[*at].tws.compress(own, factor)?))).collect()
+    }
+
+    fn dual(&self, term: &Term) -> Result<Term, String> {
+        self.for_one_goal(term, Tws::dual)
+    }
+
+    fn symmetric(&self, term: &Term) -> Result<Vec<Term>, String> {
+        Ok(vec![self.for_one_goal(term, |engine, own| Ok(engine.symmetric(own)?.remove(0)))?])
     }
 
     fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {

@@ -10,12 +10,13 @@ use super::expander::{Perimeter, TwoEnded};
 use super::h48::{H48, Reader};
 use super::one_ended::OneEnded;
 use super::pieces::Pieces;
-use super::spec::Term;
+use super::spec::{Term, View};
 use super::vector::{Kernel, Lanes};
 use crate::error::Result;
 use crate::heuristic::Plan;
 use crate::model::Distribution;
 use crate::puzzles::cube::state::Cube;
+use crate::puzzles::cube::symmetry::SYMMETRIES;
 use crate::search::{Aim, Answer, Expander, Limit, Request, Status, batched, plain};
 
 /// A cube whose estimate is at most this looks nearly solved.
@@ -27,6 +28,7 @@ const SHALLOW: u32 = 6;
 pub(super) struct PieceTable {
     pieces: Pieces,
     factor: u64,
+    view: View,
     table: Table,
 }
 
@@ -34,7 +36,11 @@ impl PieceTable {
     /// The entry for the cube that has this inverse.
     #[inline]
     pub(super) fn entry(&self, inverse: &Cube) -> u64 {
-        let index = self.pieces.index(inverse);
+        let mut seen = if self.view.is_dual { inverse.inverse() } else { *inverse };
+        if self.view.symmetry != 0 {
+            seen = SYMMETRIES[self.view.symmetry].apply(&seen);
+        }
+        let index = self.pieces.index(&seen);
         if self.factor == 1 { index } else { index / self.factor }
     }
 
@@ -77,8 +83,8 @@ impl<K: Kernel> Estimator<K> {
                     estimator.slices = Some(store.table(&Slices)?);
                 }
                 Term::Slices => estimator.slices = Some(table),
-                Term::Pieces { pieces, factor } => {
-                    estimator.pieces.push(PieceTable { pieces, factor, table });
+                Term::Pieces { pieces, factor, view } => {
+                    estimator.pieces.push(PieceTable { pieces, factor, view, table });
                 }
             }
         }

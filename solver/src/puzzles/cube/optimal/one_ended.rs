@@ -103,7 +103,16 @@ impl<K: Kernel> Expander for OneEnded<'_, K> {
             for candidate in &*candidates {
                 table.prefetch(candidate.entry);
             }
-            candidates.retain(|candidate| u32::from(table.read(candidate.entry)) < moves_left);
+            // A child that is too far by 3 shows that its parent is too far (bidirectional pathmax).
+            let mut hopeless = 0_u64;
+            candidates.retain(|candidate| {
+                let bound = u32::from(table.read(candidate.entry));
+                hopeless |= u64::from(bound > moves_left + 1) << candidate.parent;
+                bound < moves_left
+            });
+            if hopeless != 0 {
+                candidates.retain(|candidate| hopeless >> candidate.parent & 1 == 0);
+            }
         }
         for &Candidate { inverse, parent, turn, .. } in &*candidates {
             if self.estimator.slices_allow(&inverse, moves_left - 1) {

@@ -1,5 +1,6 @@
 //! The cube's words in the spec language, and the tables behind them.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use patdb_generator::{Abstraction, Compressed, Size};
@@ -8,6 +9,7 @@ use super::edges::Slices;
 use super::h48::H48;
 use super::pieces::Pieces;
 use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::puzzles::cube::symmetry::SYMMETRIES;
 use crate::puzzles::cube::{RubiksCube, two_phase};
 
 /// Korf's patterns: the corners, and the edges in two sets of six.
@@ -20,17 +22,30 @@ pub(crate) enum Term {
     /// The table of slices, read for the cube and for its inverse.
     Slices,
     /// A table of pieces, keeping the minimum of every `factor` entries.
-    Pieces { pieces: Pieces, factor: u64 },
+    Pieces { pieces: Pieces, factor: u64, view: View },
+}
+
+/// What a table of pieces is read for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct View {
+    /// Whether it is the cube's inverse.
+    pub(super) is_dual: bool,
+    /// The place in [`SYMMETRIES`] of the symmetry that is applied to it.
+    pub(super) symmetry: usize,
 }
 
 impl Term {
+    fn pieces(pieces: Pieces) -> Self {
+        Self::Pieces { pieces, factor: 1, view: View::default() }
+    }
+
     /// The term's own table, or the larger of its two.
     pub(super) fn table(self) -> Arc<dyn Abstraction> {
         match self {
             Self::H48(shape) => Arc::new(shape),
             Self::Slices => Arc::new(Slices),
-            Self::Pieces { pieces, factor: 1 } => Arc::new(pieces),
-            Self::Pieces { pieces, factor } => Arc::new(
+            Self::Pieces { pieces, factor: 1, .. } => Arc::new(pieces),
+            Self::Pieces { pieces, factor, .. } => Arc::new(
                 Compressed::new(Arc::new(pieces), factor).expect("nibbles can be compressed"),
             ),
         }
@@ -52,7 +67,7 @@ fn h48_bytes(shape: H48) -> Size {
 /// The abstraction that a table's recipe names.
 pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
     let pieces = recipe.strip_prefix("pieces ").and_then(|names| Pieces::parse(names).ok());
-    let pieces = pieces.map(|pieces| Term::Pieces { pieces, factor: 1 });
+    let pieces = pieces.map(Term::pieces);
     let terms = H48::all().map(Term::H48).chain([Term::Slices]).chain(pieces);
     terms.map(Term::table).chain(two_phase::all_tables()).find(|table| {
         let blueprint = table.blueprint();
@@ -103,13 +118,13 @@ impl Vocabulary for RubiksCube {
     }
 
     fn pieces(&self, text: &str) -> Result<Term, String> {
-        Pieces::parse(text).map(|pieces| Term::Pieces { pieces, factor: 1 })
+        Pieces::parse(text).map(Term::pieces)
     }
 
     fn compress(&self, term: &Term, factor: u64) -> Result<Term, String> {
         match *term {
-            Term::Pieces { pieces, factor: before } => {
-                Ok(Term::Pieces { pieces, factor: before.saturating_mul(factor) })
+            Term::Pieces { pieces, factor: before, view } => {
+                Ok(Term::Pieces { pieces, factor: before.saturating_mul(factor), view })
             }
             Term::H48(_) => Err("this table is packed already: choose a smaller size, such as \
                                  pdb(32M), or compress a table of pieces"
@@ -118,6 +133,25 @@ impl Vocabulary for RubiksCube {
                                  compressed"
                 .to_owned()),
         }
+    }
+
+    /// The other tables are read for both the cube and its inverse as it is.
+    fn dual(&self, term: &Term) -> Result<Term, String> {
+        let mut dual = *term;
+        if let Term::Pieces { view, .. } = &mut dual {
+            view.is_dual ^= true;
+        }
+        Ok(dual)
+    }
+
+    /// The other tables are the same under every symmetry.
+    fn symmetric(&self, term: &Term) -> Result<Vec<Term>, String> {
+        let Term::Pieces { pieces, factor, view } = *term else { return Ok(vec![*term]) };
+        // Symmetries that show an exact table the same pieces give the same value.
+        let mut seen = HashSet::new();
+        let is_new = |&symmetry: &usize| factor > 1 || seen.insert(pieces.seen_through(symmetry));
+        let image = |symmetry| Term::Pieces { pieces, factor, view: View { symmetry, ..view } };
+        Ok((0..SYMMETRIES.len()).filter(is_new).map(image).collect())
     }
 
     fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {
@@ -130,6 +164,6 @@ impl Vocabulary for RubiksCube {
     /// Only exact tables of pieces are consistent. The others are compressed, or are also read for
     /// the cube's inverse, whose bound one turn can change by more than 1.
     fn is_consistent(&self, term: &Term) -> bool {
-        matches!(term, Term::Pieces { factor: 1, .. })
+        matches!(term, Term::Pieces { factor: 1, view: View { is_dual: false, .. }, .. })
     }
 }

@@ -27,7 +27,11 @@ fn h48() -> Estimator<Portable> {
 }
 
 fn pieces(names: &str, factor: u64) -> Term {
-    Term::Pieces { pieces: Pieces::parse(names).unwrap(), factor }
+    Term::Pieces {
+        pieces: Pieces::parse(names).unwrap(),
+        factor,
+        view: super::spec::View::default(),
+    }
 }
 
 fn search(estimator: &Estimator<impl Kernel>, cube: &Cube, aim: Aim, plain: bool) -> Answer {

@@ -9,11 +9,22 @@ use patdb_generator::{
 use super::layout::{Layout, PatternState};
 use super::split::Split;
 use super::{Blocks, Pattern, proof};
-use crate::puzzles::tws::{Model, Position, recipe};
+use crate::puzzles::tws::moves::MAX_MOVES;
+use crate::puzzles::tws::{Model, Position, Symmetries, View, recipe};
 
 pub(crate) const SCHEME: &str = "tws-matrix";
 /// In two bits, marks an entry with no way to the goal.
 const NO_RESIDUE: u8 = 3;
+
+/// Every move as its own image.
+static SAME_TURNS: [u16; MAX_MOVES] = {
+    let (mut turns, mut turn) = ([0; MAX_MOVES], 0);
+    while turn < MAX_MOVES {
+        turns[turn] = turn as u16;
+        turn += 1;
+    }
+    turns
+};
 
 /// How a table holds its distances. All ones means unreachable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +159,7 @@ pub(crate) struct Lookup {
     table: Table,
     /// The number of the source's entries that share one of the table's. Above 1 only for bytes.
     factor: usize,
+    pub(crate) view: View,
 }
 
 /// The parts of a [`Lookup`] that a search's inner loop needs, copied out once.
@@ -155,6 +167,8 @@ pub(crate) struct Lookup {
 pub(crate) struct Reader<'a> {
     pub(crate) layout: &'a Layout,
     pub(crate) payload: &'a [u8],
+    /// What each move does in the table, which is another move if it is read through a symmetry.
+    pub(crate) turns: &'a [u16],
     storage: Storage,
     factor: usize,
 }
@@ -166,16 +180,35 @@ impl Lookup {
         factor: u64,
     ) -> Result<Self, Error> {
         source.layout()?;
-        Ok(Self { source: Arc::clone(source), table, factor: factor as usize })
+        Ok(Self {
+            source: Arc::clone(source),
+            table,
+            factor: factor as usize,
+            view: View::default(),
+        })
+    }
+
+    /// The same table, read for another position. The puzzle must have symmetries.
+    pub(crate) fn through(&self, view: View) -> Self {
+        Self { view, ..self.clone() }
     }
 
     pub(crate) fn reader(&self) -> Reader<'_> {
+        let turns = match self.view.symmetry {
+            0 => &SAME_TURNS[..],
+            place => &self.symmetries().all[place].moves,
+        };
         Reader {
+            turns,
             layout: self.source.layout().expect("it was made when the table was opened"),
             payload: self.table.payload(),
             storage: self.source.storage,
             factor: self.factor,
         }
+    }
+
+    fn symmetries(&self) -> &Symmetries {
+        self.source.model.symmetries().expect("the spec was refused otherwise")
     }
 
     pub(crate) fn is_exact(&self) -> bool {
@@ -189,8 +222,10 @@ impl Lookup {
 
     /// Where `position` is in the table and its value, unless it cannot be solved.
     pub(crate) fn evaluate(&self, position: &Position) -> Option<(PatternState, u32)> {
-        let reader = self.reader();
-        let state = reader.layout.locate(&self.source.model, position)?;
+        let (reader, model) = (self.reader(), &self.source.model);
+        let image = (self.view != View::default())
+            .then(|| self.symmetries().image(model, position, self.view));
+        let state = reader.layout.locate(model, image.as_ref().unwrap_or(position))?;
         Some((state, reader.value(state)?))
     }
 }

@@ -10,6 +10,7 @@ use patdb_generator::internal::prefetch;
 use super::node::{Nodes, Words};
 use super::perimeter::{may_hold, prefetch_all};
 use crate::error::Result;
+use crate::model::ones;
 use crate::puzzles::tws::{Edge, Pruning, vectorised};
 use crate::search::{Answer, Children, Expander, Move, Request, Step, batched};
 
@@ -107,16 +108,19 @@ impl<W: Words> Batch<'_, W> {
     fn test_table(&self, index: usize, parents: &[Node<W>], most: u32, scratch: &mut Scratch) {
         let table = self.0.nodes.tables[index];
         let mut neighbourhoods = [(table.layout.around(<_>::default()), 0); BATCH];
-        for (around, parent) in neighbourhoods.iter_mut().zip(parents) {
-            let (state, value) = self.0.nodes.in_table(parent.words.as_ref(), index);
-            *around = (table.layout.around(state), table.passing(value, most));
-            around.0.prefetch();
+        // After the first tests most parents have no child left.
+        let waiting = scratch.candidates.iter().fold(0, |all, child| all | 1 << child.parent);
+        for parent in ones(waiting) {
+            let (state, value) = self.0.nodes.in_table(parents[parent].words.as_ref(), index);
+            let around = table.layout.around(state);
+            around.prefetch();
+            neighbourhoods[parent] = (around, table.passing(value, most));
         }
         scratch.probes.resize(scratch.candidates.len(), 0);
         for (probe, child) in scratch.probes.iter_mut().zip(&scratch.candidates) {
-            let state =
-                neighbourhoods[child.parent as usize % BATCH].0.after(child.edge.turn.into());
-            *probe = table.entry(state) as u64;
+            let turn = table.turns[usize::from(child.edge.turn)];
+            *probe = table.entry(neighbourhoods[child.parent as usize % BATCH].0.after(turn.into()))
+                as u64;
         }
         for &entry in &scratch.probes {
             prefetch(table.payload, table.byte(entry as usize));
@@ -157,6 +161,7 @@ impl<W: Words> Batch<'_, W> {
     }
 }
 
+/// A set of parents fits in a word.
 const BATCH: usize = 64;
 
 impl<W: Words> Expander for Batch<'_, W> {

@@ -62,7 +62,7 @@ impl<'a> Nodes<'a> {
         let places = child[self.cells.len()..].as_chunks_mut::<TABLE_WORDS>().0;
         for (index, (table, own)) in self.tables.iter().zip(places).enumerate() {
             let (state, value) = self.in_table(parent, index);
-            let state = table.layout.around(state).after(turn);
+            let state = table.layout.around(state).after(table.turns[turn].into());
             *own = [
                 state.frame,
                 state.row,

@@ -13,7 +13,7 @@ use super::node::Nodes;
 use super::perimeter::{Filter, Perimeter};
 use super::tree::PlainTree;
 use crate::error::{Error, Result};
-use crate::model::{AnySearcher, Distribution, Searcher};
+use crate::model::{AnySearcher, Distribution, Searcher, SimpleTree};
 use crate::puzzles::tws::pattern::choice::choose;
 use crate::puzzles::tws::resumable::finish;
 use crate::puzzles::tws::{Lookup, Model, PatternTable, Position, Split, Storage, Tws};
@@ -140,6 +140,15 @@ impl Searcher<Tws> for TwsSearcher {
 
     fn search(&self, start: &Position, request: &Request<'_>) -> Result<Answer> {
         let Shared { model, cells, .. } = &*self.shared;
+        if self.tables.iter().any(|table| table.view.is_dual) {
+            // A move changes the inverse at its other end, so such a table is read afresh each time.
+            let estimate = |state: &Position| self.estimate(state).unwrap_or(0);
+            let tree = SimpleTree { puzzle: &Tws::of(model), start, estimate };
+            return plain(
+                &tree,
+                &Request { pathmax: request.pathmax || !request.plain, ..*request },
+            );
+        }
         let Some(nodes) = Nodes::new(cells, &self.tables, start) else {
             return Ok(Answer::new(Status::no_way()));
         };

@@ -14,6 +14,7 @@ use patdb_generator::{
 };
 
 use crate::input::quote;
+use crate::puzzles::cube::symmetry::inverse_symmetry;
 use crate::puzzles::cube::{Cube, FACE_TURNS, Piece, cubie, orientation_of, piece_of};
 
 /// Some pieces of one kind, which has `SLOTS` slots and `SIDES` orientations.
@@ -129,6 +130,14 @@ impl Pieces {
         let orientations = corners.orientations() * edges.orientations();
         let radixes = [edges.placements(), edges.orientations(), orientations];
         Ok(Self { corners, edges, radixes })
+    }
+
+    /// The corners and the edges of a cube that the table sees, if it is read for the cube's image
+    /// under a symmetry. Each is a set of bits.
+    pub(super) fn seen_through(&self, symmetry: usize) -> [u16; 2] {
+        let undo = inverse_symmetry(symmetry);
+        let corners = self.corners.pieces().map(|corner| 1 << undo.corner_image(corner));
+        [corners.sum(), self.edges.pieces().map(|edge| 1 << undo.edge_image(edge)).sum()]
     }
 
     /// The index of the cube that has this inverse.

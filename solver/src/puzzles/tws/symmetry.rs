@@ -1,0 +1,178 @@
+//! The other positions that are just as far from the goal: a position's inverse, and its conjugates
+//! by rotations of the whole puzzle.
+//!
+//! Both treat a position as the one transform that makes it of the goal, so the positions must be a
+//! group.
+
+use std::collections::HashSet;
+
+use super::{Model, Pattern, Position, Role, Track, Transform, WILD, add_twists};
+
+/// No more rotations than this are looked for. A solid has at most 120, mirror images included.
+const MOST_ROTATIONS: usize = 240;
+
+/// A rotation that takes every searched move to a searched move.
+#[derive(Debug)]
+pub(super) struct Symmetry {
+    rotation: Transform,
+    undo: Transform,
+    /// The image of each move.
+    pub(super) moves: Vec<u16>,
+}
+
+/// What a puzzle's positions have in common with their inverses and their conjugates.
+#[derive(Debug)]
+pub(super) struct Symmetries {
+    /// The slot in which each piece belongs, by its [number](super::Set::piece).
+    homes: Vec<u16>,
+    /// The identity comes first.
+    pub(super) all: Vec<Symmetry>,
+}
+
+impl Symmetries {
+    /// `Err` says why the positions are no group.
+    pub(super) fn new(model: &Model) -> Result<Self, &'static str> {
+        let (definition, goal) = (&model.definition, &model.definition.goal);
+        let is_partly_wild = |set: &super::Set| {
+            let twists = &goal.twists[set.slots.clone()];
+            twists.contains(&WILD) && twists.iter().any(|&twist| twist != WILD)
+        };
+        if !definition.bans.is_empty() {
+            return Err("`Illegal` rules make a sequence legal from one position and not another");
+        } else if definition.sets.iter().any(|set| set.labels.len() < set.slots.len()) {
+            return Err("with identical pieces, the goal stands for several arrangements");
+        } else if definition.sets.iter().any(is_partly_wild) {
+            return Err("where only some pieces have an orientation, the goal is several states");
+        } else if !model.is_whole() {
+            return Err("under --only, the goal is several states");
+        }
+        let mut homes = vec![0; goal.labels.len()];
+        for (slot, &label) in goal.labels.iter().enumerate() {
+            homes[definition.set_of(slot).piece(label)] = slot as u16;
+        }
+        let all = rotations(model).into_iter().filter_map(|it| Symmetry::new(model, it)).collect();
+        Ok(Self { homes, all })
+    }
+
+    /// The transform that makes a position of the goal.
+    fn transform(&self, model: &Model, position: &Position) -> Transform {
+        let definition = &model.definition;
+        let mut transform = Transform::identity(self.homes.len());
+        for set in &definition.sets {
+            for slot in set.slots.clone() {
+                let home = self.homes[set.piece(position.labels[slot])];
+                let undone =
+                    (set.modulus - definition.goal.twist_or_zero(home.into())) % set.modulus;
+                transform.from[slot] = home;
+                transform.twists[slot] =
+                    add_twists(position.twist_or_zero(slot), undone, set.modulus);
+            }
+        }
+        transform
+    }
+
+    /// The conjugate of a position by one of [`all`](Self::all), or of its inverse. Each of its sets
+    /// must have each label once.
+    pub(super) fn image(&self, model: &Model, position: &Position, view: View) -> Position {
+        let (moduli, Symmetry { rotation, undo, .. }) =
+            (&model.definition.moduli, &self.all[view.symmetry]);
+        let own = self.transform(model, position);
+        let own = if view.is_dual { own.inverse(moduli) } else { own };
+        undo.then(&own, moduli).then(rotation, moduli).apply(&model.definition.goal, moduli)
+    }
+
+    /// Up to `most` symmetries through which a pattern sees different things. Each is the one that
+    /// shows most pieces that were seen least, by those before it or by `seen` so far.
+    pub(super) fn views(
+        &self,
+        model: &Model,
+        pattern: &Pattern,
+        most: usize,
+        seen: &mut [u32],
+    ) -> Vec<usize> {
+        let mut sights = HashSet::new();
+        let all = self.all.iter().map(|symmetry| symmetry.sight(model, pattern)).enumerate();
+        let mut rest: Vec<_> = all.filter(|(_, sight)| sights.insert(sight.clone())).collect();
+        let mut chosen = Vec::new();
+        while chosen.len() < most && !rest.is_empty() {
+            let overlap = |sight: &Sight| -> u32 {
+                sight
+                    .iter()
+                    .zip(&*seen)
+                    .filter(|(it, _)| it.0.has_place())
+                    .map(|(_, n)| n * n)
+                    .sum()
+            };
+            let next = (0..rest.len()).min_by_key(|&at| overlap(&rest[at].1)).unwrap_or(0);
+            let (symmetry, sight) = rest.remove(next);
+            for (count, (track, ..)) in seen.iter_mut().zip(sight) {
+                *count += u32::from(track.has_place());
+            }
+            chosen.push(symmetry);
+        }
+        chosen
+    }
+}
+
+/// A way to read a table for a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct View {
+    /// Whether it is read for the inverse.
+    pub(super) is_dual: bool,
+    /// A place among [`Symmetries::all`].
+    pub(super) symmetry: usize,
+}
+
+/// For each slot: what is tracked of the piece that belongs there, its group, and how the twists
+/// there are counted.
+type Sight = Vec<(Track, u8, u8)>;
+
+impl Symmetry {
+    fn new(model: &Model, rotation: Transform) -> Option<Self> {
+        let (moduli, moves) = (&model.definition.moduli, &model.moves.moves);
+        let undo = rotation.inverse(moduli);
+        let image = |turn: &super::moves::Move| {
+            let image = undo.then(&turn.transform, moduli).then(&rotation, moduli);
+            moves.iter().position(|other| other.transform == image).map(|place| place as u16)
+        };
+        let moves = moves.iter().map(image).collect::<Option<_>>()?;
+        Some(Self { rotation, undo, moves })
+    }
+
+    /// What a pattern sees of a position through this symmetry.
+    fn sight(&self, model: &Model, pattern: &Pattern) -> Sight {
+        let definition = &model.definition;
+        let mut sight = vec![(Track::Nothing, 0, 0); definition.moduli.len()];
+        for set in &definition.sets {
+            // Only pieces that are not told apart can show where each slot's twists are counted from.
+            let counts_twists = set.ranks().any(|label| pattern.track(set, label) == Track::Twist);
+            let first = self.undo.twists[set.slots.start];
+            for slot in set.slots.clone() {
+                let piece = set.piece(definition.goal.labels[self.undo.source(slot)]);
+                let offset = (self.undo.twists[slot] + set.modulus - first) % set.modulus;
+                sight[slot] = (
+                    pattern.tracks[piece],
+                    pattern.groups[piece],
+                    offset * u8::from(counts_twists),
+                );
+            }
+        }
+        sight
+    }
+}
+
+/// The products of the file's rotations, the identity first.
+fn rotations(model: &Model) -> Vec<Transform> {
+    let (bases, moduli) = (model.definition.notation.bases(), &model.definition.moduli);
+    let (mut all, mut done) = (vec![Transform::identity(moduli.len())], 0);
+    while let Some(known) = all.get(done).cloned() {
+        for base in bases.iter().filter(|base| base.role == Role::Rotation) {
+            let product = known.then(&base.transform, moduli);
+            if all.len() < MOST_ROTATIONS && !all.contains(&product) {
+                all.push(product);
+            }
+        }
+        done += 1;
+    }
+    all
+}
