@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-Argument = str | int | Path
+Argument = str | float | Path
 
 
 class MissingPeerError(Exception):

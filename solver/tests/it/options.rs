@@ -73,7 +73,7 @@ const OPTIONS: [(&str, &str, &str); 30] = [
     ("--state=OTHER", "", ""),
     ("--tables=FOLDER/other", "", "optimal bfs corners-first fast compare eval apply scramble census play heuristics"),
     ("--threads=1", "", "*"),
-    ("--timeout=0", "corners-first", "optimal compare rotation:fast tiles:fast tws:fast"),
+    ("--timeout=0", "corners-first", "optimal compare fast"),
     ("--method=bfs --heuristic", "", "bfs"),
 ];
 

@@ -94,7 +94,7 @@ fn each_is_refused_where_it_could_overestimate() {
         (vec![&*whole, "--only=P:1-4"], "pdb(P:1-2)", both, "--only"),
         (vec![&*whole, "--moves=A,B,C"], "pdb(P:1-2)", &["symmetric"], "the moves in use"),
         (vec!["cube", "--only=UF,UR"], "pdb(UF)", both, "several states"),
-        (vec!["cube", "--moves=M,U"], "pdb(UF)", both, "several states"),
+        (vec!["cube", "--moves=R,L,M,U,D"], "pdb(UF)", both, "several states"),
         (vec!["15-puzzle"], "pdb(1-3)", &["dual"], "no group"),
         (vec!["35-puzzle"], "manhattan", &["dual"], "no group"),
         (vec!["rotation"], "pdb", &["dual"], "identical"),
