@@ -229,7 +229,12 @@ fn cases_under_manhattan_generate_the_nodes_that_korf_counted() {
 #[ignore = "needs PATDB_CASES, and takes a minute"]
 fn the_hard_cases_have_their_lengths_and_counts() {
     let first = solve_cases("15-puzzle", "korf100.tsv", &["1"], "manhattan");
-    assert_eq!(first[0]["generated"], 276_361_933);
+    // `solve` stops once a beam's solution is proved, and `compare` makes Korf's whole search.
+    assert!(first[0]["generated"].as_u64().unwrap() < 276_361_933);
+    let board = tsv_rows(&cases().join("tiles/korf100.tsv"))[0][1..=16].join(" ");
+    let arguments =
+        [&["compare", "15-puzzle", "-", "-H", "manhattan", "--per=instance"][..], &PAPERS];
+    assert_eq!(Sandbox::new().json(&arguments.concat(), board)[0]["generated"], 276_361_933);
     solve_cases("15-puzzle", "fifteen80.tsv", &[], "pdb");
     solve_cases("24-puzzle", "korf50-24.tsv", &["38", "40"], "pdb");
 }
