@@ -381,7 +381,7 @@ fn cases_have_their_shortest_lengths_within_the_bounds() {
 }
 
 #[test]
-#[ignore = "builds and proves 620 MiB of tables, which takes ten minutes"]
+#[ignore = "builds and proves 620 MiB of tables, which takes tens of minutes"]
 fn the_large_two_phase_tables_are_proved() {
     let sandbox = Sandbox::new();
     sandbox.json(&["generate", "cube", "--method=fast"], "");
