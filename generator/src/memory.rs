@@ -5,7 +5,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU8;
 
-use crate::platform::{Pages, usable_memory, zeroed_pages};
+use crate::platform::{HUGE_PAGE, Pages, usable_memory, zeroed_pages};
 use crate::{Error, Size};
 
 /// Zeroed memory on huge pages, where the system has them. Failing to get it is an error, not an
@@ -21,6 +21,16 @@ impl Buffer {
     pub fn zeroed(bytes: u64) -> Result<Self, Error> {
         let pages = usize::try_from(bytes).ok().and_then(|bytes| zeroed_pages(bytes).ok());
         pages.map(Self).ok_or_else(|| out_of_memory(bytes))
+    }
+
+    /// Reserves at least `bytes` zero bytes for what a search reads at random. Unless that is
+    /// little, it is rounded up so that all of it can be on huge pages.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] if the system refuses.
+    pub fn for_random_reads(bytes: usize) -> Result<Self, Error> {
+        let bytes = if bytes > HUGE_PAGE / 4 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes };
+        Self::zeroed(bytes as u64)
     }
 
     /// The buffer as 64-bit words.
@@ -39,6 +49,7 @@ impl Buffer {
 impl Deref for Buffer {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         &self.0
     }

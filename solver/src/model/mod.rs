@@ -16,6 +16,7 @@ mod searcher;
 mod settings;
 mod surveyable;
 mod teachable;
+mod vector;
 
 pub use builtin::Builtin;
 pub(crate) use combinatorics::{is_odd, ones, set_bits};
@@ -25,10 +26,11 @@ pub(crate) use prehashed::Prehashed;
 pub use puzzle::{Heuristic, Puzzle};
 pub(crate) use random::Random;
 pub(crate) use searchable::{Ladder, Searchable, SetUp, StandIn};
-pub(crate) use searcher::{AnySearcher, Distribution, Searcher, SimpleTree, wants_portable_code};
+pub(crate) use searcher::{AnySearcher, Distribution, Searcher, SimpleTree};
 pub use settings::Settings;
 pub(crate) use surveyable::{
     Census, Sampler, Survey, Surveyable, among, no_such_depth, too_large_for_hardest,
 };
 pub use teachable::Stage;
 pub(crate) use teachable::{Expert, Teachable};
+pub(crate) use vector::{vectorised, wants_portable_code};

@@ -97,8 +97,3 @@ impl<P: Puzzle, H: Fn(&P::State) -> u32 + Sync> Tree for SimpleTree<'_, P, H> {
         self.puzzle.is_goal(state)
     }
 }
-
-/// Whether `PATDB_PORTABLE=1` asks for each vector routine's portable twin.
-pub(crate) fn wants_portable_code() -> bool {
-    std::env::var_os("PATDB_PORTABLE").is_some_and(|value| value == "1")
-}

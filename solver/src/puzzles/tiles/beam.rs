@@ -15,9 +15,8 @@ pub(super) fn improve<B: Bounds<ROOM>, const ROOM: usize>(
     start: &Board<ROOM>,
     incumbent: &mut Incumbent<'_>,
 ) {
-    let (least, parity) = (scoring.conflicts.value(start), scoring.goal.parity(start) as u32);
-    let least = incumbent.lower_bound().max(least.into());
-    incumbent.rule_out_below(least + (least + parity) % 2);
+    let least = incumbent.lower_bound().max(scoring.conflicts.value(start).into());
+    incumbent.rule_out_below(scoring.goal.round_up(start, least));
     if incumbent.best().is_none() {
         incumbent.offer(rows::finish(&scoring.goal, start, &[]));
     }
@@ -84,6 +83,7 @@ const LOOKUPS: usize = 8;
 pub(super) struct Tables<'a> {
     estimator: &'a Estimator,
     readers: [Reader<'a>; LOOKUPS],
+    sums: [usize; 2],
     /// For each tile, the look-up of either sum that its moves change.
     lookups_of: [[u8; 2]; SLOTS],
 }
@@ -92,15 +92,18 @@ impl<'a> Tables<'a> {
     /// `None` unless the plan's first sum is small enough, and counts every tile.
     pub(super) fn of(estimator: &'a Estimator) -> Option<Self> {
         let tiles = 1..estimator.goal().shape.cells();
-        let mut sums = estimator.sums.iter().take_while(|sum| {
-            sum.lookups.end <= LOOKUPS && !sum.lookup_of[tiles.clone()].contains(&u16::MAX)
+        let lookup_of = |sum: &[usize], tile: usize| {
+            let is_own = |slot: &usize| *slot < LOOKUPS && sum.contains(slot);
+            estimator.lookups_of[tile].iter().copied().find(is_own)
+        };
+        let is_whole = |sum: &&Vec<usize>| tiles.clone().all(|tile| lookup_of(sum, tile).is_some());
+        let sums = [0, estimator.sums.iter().take(2).take_while(is_whole).count().checked_sub(1)?];
+        let lookups_of = std::array::from_fn(|tile| {
+            sums.map(|sum| lookup_of(&estimator.sums[sum], tile).unwrap_or(0) as u8)
         });
-        let first = sums.next()?;
-        let sums = [first, sums.next().unwrap_or(first)];
-        let lookups_of = std::array::from_fn(|tile| sums.map(|sum| sum.lookup_of[tile] as u8));
         let lookups = &estimator.lookups;
         let readers = std::array::from_fn(|slot| lookups[slot % lookups.len()].entries.reader());
-        Some(Self { estimator, readers, lookups_of })
+        Some(Self { estimator, readers, sums, lookups_of })
     }
 }
 
@@ -122,15 +125,8 @@ impl Bounds<MAX_CELLS> for Tables<'_> {
     const ARE_TABLES: bool = true;
 
     fn read(&self, board: &Board) -> Self::Readings {
-        let (mut readings, mut totals) = ([Reading::default(); LOOKUPS], [0; 2]);
-        for (side, total) in totals.iter_mut().enumerate() {
-            let is_read = |slot: &usize| self.lookups_of.iter().any(|it| it[side] == *slot as u8);
-            for slot in (0..LOOKUPS).filter(is_read) {
-                readings[slot] = self.estimator.lookups[slot].read(board);
-                *total += u16::from(readings[slot].value());
-            }
-        }
-        (readings, totals)
+        let (readings, totals) = self.estimator.read::<LOOKUPS, 2>(board);
+        (readings, self.sums.map(|sum| totals.of(sum)))
     }
 
     #[inline(always)]
@@ -139,13 +135,8 @@ impl Bounds<MAX_CELLS> for Tables<'_> {
         let start = |lookup: u8| {
             let slot = usize::from(lookup) % LOOKUPS;
             let moved = self.estimator.lookups[slot].follow(kept.0[slot], board, step, tile);
-            let reader = self.readers[slot];
-            Pending {
-                reading: moved.reading,
-                address: reader.rank(moved.set),
-                lookup,
-                blank: moved.blank,
-            }
+            let address = self.readers[slot].fetch_rank(moved.set);
+            Pending { reading: moved.reading, address, lookup, blank: moved.blank }
         };
         let [first, second] = self.lookups_of[tile % SLOTS];
         [start(first), start(second)]

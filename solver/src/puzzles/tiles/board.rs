@@ -137,8 +137,13 @@ impl<const ROOM: usize> Goal<ROOM> {
 
     /// The parity of every solution's length, which is that of the blank's distance from its goal
     /// cell.
-    pub(crate) fn parity(&self, board: &Board<ROOM>) -> usize {
+    fn parity(&self, board: &Board<ROOM>) -> usize {
         self.shape.distance(board.blank(), self.board.blank()) % 2
+    }
+
+    /// The least length from `bound` on that a solution of this board can have.
+    pub(crate) fn round_up(&self, board: &Board<ROOM>, bound: u32) -> u32 {
+        bound + (bound + self.parity(board) as u32) % 2
     }
 }
 

@@ -7,6 +7,7 @@
 //! A walk is forbidden only for a shorter one, or an equally long one that comes earlier in the
 //! move order. The first optimal solution in that order thus holds no forbidden walk, and survives.
 
+use patdb_generator::internal::prefetch;
 use rustc_hash::FxHashSet;
 
 use super::{Direction, Shape};
@@ -36,9 +37,10 @@ impl Machine {
         blank as State
     }
 
-    /// The directions open to the blank, one bit each.
+    /// The directions open to the blank, one bit each. It starts to fetch their states.
     #[inline]
     pub(super) fn allowed(&self, state: State) -> u8 {
+        prefetch(&self.next, state.into());
         self.allowed[usize::from(state)]
     }
 

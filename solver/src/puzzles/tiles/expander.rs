@@ -1,74 +1,66 @@
 //! Expanding a batch of nodes, so that its table reads overlap.
 //!
-//! The candidates go through the plan's sums in turn, and only the survivors of one are looked up
-//! in the next. A move changes one table of a sum, so the candidates are first sorted into a bucket
-//! for each table. Every loop then serves a single table, and is short and free of unpredictable
-//! branches. A node is copied only for a child that has survived everything.
+//! A move changes one table of each sum. Most children that fail are ruled out by the sum that led
+//! at their parent, so each candidate first has only that one looked up. The survivors are made
+//! into nodes, and get the other look-ups of the moved tile: each once, however many sums share it.
+
+use std::array;
 
 use super::board::Board;
 use super::duplicates::{Machine, State};
-use super::estimator::{Estimator, Sum};
-use super::lookup::{Lookup, Reading, SLOTS, Step};
+use super::estimator::Estimator;
+use super::lookup::Step;
+use super::probes::{MOST_PROBES, Packed, Passes, Probe};
+use super::schedule::{MOVES, Schedule, Turn, move_of};
 use super::table::Reader;
+use super::totals::{Totals, Weights};
+use crate::model::vectorised;
 use crate::search::{self, Children, Expander, Link, Move, Request};
 
-/// The most tables in one sum. One more bucket holds the moves of tiles that are in no table, and
-/// the lengths of all eight fit in one word.
-pub(super) const MAX_PER_SUM: usize = 7;
-/// Candidates are numbered by a byte.
-const CANDIDATES: usize = 256;
+/// The room for the candidates of a batch, each of which is numbered by a byte.
+const CANDIDATES: usize = MOST_PROBES;
 /// Only the root has more than three moves, so this many parents never have too many candidates.
 const PARENTS: usize = 84;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Node<const LOOKUPS: usize, const SUMS: usize> {
-    readings: [Reading; LOOKUPS],
-    totals: [u16; SUMS],
+    lookups: [Packed; LOOKUPS],
+    totals: Totals<SUMS>,
     board: Board,
     state: State,
 }
 
-/// A child that is not made yet: a parent in the batch, and one of its moves. `number` is its index
-/// in the batch's first list, which stays the same while others are dropped.
+/// A child that is not made yet: a parent in the batch, and one of its moves.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
 struct Candidate {
-    number: u8,
-    parent: u8,
     step: Step,
-    tile: u8,
+    parent: u8,
+    /// The parent's [leader](Totals::leader).
+    leader: u8,
+    /// The tile and the direction, as [`move_of`] numbers them.
+    motion: u8,
 }
 
-/// A table read that has been prefetched and not yet made.
-#[derive(Clone, Copy, Default)]
-struct Probe {
-    reading: Reading,
-    /// After the first loop of [`probe`], the set's rank and the blank's cell packed together.
-    /// After the second, the entry's address.
-    place: usize,
+pub(super) struct Buffers<'a> {
+    /// It has room to write four at once.
+    candidates: [Candidate; CANDIDATES + 4],
+    /// The leaders' probes, one for each candidate.
+    firsts: [Probe; CANDIDATES],
+    /// The survivors' other probes.
+    others: Vec<Probe>,
+    passes: Passes<'a>,
 }
 
-pub(super) struct Buffers<const SUMS: usize> {
-    /// The candidates that no sum has ruled out, with room to write four at once.
-    alive: [Candidate; CANDIDATES + 4],
-    buckets: [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
-    probes: [Probe; CANDIDATES],
-    /// For each sum, each candidate's new reading. With many sums it is too large for a stack.
-    readings: Box<[[Reading; CANDIDATES]; SUMS]>,
-}
-
-impl<const SUMS: usize> Default for Box<Buffers<SUMS>> {
+impl Default for Buffers<'_> {
     fn default() -> Self {
-        Box::new(Buffers {
-            alive: [Candidate::default(); _],
-            buckets: [[Candidate::default(); _]; _],
-            probes: [Probe::default(); _],
-            readings: vec![[Reading::default(); _]; SUMS]
-                .try_into()
-                .map_err(drop)
-                .expect("it is that long"),
-        })
+        Self {
+            candidates: [Candidate::default(); _],
+            firsts: [Probe::default(); _],
+            others: Vec::new(),
+            passes: Passes::default(),
+        }
     }
 }
 
@@ -88,184 +80,176 @@ static DIRECTIONS: [([u8; 4], u8); 16] = {
     lists
 };
 
-pub(super) struct TileExpander<'a, const LOOKUPS: usize, const SUMS: usize> {
+/// Its arrays repeat the plan's look-ups and sums until they are full, so that a mask can bound an
+/// index.
+pub(super) struct TileExpander<'a, const LOOKUPS: usize, const SUMS: usize, const TILES: usize> {
     estimator: &'a Estimator,
-    readers: Vec<Reader<'a>>,
+    readers: [Reader<'a>; LOOKUPS],
+    weights: [&'a Weights; LOOKUPS],
+    turns: [&'a [Turn; MOVES]; SUMS],
+    schedule: &'a Schedule,
     machine: &'a Machine,
     root: Node<LOOKUPS, SUMS>,
-    first_bound: u32,
 }
 
-impl<'a, const LOOKUPS: usize, const SUMS: usize> TileExpander<'a, LOOKUPS, SUMS> {
-    pub(super) fn new(estimator: &'a Estimator, board: &Board, request: &Request<'_>) -> Self {
-        let (readings, totals) = estimator.read(board);
-        let estimate = u32::from(totals.into_iter().max().unwrap_or(0));
+impl<'a, const LOOKUPS: usize, const SUMS: usize, const TILES: usize>
+    TileExpander<'a, LOOKUPS, SUMS, TILES>
+{
+    pub(super) fn new(
+        estimator: &'a Estimator,
+        schedule: &'a Schedule,
+        board: &Board,
+        request: &Request<'_>,
+    ) -> Self {
+        let all = &estimator.lookups;
+        let (mut lookups, mut totals) = ([Packed::default(); LOOKUPS], Totals::default());
+        for (packed, lookup) in lookups.iter_mut().zip(all) {
+            *packed = lookup.pack(board);
+            totals.add(packed.value().into(), &lookup.weights);
+        }
         Self {
             estimator,
-            readers: estimator.lookups.iter().map(|lookup| lookup.entries.reader()).collect(),
-            machine: estimator.machine(estimate, request),
-            root: Node { readings, totals, board: *board, state: Machine::start(board.blank()) },
-            first_bound: estimate + (estimate + estimator.goal().parity(board) as u32) % 2,
+            readers: array::from_fn(|slot| all[slot % all.len()].entries.reader()),
+            weights: array::from_fn(|slot| &all[slot % all.len()].weights),
+            turns: array::from_fn(|sum| &schedule.turns[sum % schedule.turns.len()]),
+            schedule,
+            machine: estimator.machine(totals.estimate().into(), request),
+            root: Node { lookups, totals, board: *board, state: Machine::start(board.blank()) },
         }
     }
 
-    /// Lists the moves that the machine allows, and returns their number.
-    fn list(
-        &self,
-        parents: &[Node<LOOKUPS, SUMS>],
-        alive: &mut [Candidate; CANDIDATES + 4],
-    ) -> usize {
+    #[inline(always)]
+    fn turn(&self, candidate: Candidate) -> &Turn {
+        &self.turns[usize::from(candidate.leader) % SUMS][usize::from(candidate.motion) % MOVES]
+    }
+
+    /// Makes probes of these nodes.
+    #[inline(always)]
+    fn run(&self, nodes: &[Node<LOOKUPS, SUMS>], probes: &[Probe], passes: &mut Passes<'a>) {
+        let before = |probe: Probe| nodes[probe.node()].lookups[probe.lookup() % LOOKUPS];
+        passes.run::<LOOKUPS, TILES>((&self.schedule.atlas, &self.readers), probes, before);
+    }
+
+    /// Gives a node the result of the probe at some place.
+    #[inline(always)]
+    fn record(&self, node: &mut Node<LOOKUPS, SUMS>, probe: Probe, passes: &Passes<'_>, at: usize) {
+        node.lookups[probe.lookup() % LOOKUPS] = passes.packed(at);
+        node.totals.add(passes.change(at), self.weights[probe.lookup() % LOOKUPS]);
+    }
+
+    /// Lists the moves that the machine allows, and their first probes. Returns their number.
+    #[inline(always)]
+    fn list(&self, parents: &[Node<LOOKUPS, SUMS>], buffers: &mut Buffers<'a>) -> usize {
         let mut count = 0;
         for (place, parent) in parents.iter().enumerate() {
             let (directions, allowed) =
                 DIRECTIONS[usize::from(self.machine.allowed(parent.state)) % 16];
+            let leader = parent.totals.leader() as u8;
             let candidates = directions.map(|direction| Candidate {
-                parent: place as u8,
                 step: Step::new(parent.board.blank(), usize::from(direction)),
-                ..Candidate::default()
+                parent: place as u8,
+                leader,
+                motion: 0,
             });
-            alive[count % CANDIDATES..][..4].copy_from_slice(&candidates);
+            buffers.candidates[count % CANDIDATES..][..4].copy_from_slice(&candidates);
             count += usize::from(allowed);
         }
-        for (number, candidate) in alive[..count].iter_mut().enumerate() {
-            let target = usize::from(self.estimator.targets[candidate.step.index()]);
-            let tile = parents[usize::from(candidate.parent)].board.tile_on(target) as u8;
-            *candidate = Candidate { number: number as u8, tile, ..*candidate };
+        for (candidate, first) in buffers.candidates[..count].iter_mut().zip(&mut buffers.firsts) {
+            let Candidate { step, parent, .. } = *candidate;
+            let target = self.estimator.targets[step.index()].into();
+            let tile = parents[usize::from(parent)].board.tile_on(target);
+            let named = Candidate { motion: move_of(tile, step.direction()) as u8, ..*candidate };
+            (*candidate, *first) = (named, self.turn(named).first.of_node(parent));
         }
         count
     }
 
-    /// Keeps those of `count` candidates whose total in one sum is at most `most`.
-    fn filter_by_sum(
+    /// Appends the children of those of `count` candidates whose leaders' totals are at most `most`,
+    /// with only that look-up made.
+    #[inline(always)]
+    fn make_survivors(
         &self,
         parents: &[Node<LOOKUPS, SUMS>],
-        which: usize,
-        most: u16,
-        count: usize,
-        buffers: &mut Buffers<SUMS>,
-    ) -> usize {
-        let Buffers { alive, buckets, probes, readings } = buffers;
-        let sum = &self.estimator.sums[which];
-        let lengths = sort_by_table(sum, &alive[..count], buckets);
-        let buckets =
-            || buckets.iter().zip(lengths).map(|(bucket, length)| &bucket[..usize::from(length)]);
-
-        let mut start = 0;
-        for (slot, bucket) in sum.lookups.clone().zip(buckets()) {
-            let lookup = &self.estimator.lookups[slot];
-            probe(
-                lookup,
-                self.readers[slot],
-                slot,
-                parents,
-                bucket,
-                &mut probes[start..][..bucket.len()],
-            );
-            start += bucket.len();
-        }
-
-        let mut kept = 0;
-        let mut keep = |candidate: Candidate, gain: u8, loss: u8| {
-            let total = parents[usize::from(candidate.parent)].totals[which];
-            alive[kept % CANDIDATES] = candidate;
-            kept += usize::from(total + u16::from(gain) - u16::from(loss) <= most);
-        };
-        let (mut probes, readings) = (&probes[..], &mut readings[which]);
-        for (&reader, bucket) in self.readers[sum.lookups.clone()].iter().zip(buckets()) {
-            for (&candidate, &Probe { reading, place }) in bucket.iter().zip(probes) {
-                let value = reader.value(place, reading.value());
-                readings[usize::from(candidate.number)] = reading.with_value(value);
-                keep(candidate, value, reading.value());
-            }
-            probes = &probes[bucket.len()..];
-        }
-        buckets().skip(MAX_PER_SUM).flatten().for_each(|&candidate| keep(candidate, 0, 0));
-        kept
-    }
-
-    /// Makes nodes of the survivors.
-    fn make_children(
-        &self,
-        parents: &[Node<LOOKUPS, SUMS>],
-        count: usize,
-        buffers: &Buffers<SUMS>,
+        (count, most): (usize, u16),
+        Buffers { candidates, firsts, passes, .. }: &mut Buffers<'a>,
         children: &mut Children<Node<LOOKUPS, SUMS>>,
     ) {
-        let survivors = &buffers.alive[..count];
-        let known = children.nodes.len();
-        children
-            .nodes
-            .extend(survivors.iter().map(|survivor| parents[usize::from(survivor.parent)]));
-        children.links.extend(survivors.iter().map(|survivor| Link {
-            parent: survivor.parent.into(),
-            step: survivor.step.direction() as search::Step,
+        self.run(parents, &firsts[..count], passes);
+        let (mut survivors, mut kept) = ([0_u8; CANDIDATES], 0);
+        for (place, candidate) in candidates[..count.min(CANDIDATES)].iter().enumerate() {
+            let totals = &parents[usize::from(candidate.parent)].totals;
+            let total = totals
+                .of(usize::from(candidate.leader) % SUMS)
+                .wrapping_add_signed(passes.change(place));
+            survivors[kept % CANDIDATES] = place as u8;
+            kept += usize::from(total <= most);
+        }
+        let (survivors, first) = (&survivors[..kept], children.nodes.len());
+        let parent = |&place: &u8| parents[usize::from(candidates[usize::from(place)].parent)];
+        children.nodes.extend(survivors.iter().map(parent));
+        for (kept, (child, &place)) in children.nodes[first..].iter_mut().zip(survivors).enumerate()
+        {
+            let place = usize::from(place);
+            let candidate = candidates[place];
+            child.board.slide_from(self.estimator.targets[candidate.step.index()].into());
+            child.state = self.machine.next(child.state, candidate.step.direction());
+            self.record(child, firsts[place], passes, place);
+            candidates[kept % CANDIDATES] = candidate;
+        }
+        children.links.extend(candidates[..kept].iter().map(|candidate| Link {
+            parent: candidate.parent.into(),
+            step: candidate.step.direction() as search::Step,
         }));
-        for (child, survivor) in children.nodes[known..].iter_mut().zip(survivors) {
-            child.board.slide_from(usize::from(self.estimator.targets[survivor.step.index()]));
-            child.state = self.machine.next(child.state, survivor.step.direction());
-            for ((total, readings), sum) in
-                child.totals.iter_mut().zip(&*buffers.readings).zip(&self.estimator.sums)
-            {
-                let slot = usize::from(sum.lookup_of[usize::from(survivor.tile) % SLOTS]);
-                if let Some(reading) = child.readings.get_mut(slot) {
-                    let before = std::mem::replace(reading, readings[usize::from(survivor.number)]);
-                    *total = *total + u16::from(reading.value()) - u16::from(before.value());
-                }
+    }
+
+    /// Makes the survivors' other look-ups.
+    #[inline(always)]
+    fn finish(&self, survivors: &mut [Node<LOOKUPS, SUMS>], buffers: &mut Buffers<'a>) {
+        let Buffers { candidates, others, passes, .. } = buffers;
+        others.resize(others.len().max(survivors.len() * SUMS), Probe::default());
+        let (others, mut count) = (&mut others[..], 0);
+        for (node, &candidate) in candidates[..survivors.len()].iter().enumerate() {
+            let probes = self.schedule.probes::<SUMS>(candidate.motion.into());
+            let others: &mut [Probe; SUMS] =
+                others[count..].first_chunk_mut().expect("there is room");
+            for (other, probe) in others.iter_mut().zip(*probes) {
+                *other = probe.of_node(node as u8);
             }
+            // The last probe takes the place of the one that is made already.
+            let turn = self.turn(candidate);
+            others[usize::from(turn.place) % SUMS] =
+                probes[usize::from(turn.count) % SUMS].of_node(node as u8);
+            count += usize::from(turn.count);
+        }
+        for probes in others[..count].chunks(MOST_PROBES) {
+            self.run(survivors, probes, passes);
+            for (at, &probe) in probes.iter().enumerate() {
+                self.record(&mut survivors[probe.node()], probe, passes, at);
+            }
+        }
+    }
+
+    /// Removes the children from `first` on whose estimates are above `most`. They are few, so the
+    /// last child takes the place of each.
+    #[inline(always)]
+    fn drop_failures(children: &mut Children<Node<LOOKUPS, SUMS>>, first: usize, most: u16) {
+        let (mut failures, mut count) = ([0_u8; CANDIDATES], 0);
+        for (place, child) in children.nodes[first..].iter().enumerate() {
+            failures[count % CANDIDATES] = place as u8;
+            count += usize::from(child.totals.estimate() > most);
+        }
+        for &place in failures[..count].iter().rev() {
+            children.nodes.swap_remove(first + usize::from(place));
+            children.links.swap_remove(first + usize::from(place));
         }
     }
 }
 
-/// Sorts candidates into a bucket for each table of a sum, and returns the buckets' lengths.
-fn sort_by_table(
-    sum: &Sum,
-    candidates: &[Candidate],
-    buckets: &mut [[Candidate; CANDIDATES]; MAX_PER_SUM + 1],
-) -> [u8; 8] {
-    // The lengths are the bytes of one word, which stays in a register. In an array, each increment
-    // would wait for the store of the one before.
-    let mut lengths = 0_u64;
-    for &candidate in candidates {
-        let slot = usize::from(sum.lookup_of[usize::from(candidate.tile) % SLOTS]);
-        let bucket = (slot - sum.lookups.start).min(MAX_PER_SUM);
-        buckets[bucket][usize::from((lengths >> (8 * bucket)) as u8)] = candidate;
-        lengths += 1 << (8 * bucket);
-    }
-    lengths.to_le_bytes()
-}
-
-/// Finds and prefetches each candidate's entry in one table. Out of line, it keeps the table's
-/// pointers in registers.
-#[inline(never)]
-fn probe<const LOOKUPS: usize, const SUMS: usize>(
-    lookup: &Lookup,
-    reader: Reader<'_>,
-    slot: usize,
-    parents: &[Node<LOOKUPS, SUMS>],
-    bucket: &[Candidate],
-    probes: &mut [Probe],
-) {
-    for (probe, candidate) in probes.iter_mut().zip(bucket) {
-        let parent = &parents[usize::from(candidate.parent)];
-        let moved = lookup.follow(
-            parent.readings[slot],
-            &parent.board,
-            candidate.step,
-            usize::from(candidate.tile),
-        );
-        *probe = Probe {
-            reading: moved.reading,
-            place: reader.rank(moved.set) * SLOTS + usize::from(moved.blank),
-        };
-    }
-    for Probe { reading, place } in probes {
-        *place = reader.address(*place / SLOTS, *place % SLOTS, reading.order());
-    }
-}
-
-impl<const LOOKUPS: usize, const SUMS: usize> Expander for TileExpander<'_, LOOKUPS, SUMS> {
+impl<'a, const LOOKUPS: usize, const SUMS: usize, const TILES: usize> Expander
+    for TileExpander<'a, LOOKUPS, SUMS, TILES>
+{
     type Node = Node<LOOKUPS, SUMS>;
-    type Scratch = Box<Buffers<SUMS>>;
+    type Scratch = Buffers<'a>;
 
     const BATCH: usize = PARENTS;
     const BOUND_STEP: u32 = 2;
@@ -274,29 +258,31 @@ impl<const LOOKUPS: usize, const SUMS: usize> Expander for TileExpander<'_, LOOK
     const DEPTH_WEIGHT: u64 = 2;
 
     fn first_bound(&self) -> u32 {
-        self.first_bound
+        self.estimator.goal().round_up(&self.root.board, self.root.totals.estimate().into())
     }
 
     fn root(&self, _bound: u32) -> Self::Node {
         self.root
     }
 
-    // Inlined into the search's loop, it takes a twelfth more instructions.
-    #[inline(never)]
     fn expand(
         &self,
         parents: &[Self::Node],
         moves_left: u32,
-        buffers: &mut Self::Scratch,
+        buffers: &mut Buffers<'a>,
         children: &mut Children<Self::Node>,
     ) -> u64 {
-        let generated = self.list(parents, &mut buffers.alive);
-        let filter_by_sum = |count, which| {
-            self.filter_by_sum(parents, which, moves_left as u16 - 1, count, buffers)
-        };
-        let survivors = (0..self.estimator.sums.len()).fold(generated, filter_by_sum);
-        self.make_children(parents, survivors, buffers, children);
-        generated as u64
+        vectorised(
+            #[inline(always)]
+            || {
+                let (most, first) = (moves_left as u16 - 1, children.nodes.len());
+                let generated = self.list(parents, buffers);
+                self.make_survivors(parents, (generated, most), buffers, children);
+                self.finish(&mut children.nodes[first..], buffers);
+                Self::drop_failures(children, first, most);
+                generated as u64
+            },
+        )
     }
 
     fn solution(&self, node: &Self::Node, steps: &[search::Step]) -> Option<Vec<Move>> {

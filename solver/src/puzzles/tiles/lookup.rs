@@ -1,6 +1,8 @@
 //! Looking a board up in one table, and updating the index after a move without ranking afresh.
 
-use super::table::{Entries, Pattern, Placement, passing};
+use super::probes::{Packed, Probe};
+use super::table::{Entries, Form, Pattern, Placement, passing};
+use super::totals::Weights;
 use super::{
     Board, CellSet, Direction, Goal, MAX_CELLS, Shape, Symmetry, TileSet, members, set_of,
 };
@@ -90,9 +92,10 @@ pub(super) struct Moved {
     pub(super) blank: u8,
 }
 
-/// A table, and which tiles of the board it is asked about.
+/// A table, which tiles of the board it is asked about, and the sums that it is a term of.
 pub(super) struct Lookup {
     pub(super) entries: Entries,
+    pub(super) weights: Weights,
     symmetry: Symmetry,
     /// The board's tiles, in the order of the pattern's.
     tiles: Vec<usize>,
@@ -103,7 +106,7 @@ pub(super) struct Lookup {
 
 impl Lookup {
     /// `entries` must be for [`Pattern::of`] the tiles' goal cells.
-    pub(super) fn new(goal: &Goal, tiles: TileSet, entries: Entries) -> Self {
+    pub(super) fn new(goal: &Goal, tiles: TileSet, entries: Entries, weights: Weights) -> Self {
         let (pattern, symmetry) = Pattern::of(goal, goal.homes_of(tiles));
         debug_assert_eq!(pattern, entries.pattern());
         let mut tiles: Vec<usize> = members(tiles).collect();
@@ -127,14 +130,31 @@ impl Lookup {
                 blank: from as u8,
             };
         }
-        Self { entries, symmetry, tiles, motions, passing: changes }
+        Self { entries, weights, symmetry, tiles, motions, passing: changes }
+    }
+
+    fn placement(&self, board: &Board) -> Placement {
+        let on_board = board.cells_of_tiles();
+        let cells = self.tiles.iter().map(|&tile| self.symmetry.cell(on_board[tile]));
+        Placement::new(cells, self.symmetry.cell(board.blank()))
+    }
+
+    /// What the batched search keeps for a board that has no parent.
+    pub(super) fn pack(&self, board: &Board) -> Packed {
+        let placement = self.placement(board);
+        Packed::new(&placement, self.entries.value(placement))
+    }
+
+    /// The probe for a move of one of its tiles, if this is the plan's look-up number `slot`.
+    pub(super) fn probe(&self, slot: usize, page: u32, tile: usize, direction: Direction) -> Probe {
+        let later_tiles = self.tiles.iter().rev().take_while(|&&other| other != tile).count();
+        let has_bits = self.entries.form() == Form::ZeroAware;
+        Probe::new(slot, later_tiles, page, has_bits, self.symmetry.offset(direction.reverse()))
     }
 
     /// The reading for a board that has no parent to update from.
     pub(super) fn read(&self, board: &Board) -> Reading {
-        let on_board = board.cells_of_tiles();
-        let cells = self.tiles.iter().map(|&tile| self.symmetry.cell(on_board[tile]));
-        let placement = Placement::new(cells, self.symmetry.cell(board.blank()));
+        let placement = self.placement(board);
         let order = (placement.order() as u64) << Reading::ORDER;
         Reading(order | u64::from(placement.set())).with_value(self.entries.value(placement))
     }

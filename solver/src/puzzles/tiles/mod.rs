@@ -3,7 +3,8 @@
 //! `shape`, `board` and `notation` are the puzzle itself. `vocabulary` turns a spec into terms,
 //! with the help of `partition`; each term is a `formula`, or a `lookup` in a `table`. The
 //! `estimator` holds them, and searches with the plain `tree` or with the batched `expander`, which
-//! prunes `duplicates`. `survey` and `distribution` count boards. `large` is the puzzle with no
+//! prunes `duplicates` and makes its `probes` by a `schedule`. The nodes of both keep `totals`.
+//! `survey` and `distribution` count boards. `large` is the puzzle with no
 //! tables. Short solutions come from a `beam`, which orders boards by a `score`, or else by solving
 //! the `rows` one by one.
 
@@ -18,13 +19,16 @@ mod large;
 mod lookup;
 mod notation;
 mod partition;
+mod probes;
 mod rows;
+mod schedule;
 mod score;
 mod shape;
 mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod tree;
 mod vocabulary;
 

@@ -202,6 +202,13 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
+    /// What a step in this direction adds to a cell's image.
+    pub(crate) fn offset(self, direction: Direction) -> i8 {
+        let step = |cell| Some((cell, self.shape.step(cell, direction)?));
+        let (from, to) = (0..).find_map(step).expect("a board is at least two cells each way");
+        self.cell(to) as i8 - self.cell(from) as i8
+    }
+
     pub(crate) fn cell(self, cell: usize) -> usize {
         let Shape { width, height, .. } = self.shape;
         let (row, column) = (self.shape.row(cell), self.shape.column(cell));

@@ -54,7 +54,7 @@ impl Surveyable for Tiles {
             return Ok(None);
         };
         let _task = budget.monitor.task("counting boards");
-        let blocks = Blocks::new(pattern, form);
+        let blocks = Blocks::new(pattern, form)?;
         let counts = count_blocks(&blocks, budget.max_depth(), budget.monitor, on_level)?;
         let is_complete = counts.iter().sum::<u64>() == orders(shape.cells()) as u64 / 2;
         Ok(Some(Census { counts, is_complete }))
@@ -72,7 +72,7 @@ impl Surveyable for Tiles {
                 match levels(&table).get(depth as usize) {
                     None => Err(no_such_depth(depth, levels(&table).len() as u32 - 1)),
                     Some(..=MOST_LISTED) => {
-                        Ok(Some(among(boards_at(goal, &table, depth as usize))))
+                        Ok(Some(among(boards_at(goal, &table, depth as usize)?)))
                     }
                     Some(_) => Ok(None),
                 }
@@ -87,7 +87,7 @@ impl Surveyable for Tiles {
 
     fn hardest(&self, survey: Survey<'_>) -> Result<Option<Vec<Board>>> {
         let table = build(&whole(&self.goal).ok_or_else(too_large_for_hardest)?, survey)?;
-        Ok(Some(boards_at(&self.goal, &table, levels(&table).len() - 1)))
+        Ok(Some(boards_at(&self.goal, &table, levels(&table).len() - 1)?))
     }
 }
 
@@ -103,9 +103,9 @@ fn levels(table: &Table) -> &[u64] {
 }
 
 /// The boards at one depth of the goal's [`whole`] table, in the order of their tiles.
-fn boards_at(goal: &Goal, table: &Table, depth: usize) -> Vec<Board> {
+fn boards_at(goal: &Goal, table: &Table, depth: usize) -> Result<Vec<Board>> {
     let (pattern, turn) = Pattern::of(goal, goal.homes_of(goal.tiles()));
-    let layout = Layout::new(pattern.shape, pattern.tiles());
+    let layout = Layout::new(pattern.shape, pattern.tiles())?;
     let space = Placements { pattern, layout: &layout };
     let turned_back = |cell: usize| turn.preimage(1 << cell).trailing_zeros() as usize;
     let cell_of: Vec<usize> = (0..goal.shape.cells()).map(turned_back).collect();
@@ -119,5 +119,5 @@ fn boards_at(goal: &Goal, table: &Table, depth: usize) -> Vec<Board> {
     let mut boards: Vec<Board> =
         memchr::memchr_iter(depth as u8, table.payload()).map(board).collect();
     boards.sort_unstable();
-    boards
+    Ok(boards)
 }

@@ -2,13 +2,14 @@
 
 use super::estimator::Estimator;
 use super::lookup::{Reading, SLOTS, Step};
+use super::totals::Totals;
 use super::{Board, Direction};
 use crate::search::{Move, Tree};
 
 #[derive(Clone)]
 pub(super) struct Node<const LOOKUPS: usize, const SUMS: usize> {
     readings: [Reading; LOOKUPS],
-    totals: [u16; SUMS],
+    totals: Totals<SUMS>,
     formula: u16,
     board: Board,
     /// The direction that would undo the last move, as a bit.
@@ -43,7 +44,7 @@ impl<const LOOKUPS: usize, const SUMS: usize> Tree for TileTree<'_, LOOKUPS, SUM
 
     #[inline(always)]
     fn child(&self, node: &Self::Node, next: Move) -> Option<Self::Node> {
-        let Estimator { formula, sums, lookups, targets, .. } = self.estimator;
+        let Estimator { formula, lookups, lookups_of, targets, .. } = self.estimator;
         let step = Step::new(node.board.blank(), usize::from(next));
         let target = Some(targets[step.index()]).filter(|&target| target != u8::MAX)?;
         let tile = node.board.tile_on(usize::from(target));
@@ -54,12 +55,12 @@ impl<const LOOKUPS: usize, const SUMS: usize> Tree for TileTree<'_, LOOKUPS, SUM
         if let Some(formula) = formula {
             child.formula = formula.update(node.formula, &node.board, &child.board, tile);
         }
-        for (total, sum) in child.totals.iter_mut().zip(sums) {
-            let slot = usize::from(sum.lookup_of[tile % SLOTS]);
-            if let Some(&before) = node.readings.get(slot) {
-                let after = lookups[slot].update(before, &node.board, step, tile);
-                child.readings[slot] = after;
-                *total = *total + u16::from(after.value()) - u16::from(before.value());
+        if LOOKUPS > 0 {
+            for &slot in &lookups_of[tile % SLOTS] {
+                let (lookup, before) = (&lookups[slot], node.readings[slot]);
+                child.readings[slot] = lookup.update(before, &node.board, step, tile);
+                let change = i16::from(child.readings[slot].value()) - i16::from(before.value());
+                child.totals.add(change, &lookup.weights);
             }
         }
         Some(child)
@@ -67,7 +68,7 @@ impl<const LOOKUPS: usize, const SUMS: usize> Tree for TileTree<'_, LOOKUPS, SUM
 
     #[inline]
     fn estimate(&self, node: &Self::Node) -> u32 {
-        node.totals.into_iter().fold(node.formula, u16::max).into()
+        node.formula.max(node.totals.estimate()).into()
     }
 
     #[inline]

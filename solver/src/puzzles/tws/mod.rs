@@ -24,7 +24,6 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 mod transform;
-mod vector;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -50,7 +49,6 @@ use resumable::Resumable;
 use symmetry::{Symmetries, View};
 pub use transform::Position;
 use transform::{Transform, WILD, add_twists, gcd};
-use vector::vectorised;
 
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;

@@ -6,7 +6,7 @@
 //! [`Slide`].
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use patdb_generator::{BlockSpace, Encoding, Frontier};
+use patdb_generator::{BlockSpace, Encoding, Error, Frontier};
 
 use super::Form;
 use super::layout::Layout;
@@ -26,10 +26,10 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    pub(crate) fn new(pattern: Pattern, form: Form) -> Self {
+    pub(crate) fn new(pattern: Pattern, form: Form) -> Result<Self, Error> {
         let by_bytes = pattern.tiles() >= Slider::MIN_TILES && cfg!(target_endian = "little");
-        let layout = Layout::new(pattern.shape, pattern.tiles());
-        Self { pattern, form, layout, slider: by_bytes.then(Slider::new) }
+        let layout = Layout::new(pattern.shape, pattern.tiles())?;
+        Ok(Self { pattern, form, layout, slider: by_bytes.then(Slider::new) })
     }
 
     /// The bytes of one region's run.
@@ -98,7 +98,7 @@ impl BlockSpace for Blocks {
 
     fn goals(&self, mut visit: impl FnMut(usize, usize)) {
         let block = self.layout.ranks.of(self.pattern.cells);
-        visit(block, self.layout.zones[block].region(self.pattern.blank) * self.layout.orders);
+        visit(block, self.layout.zones(block).region(self.pattern.blank) * self.layout.orders);
     }
 
     fn gather(
@@ -109,7 +109,7 @@ impl BlockSpace for Blocks {
         reached: &mut [u64],
         _: &mut Vec<u64>,
     ) -> bool {
-        let Layout { shape, tiles, orders, sets, ranks, zones } = &self.layout;
+        let Layout { shape, tiles, orders, sets, ranks, .. } = &self.layout;
         // A move changes a set's parity, so no neighbour of a frontier block is in the frontier.
         if frontier.count(block) > 0 {
             return false;
@@ -122,7 +122,10 @@ impl BlockSpace for Blocks {
                 let nearer = set ^ 1 << cell ^ 1 << blank;
                 let nearer_block = ranks.of(nearer);
                 let Some(source) = frontier.block(nearer_block) else { continue };
-                let (from, to) = (zones[nearer_block].region(cell), zones[block].region(blank));
+                let (from, to) = (
+                    self.layout.zones(nearer_block).region(cell),
+                    self.layout.zones(block).region(blank),
+                );
                 let slide =
                     Slide { from: members_before(nearer, blank), to: members_before(set, cell) };
                 if let Some(slider) = &self.slider {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use patdb_generator::internal::prefetch;
 use patdb_generator::{Encoding, Table};
 
-use super::layout::{Layout, Ranks, Zones};
+use super::layout::{Layout, Ranks, ZONES_BYTES, Zones};
 use super::space::Placement;
 use super::{Database, Form, Pattern};
 use crate::puzzles::tiles::CellSet;
@@ -33,6 +33,14 @@ impl Entries {
         self.database.pattern
     }
 
+    pub(crate) fn form(&self) -> Form {
+        self.database.form
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
     #[inline]
     pub(crate) fn reader(&self) -> Reader<'_> {
         let form = self.database.form;
@@ -40,7 +48,7 @@ impl Entries {
         Reader {
             payload: self.table.payload(),
             ranks: &self.layout.ranks,
-            zones: if form == Form::Classic { &[] } else { &self.layout.zones },
+            zones: if form == Form::Classic { &[] } else { self.layout.all_zones() },
             stride: form.run_bytes(self.layout.orders) * if is_packed { 8 } else { 1 },
             compression: self.compression,
             is_packed,
@@ -72,34 +80,36 @@ impl Entries {
 }
 
 /// The parts of [`Entries`] that a search's inner loop needs, copied out once. A look-up is three
-/// calls (`rank`, `address`, `value`), each of which reads what the one before prefetched, so that
-/// a batch can overlap the cache misses of each.
+/// calls (`rank`, `address`, `value`), so that a batch can overlap the cache misses of each.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     payload: &'a [u8],
     ranks: &'a Ranks,
     /// Empty for a classic table.
-    zones: &'a [Zones],
+    zones: &'a [[u8; ZONES_BYTES]],
     stride: usize,
     compression: usize,
     is_packed: bool,
 }
 
-impl Reader<'_> {
-    /// Ranks a set, and starts to fetch its zones.
+impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn rank(&self, set: CellSet) -> usize {
-        let rank = self.ranks.of(set);
-        if !self.zones.is_empty() {
-            prefetch(self.zones, rank);
-        }
+        self.ranks.of(set)
+    }
+
+    /// Ranks a set, and starts to fetch its zones.
+    #[inline(always)]
+    pub(crate) fn fetch_rank(&self, set: CellSet) -> usize {
+        let rank = self.rank(set);
+        prefetch(self.zones, rank);
         rank
     }
 
     /// The number of an entry's bit or byte, which it starts to fetch.
     #[inline(always)]
     pub(crate) fn address(&self, rank: usize, blank: usize, order: usize) -> usize {
-        let run = if self.zones.is_empty() { rank } else { self.zones[rank].with_blank(blank) };
+        let run = self.zones.get(rank).map_or(rank, |zones| Zones(zones).with_blank(blank));
         let mut address = run * self.stride + order;
         if self.is_packed {
             prefetch(self.payload, address / 8);
@@ -110,6 +120,14 @@ impl Reader<'_> {
         }
         prefetch(self.payload, address);
         address
+    }
+
+    /// The byte that holds an entry. If that is a bit, it is the order's place in the byte.
+    #[inline(always)]
+    pub(crate) fn byte(&self, zone: u32, order: u32) -> &'a u8 {
+        let address =
+            (zone as usize * self.stride + order as usize) >> (3 * u8::from(self.is_packed));
+        &self.payload[if self.compression > 1 { address / self.compression } else { address }]
     }
 
     /// The value at an address, given that of a placement one move away.

@@ -7,7 +7,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use patdb_generator::binomial;
+use patdb_generator::internal::Buffer;
+use patdb_generator::{Error, binomial};
 
 use super::order;
 use crate::puzzles::tiles::{CellSet, MAX_CELLS, Shape, members};
@@ -40,49 +41,62 @@ pub(crate) struct Layout {
     pub(crate) sets: Vec<CellSet>,
     pub(crate) ranks: Box<Ranks>,
     /// The zones of each set by its rank, and one entry more that ends the last.
-    pub(crate) zones: Vec<Zones>,
+    zones: Buffer,
 }
 
 impl Layout {
-    pub(crate) fn new(shape: Shape, tiles: usize) -> Self {
+    pub(crate) fn new(shape: Shape, tiles: usize) -> Result<Self, Error> {
         let sets: Vec<CellSet> = sets(shape, tiles).collect();
         let mut next_zone = 0;
-        let number = |&set: &CellSet| {
+        let number = |set: CellSet| {
             let mut packed = next_zone << (4 * MAX_CELLS);
             for (region, number) in shape.regions(set).zip(0..) {
                 packed |= members(region).map(|cell| number << (4 * cell)).sum::<u128>();
                 next_zone += 1;
             }
-            Zones(packed.to_le_bytes())
+            packed.to_le_bytes()
         };
-        let zones = sets.iter().chain([&shape.all()]).map(number).collect();
+        let mut zones = Buffer::for_random_reads((sets.len() + 1) * ZONES_BYTES)?;
+        let numbered = sets.iter().copied().chain([shape.all()]).map(number);
+        zones.as_chunks_mut().0.iter_mut().zip(numbered).for_each(|(place, own)| *place = own);
         let (orders, ranks) = (order::orders(tiles), Ranks::new(shape, tiles));
-        Self { shape, tiles, orders, sets, ranks, zones }
+        Ok(Self { shape, tiles, orders, sets, ranks, zones })
+    }
+
+    /// The bytes of each set's [`Zones`].
+    pub(crate) fn all_zones(&self) -> &[[u8; ZONES_BYTES]] {
+        &self.zones.as_chunks().0[..=self.sets.len()]
+    }
+
+    /// The zones of the set of this rank.
+    #[inline]
+    pub(crate) fn zones(&self, rank: usize) -> Zones<'_> {
+        Zones(&self.zones.as_chunks().0[rank])
     }
 
     /// The number of placements, counting each once for every region.
     pub(crate) fn states(&self) -> usize {
-        self.zones[self.sets.len()].first() * self.orders
+        self.zones(self.sets.len()).first() * self.orders
     }
 
     /// How many regions the set of this rank leaves.
     pub(crate) fn regions(&self, rank: usize) -> usize {
-        self.zones[rank + 1].first() - self.zones[rank].first()
+        self.zones(rank + 1).first() - self.zones(rank).first()
     }
 
     /// The rank of the set to which a zone belongs.
     pub(crate) fn rank_of_zone(&self, zone: usize) -> usize {
-        self.zones.partition_point(|zones| zones.first() <= zone) - 1
+        self.all_zones().partition_point(|zones| Zones(zones).first() <= zone) - 1
     }
 }
 
-/// Ranks the sets of one size: a look-up for each half of the board.
+/// Ranks the sets of one size: a look-up for the low cells, and one for the others.
 pub(crate) struct Ranks {
-    low: [u32; 1 << (MAX_CELLS / 2)],
-    high: [u32; 1 << MAX_CELLS.div_ceil(2)],
-    low_cells: usize,
-    low_mask: usize,
+    pub(super) low: [u32; 1 << LOW_CELLS],
+    pub(super) high: [u32; 1 << (MAX_CELLS - LOW_CELLS)],
 }
+
+pub(super) const LOW_CELLS: usize = MAX_CELLS / 2;
 
 impl Ranks {
     #[expect(clippy::large_stack_arrays, reason = "fixed lengths spare the bounds checks")]
@@ -92,23 +106,21 @@ impl Ranks {
             let cells = members(part as CellSet).zip(lower as u32 + 1..);
             cells.map(|(cell, nth)| binomial(cell as u32, nth) as u32).sum()
         };
-        let low_cells = shape.cells() / 2;
-        let mut ranks =
-            Box::new(Self { low: [0; _], high: [0; _], low_cells, low_mask: (1 << low_cells) - 1 });
-        for part in 0..1_usize << (shape.cells() - low_cells) {
-            if let Some(lower) = tiles.checked_sub(part.count_ones() as usize) {
-                ranks.high[part] = addend(part << low_cells, lower);
-                if part <= ranks.low_mask {
-                    ranks.low[part] = addend(part, 0);
-                }
-            }
+        let mut ranks = Box::new(Self { low: [0; _], high: [0; _] });
+        let parts =
+            |cells: usize| (0..1_usize << cells).filter(|it| it.count_ones() as usize <= tiles);
+        for part in parts(shape.cells().min(LOW_CELLS)) {
+            ranks.low[part] = addend(part, 0);
+        }
+        for part in parts(shape.cells().saturating_sub(LOW_CELLS)) {
+            ranks.high[part] = addend(part << LOW_CELLS, tiles - part.count_ones() as usize);
         }
         ranks
     }
 
     #[inline]
     pub(crate) fn of(&self, set: CellSet) -> usize {
-        let (low, high) = (set as usize & self.low_mask, set as usize >> self.low_cells);
+        let (low, high) = (set as usize, set as usize >> LOW_CELLS);
         (self.low[low % self.low.len()] + self.high[high % self.high.len()]) as usize
     }
 }
@@ -117,25 +129,31 @@ impl Ranks {
 ///
 /// There are at most 13 regions, as on a 5x5 chessboard.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
-pub(crate) struct Zones([u8; 16]);
+pub(crate) struct Zones<'a>(pub(super) &'a [u8; ZONES_BYTES]);
 
-impl Zones {
+pub(super) const ZONES_BYTES: usize = 16;
+
+impl Zones<'_> {
+    /// The bytes for a set that has only this zone.
+    pub(super) fn single(zone: usize) -> [u8; ZONES_BYTES] {
+        ((zone as u128) << (4 * MAX_CELLS)).to_le_bytes()
+    }
+
     /// The number of the set's first zone.
     #[inline]
-    pub(crate) fn first(&self) -> usize {
-        (u128::from_le_bytes(self.0) >> (4 * MAX_CELLS)) as usize
+    pub(crate) fn first(self) -> usize {
+        (u128::from_le_bytes(*self.0) >> (4 * MAX_CELLS)) as usize
     }
 
     /// Which of the set's regions holds this free cell.
     #[inline]
-    pub(crate) fn region(&self, cell: usize) -> usize {
+    pub(crate) fn region(self, cell: usize) -> usize {
         usize::from(self.0[cell / 2 % 16]) >> (cell % 2 * 4) & 0xf
     }
 
     /// The number of the zone in which the blank is on this cell.
     #[inline]
-    pub(crate) fn with_blank(&self, blank: usize) -> usize {
+    pub(crate) fn with_blank(self, blank: usize) -> usize {
         self.first() + self.region(blank)
     }
 }
@@ -147,7 +165,7 @@ mod tests {
     #[test]
     fn sets_are_ranked_in_the_order_listed() {
         for (width, height, tiles) in [(2, 2, 3), (3, 3, 1), (2, 7, 12), (4, 4, 8), (5, 5, 4)] {
-            let layout = Layout::new(Shape::new(width, height).unwrap(), tiles);
+            let layout = Layout::new(Shape::new(width, height).unwrap(), tiles).unwrap();
             let count = binomial((width * height) as u32, tiles as u32) as usize;
             assert!(layout.sets.iter().map(|&set| layout.ranks.of(set)).eq(0..count));
         }
@@ -160,7 +178,7 @@ mod tests {
             [(3, 3792), (5, 874_080), (6, 11_816_640), (7, 139_849_920), (8, 1_425_191_040)];
         for (tiles, entries) in known {
             assert_eq!(count_zones(shape, tiles) as usize * order::orders(tiles), entries);
-            assert_eq!(Layout::new(shape, tiles).states(), entries);
+            assert_eq!(Layout::new(shape, tiles).unwrap().states(), entries);
         }
     }
 }

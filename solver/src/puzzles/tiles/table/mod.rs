@@ -3,6 +3,7 @@
 //! Only the moves of a pattern's own tiles are counted, so the tables of disjoint patterns add up
 //! (Korf and Felner, 2002).
 
+mod atlas;
 mod blocks;
 mod entries;
 mod layout;
@@ -16,6 +17,7 @@ use patdb_generator::{
     binomial, block_search_bytes, fill_blocks,
 };
 
+pub(super) use atlas::Atlas;
 pub(super) use blocks::Blocks;
 pub(super) use entries::{Entries, Reader};
 pub(super) use layout::Layout;
@@ -146,7 +148,7 @@ impl Abstraction for Database {
 
     fn working_bytes(&self) -> u64 {
         let words = self.zones() * order::orders(self.pattern.tiles()) as u64 / 64 + self.sets();
-        let layout = self.sets() * (size_of::<CellSet>() + size_of::<layout::Zones>()) as u64;
+        let layout = self.sets() * (size_of::<CellSet>() + layout::ZONES_BYTES) as u64;
         block_search_bytes(self.sets(), words) + layout
     }
 
@@ -154,7 +156,7 @@ impl Abstraction for Database {
         if self.form != Form::ZeroAware {
             payload.fill(UNREACHABLE);
         }
-        let levels = fill_blocks(&Blocks::new(self.pattern, self.form), payload, store.monitor())?;
+        let levels = fill_blocks(&Blocks::new(self.pattern, self.form)?, payload, store.monitor())?;
         Ok(Some(match self.form {
             Form::Classic => Encoding::Byte.count(payload, payload.len() as u64),
             Form::ZeroAware | Form::Whole => levels,

@@ -20,7 +20,7 @@ const SAMPLE: usize = 20_000;
 /// If it does not fit in memory, only a part of `table` is checked.
 pub(super) fn prove(database: &Database, table: &Table, store: &Store) -> Result<Assurance, Error> {
     let pattern = database.pattern;
-    let layout = Arc::new(Layout::new(pattern.shape, pattern.tiles()));
+    let layout = Arc::new(Layout::new(pattern.shape, pattern.tiles())?);
     let space = Placements { pattern, layout: &layout };
     let whole = Database { form: Form::Whole, ..*database };
     let outcome = match database.form {
@@ -184,7 +184,7 @@ mod tests {
     fn one_wrong_entry_fails_the_proof_and_the_check() {
         for form in [Form::Classic, Form::ZeroAware] {
             let database = database(3, 3, &[1, 2, 3], form);
-            let layout = Arc::new(Layout::new(database.shape, 3));
+            let layout = Arc::new(Layout::new(database.shape, 3).unwrap());
             let store = Store::in_memory();
             let sound = store.table(&database).unwrap();
             assert!(matches!(

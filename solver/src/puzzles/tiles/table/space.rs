@@ -61,15 +61,15 @@ pub(crate) struct Placements<'a> {
 
 impl Placements<'_> {
     pub(crate) fn index(&self, placement: &Placement) -> u64 {
-        let zones = self.layout.zones[rank_subset(placement.set().into()) as usize];
+        let zones = self.layout.zones(rank_subset(placement.set().into()) as usize);
         (zones.with_blank(placement.blank) * self.layout.orders + placement.order()) as u64
     }
 
     pub(crate) fn placement(&self, index: u64) -> Placement {
-        let Layout { shape, tiles, orders, sets, zones, .. } = self.layout;
+        let Layout { shape, tiles, orders, sets, .. } = self.layout;
         let zone = index as usize / orders;
         let rank = self.layout.rank_of_zone(zone);
-        let region = shape.regions(sets[rank]).nth(zone - zones[rank].first());
+        let region = shape.regions(sets[rank]).nth(zone - self.layout.zones(rank).first());
         let blank = region.expect("a zone has a region").trailing_zeros() as usize;
 
         let mut places = [0; MAX_TILES];

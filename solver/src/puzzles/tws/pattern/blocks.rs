@@ -10,7 +10,7 @@ use super::layout::{Layout, PatternState, Step};
 use super::table::Storage;
 use super::transpose::{LANES, Tile, transpose};
 use crate::model::ones;
-use crate::puzzles::tws::vectorised;
+use crate::model::vectorised;
 
 /// A bitset counts as sparse if it has less than one state for this many words. Handling its states
 /// one at a time is then faster than transposing it.

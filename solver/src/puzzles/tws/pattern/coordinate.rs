@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use patdb_generator::internal::{Buffer, HUGE_PAGE};
+use patdb_generator::internal::Buffer;
 
 use super::split::Member;
 use crate::model::Prehashed;
@@ -170,7 +170,6 @@ pub(super) struct MoveTable {
     pub(super) coordinate: Coordinate,
     /// The number of actions.
     pub(super) width: usize,
-    /// On huge pages if it is large, as a search reads it at random.
     entries: Buffer,
 }
 
@@ -235,9 +234,7 @@ impl Coordinate {
     pub(super) fn complete(mut self, actions: &Actions, most_entries: usize) -> Option<MoveTable> {
         while self.grow(actions, most_entries)? > 0 {}
         let (found, searched) = (std::mem::take(&mut self.found), actions.searched().len());
-        let bytes = 4 * self.len() * actions.len();
-        let bytes = if bytes > HUGE_PAGE / 4 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes };
-        let mut entries = Buffer::zeroed(bytes as u64).ok()?;
+        let mut entries = Buffer::for_random_reads(4 * self.len() * actions.len()).ok()?;
         let lines = bytemuck::cast_slice_mut::<u8, u32>(&mut entries).chunks_mut(actions.len());
         for (line, found_here) in lines.zip(found.chunks(searched)) {
             line[..searched].copy_from_slice(found_here);

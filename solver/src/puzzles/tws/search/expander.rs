@@ -10,8 +10,8 @@ use patdb_generator::internal::prefetch;
 use super::node::{Nodes, Words};
 use super::perimeter::{may_hold, prefetch_all};
 use crate::error::Result;
-use crate::model::ones;
-use crate::puzzles::tws::{Edge, Pruning, vectorised};
+use crate::model::{ones, vectorised};
+use crate::puzzles::tws::{Edge, Pruning};
 use crate::search::{Answer, Children, Expander, Move, Request, Step, batched};
 
 /// One instance, and all that prunes its search.

@@ -1,11 +1,16 @@
-//! Chooses vector instructions at run time. The portable twin is the same code, and
-//! `PATDB_PORTABLE=1` selects it.
+//! Chooses vector instructions at run time, for plain code that the compiler can vectorise. The
+//! portable twin is the same code.
 
 #![allow(unsafe_code)]
 
+/// Whether `PATDB_PORTABLE=1` asks for each vector routine's portable twin.
+pub(crate) fn wants_portable_code() -> bool {
+    std::env::var_os("PATDB_PORTABLE").is_some_and(|value| value == "1")
+}
+
 /// Runs `work`, compiled for AVX2 if the processor has it. Only what is inlined into `work` gains.
 #[inline(always)]
-pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2")]
@@ -14,7 +19,7 @@ pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         }
 
         static HAS_AVX2: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-            !crate::model::wants_portable_code()
+            !wants_portable_code()
                 && is_x86_feature_detected!("avx2")
                 && is_x86_feature_detected!("bmi1")
                 && is_x86_feature_detected!("bmi2")
