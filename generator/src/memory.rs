@@ -34,6 +34,7 @@ impl Buffer {
     }
 
     /// The buffer as 64-bit words.
+    #[inline]
     pub fn words(&self) -> &[u64] {
         // SAFETY: every bit pattern is a `u64`. The memory is page-aligned, so no byte is skipped.
         unsafe { self.0.align_to().1 }

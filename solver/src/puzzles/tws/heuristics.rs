@@ -13,7 +13,7 @@ use super::pattern::table::{Lookup, PatternTable, Storage};
 use super::recipe;
 use super::resumable::Resumable;
 use super::search::{TwsSearcher, Workspace, build_cost};
-use super::{Tws, View};
+use super::{StoredPerimeter, Tws, View};
 use crate::error::Result;
 use crate::heuristic::{Offer, Plan, Vocabulary};
 use crate::input::{counted, quote};
@@ -21,6 +21,8 @@ use crate::model::StandIn;
 
 /// If it would take more tables than this to see every piece, half the memory goes to a perimeter.
 const THIN_COVER: f64 = 3.0;
+/// If it would take no more than this, they leave a perimeter nothing to add.
+const FULL_COVER: f64 = 1.5;
 /// A table that costs no more nodes than this is built just to show its mean.
 const MOMENT: f64 = 4e6;
 
@@ -29,7 +31,9 @@ pub(crate) enum Term {
     /// A table, with the minimum kept of every `factor` entries. It is read for the position or for
     /// its inverse, through at most `views` symmetries.
     Table { source: Arc<PatternTable>, factor: u64, is_dual: bool, views: usize },
-    /// What the batched search may build in memory. It adds nothing to a state's estimate.
+    /// A table for the batched search. It adds nothing to a state's estimate.
+    Perimeter(Arc<StoredPerimeter>),
+    /// What the batched search may build in memory. It too adds nothing to a state's estimate.
     Workspace(Workspace),
 }
 
@@ -37,6 +41,8 @@ pub(crate) enum Term {
 #[derive(Debug)]
 pub(super) struct Selection {
     tables: Vec<Choice>,
+    stored: Option<Arc<StoredPerimeter>>,
+    /// The room for a perimeter that is built in memory.
     perimeter: Size,
 }
 
@@ -49,13 +55,17 @@ fn abstraction(source: &Arc<PatternTable>, factor: u64) -> Arc<dyn Abstraction> 
 }
 
 async fn select(model: Arc<Model>, memory: Size) -> Arc<Selection> {
-    let entries = 4.0 * memory.0 as f64;
-    let is_thin = tables_to_cover(&model, entries) > THIN_COVER;
-    let wants_perimeter = is_thin || !model.definition.bans.is_empty();
-    let tables = choose(&model, if wants_perimeter { entries / 2.0 } else { entries }).await;
+    let cover = tables_to_cover(&model, 4.0 * memory.0 as f64);
+    let wants_perimeter = cover > THIN_COVER || !model.definition.bans.is_empty();
+    let stored = (cover > FULL_COVER).then(|| StoredPerimeter::new(&model, Size(memory.0 / 8 * 7)));
+    let stored = stored.flatten();
+    let left = memory.0 - stored.as_ref().map_or(0, |stored| stored.bytes().0);
+    let room = if wants_perimeter { left.min(memory.0 / 2) } else { left };
+    let tables = choose(&model, 4.0 * room as f64).await;
     let used: f64 = tables.iter().map(|table| table.split.entries / 4.0).sum();
-    let perimeter = Size(if wants_perimeter { memory.0 - used as u64 } else { 0 });
-    Arc::new(Selection { tables, perimeter })
+    let is_built_in_memory = wants_perimeter && stored.is_none();
+    let perimeter = Size(if is_built_in_memory { left - used as u64 } else { 0 });
+    Arc::new(Selection { tables, stored, perimeter })
 }
 
 impl Tws {
@@ -76,13 +86,13 @@ impl Tws {
     }
 
     pub(super) fn open_plan(&self, plan: &Plan<Term>, store: &Store) -> Result<TwsSearcher> {
-        let (mut tables, mut workspace) = (Vec::new(), Workspace::default());
+        let (mut tables, mut stored, mut workspace) = (Vec::new(), None, Workspace::default());
         let mut seen = vec![0; self.model.definition.moduli.len()];
         for term in plan.terms() {
             match term {
                 &Term::Table { ref source, factor, is_dual, views } => {
                     let table = store.table(&*abstraction(source, factor))?;
-                    let lookup = Lookup::new(source, table, factor)?;
+                    let lookup = Lookup::new(source, table, factor);
                     let symmetries = match (views > 1).then(|| self.model.symmetries()) {
                         Some(Ok(all)) => all.views(&self.model, &source.pattern, views, &mut seen),
                         _ => vec![0],
@@ -90,10 +100,11 @@ impl Tws {
                     let views = symmetries.into_iter().map(|symmetry| View { is_dual, symmetry });
                     tables.extend(views.map(|view| lookup.through(view)));
                 }
+                Term::Perimeter(own) => stored = Some((Arc::clone(own), store.table(&**own)?)),
                 Term::Workspace(own) => workspace = *own,
             }
         }
-        Ok(TwsSearcher::new(&self.model, tables, workspace, store))
+        Ok(TwsSearcher::new(&self.model, tables, stored, workspace, store))
     }
 
     /// The cost model chooses a table's split, and an earlier release's may have chosen another.
@@ -124,6 +135,10 @@ impl Tws {
                 Term::Table { source, .. } => {
                     memory += source.split.entries as u64 / 4;
                     cost += build_cost(&self.model, &source.split);
+                }
+                Term::Perimeter(perimeter) => {
+                    memory += perimeter.bytes().0;
+                    cost += perimeter.cost();
                 }
                 Term::Workspace(workspace) => memory += workspace.perimeter.0,
             }
@@ -193,6 +208,13 @@ impl Tws {
             let size = Size(split.entries as u64 / 4);
             lines.push(format!("  pdb({}), {size}: {why}", pattern.name(&model.definition)));
         }
+        if let Some(stored) = &selection.stored {
+            let (size, moves) = (stored.bytes(), counted(stored.radius(), "move"));
+            lines.push(format!(
+                "  and solve reads a table of {size} of the positions within {moves}, with one entry \
+                 for a position, its inverse and their rotations"
+            ));
+        }
         if selection.perimeter.0 > 0 {
             let why = if model.definition.bans.is_empty() {
                 "each table sees little of so large a puzzle"
@@ -247,12 +269,12 @@ impl Vocabulary for Tws {
     }
 
     fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
-        let Selection { tables, perimeter } = &*self.selection(memory);
+        let Selection { tables, stored, perimeter } = &*self.selection(memory);
         let tables =
             tables.iter().map(|table| self.table(table.pattern.clone(), table.split.clone()));
         let workspace = Workspace { perimeter: *perimeter, tables: Size(0) };
         let workspace = (perimeter.0 > 0).then_some(Term::Workspace(workspace));
-        Ok(Plan::max(format!("pdb({})", memory.exact()), tables.chain(workspace)))
+        Ok(Plan::max(format!("pdb({})", memory.exact()), tables.chain(stored.clone().map(Term::Perimeter)).chain(workspace)))
     }
 
     fn pieces(&self, text: &str) -> Result<Term, String> {
@@ -307,6 +329,7 @@ impl Vocabulary for Tws {
     fn tables(&self, term: &Term) -> Vec<Arc<dyn Abstraction>> {
         match term {
             Term::Table { source, factor, .. } => vec![abstraction(source, *factor)],
+            Term::Perimeter(perimeter) => vec![perimeter.clone()],
             Term::Workspace(_) => Vec::new(),
         }
     }

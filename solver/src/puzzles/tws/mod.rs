@@ -46,7 +46,8 @@ use pattern::table::{Lookup, PatternTable, Storage};
 use pattern::{Blocks, Pattern, Track};
 use pruning::{Edge, Pruning};
 use resumable::Resumable;
-use symmetry::{Symmetries, View};
+use search::stored::StoredPerimeter;
+use symmetry::{Symmetries, Symmetry, View};
 pub use transform::Position;
 use transform::{Transform, WILD, add_twists, gcd};
 
@@ -71,7 +72,11 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<Tws>> {
 }
 
 pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
-    (scheme == pattern::table::SCHEME).then(|| Some(recipe::read(recipe)? as _))?
+    match scheme {
+        pattern::table::SCHEME => Some(recipe::read(recipe)?),
+        search::stored::SCHEME => Some(recipe::read_perimeter(recipe)?),
+        _ => None,
+    }
 }
 
 /// A permutation puzzle, from a definition in the `.tws` format.

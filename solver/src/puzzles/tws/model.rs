@@ -7,6 +7,7 @@ use patdb_generator::Monitor;
 use super::group::{Invariants, Orbit, orbits};
 use super::pattern::split::{members, size_bound};
 use super::resumable::Resumable;
+use super::search::Classes;
 use super::{Definition, MoveSet, Pattern, Position, Pruning, Set, Symmetries, WILD};
 
 #[derive(Debug)]
@@ -20,6 +21,7 @@ pub(crate) struct Model {
     pub(super) orbits: Vec<Orbit>,
     invariants: OnceLock<Invariants>,
     symmetries: OnceLock<Result<Symmetries, &'static str>>,
+    classes: OnceLock<Classes>,
     pub(super) pruning: Resumable<Pruning>,
 }
 
@@ -34,8 +36,8 @@ impl Model {
         let (definition, moves) = (Arc::new(definition), Arc::new(moves));
         let shared = (Arc::clone(&definition), Arc::clone(&moves));
         let pruning = Resumable::new(async move { Pruning::new(&shared.0, &shared.1).await });
-        let (invariants, symmetries) = Default::default();
-        Self { name, definition, moves, target, orbits, invariants, symmetries, pruning }
+        let (invariants, symmetries, classes) = Default::default();
+        Self { name, definition, moves, target, orbits, invariants, symmetries, classes, pruning }
     }
 
     pub(super) fn invariants(&self) -> &Invariants {
@@ -45,6 +47,10 @@ impl Model {
     /// `Err` says why a position's inverse or conjugate may be at another distance.
     pub(super) fn symmetries(&self) -> Result<&Symmetries, &'static str> {
         self.symmetries.get_or_init(|| Symmetries::new(self)).as_ref().map_err(|why| *why)
+    }
+
+    pub(super) fn classes(&self) -> &Classes {
+        self.classes.get_or_init(|| Classes::new(self))
     }
 
     pub(super) fn pruning(&self) -> &Pruning {

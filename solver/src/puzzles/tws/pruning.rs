@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::resumable::Pace;
-use super::{Definition, Metric, MoveSet};
+use super::{Definition, Metric, MoveSet, Symmetry};
 
 /// Beyond this many edges the automaton forgets all but the last move, and so prunes less.
 const MAX_EDGES: usize = 1 << 17;
@@ -151,6 +151,31 @@ impl Pruning {
         let start = edges(&vec![true; self.pairs.len()]);
         let others = self.pairs.iter().map(|allowed| edges(allowed));
         Self { edges: [start].into_iter().chain(others).collect(), pairs: self.pairs.clone() }
+    }
+
+    /// For sequences from the goal: also refuses one that a symmetry takes to an earlier one. Of all
+    /// the shortest sequences to a position's conjugates, the first is still accepted. `None` if
+    /// that takes too many states.
+    pub(super) fn up_to(&self, symmetries: &[Symmetry]) -> Option<Self> {
+        // A state also has the symmetries that keep every move so far.
+        let mut states = vec![(Self::START, (0..symmetries.len()).collect::<Vec<_>>())];
+        let (mut numbers, mut edges) = (HashMap::new(), Vec::new());
+        while let Some((history, keeping)) = states.get(edges.len()).cloned() {
+            let mut allowed = Vec::new();
+            for &Edge { turn, next } in self.edges(history) {
+                let image = |&place: &usize| symmetries[place].moves[usize::from(turn)];
+                if keeping.iter().all(|place| image(place) >= turn) {
+                    let still = keeping.iter().copied().filter(|place| image(place) == turn);
+                    let next = numbers.entry((next, still.collect::<Vec<_>>())).or_insert_with_key(|new| {
+                        states.push(new.clone());
+                        states.len() - 1
+                    });
+                    allowed.push(Edge { turn, next: u16::try_from(*next).ok()? });
+                }
+            }
+            edges.push(allowed);
+        }
+        Some(Self { edges, pairs: self.pairs.clone() })
     }
 
     pub(super) fn may_follow(&self, last: u16, next: u16) -> bool {

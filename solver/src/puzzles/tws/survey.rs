@@ -59,7 +59,9 @@ impl DistanceTable {
         let source = PatternTable::new(model, model.target.clone(), split, Storage::Bytes);
         match survey.store.transient_table(&*source) {
             Ok(table) => {
-                Ok(Some(Self { model: Arc::clone(model), lookup: Lookup::new(&source, table, 1)? }))
+                let lookup = Lookup::new(&source, table, 1);
+                lookup.prepare()?;
+                Ok(Some(Self { model: Arc::clone(model), lookup }))
             }
             Err(TableError::Overflow { .. } | TableError::Unsupported(_)) => Ok(None),
             Err(error) => Err(error.into()),

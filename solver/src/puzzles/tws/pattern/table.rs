@@ -174,18 +174,19 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Lookup {
-    pub(crate) fn new(
-        source: &Arc<PatternTable>,
-        table: Table,
-        factor: u64,
-    ) -> Result<Self, Error> {
-        source.layout()?;
-        Ok(Self {
-            source: Arc::clone(source),
-            table,
-            factor: factor as usize,
-            view: View::default(),
-        })
+    pub(crate) fn new(source: &Arc<PatternTable>, table: Table, factor: u64) -> Self {
+        Self { source: Arc::clone(source), table, factor: factor as usize, view: View::default() }
+    }
+
+    /// Makes the move tables, unless that is done. It must come before any reading.
+    pub(crate) fn prepare(&self) -> Result<&Self, Error> {
+        self.source.layout().map(|_| self)
+    }
+
+    /// The share of the entries that are above some value, or 1 if that is not known.
+    pub(crate) fn share_above(&self, value: usize) -> f64 {
+        let total = |counts: &[u64]| counts.iter().sum::<u64>() as f64;
+        self.counts().map_or(1.0, |all| total(all.get(value + 1..).unwrap_or(&[])) / total(all))
     }
 
     /// The same table, read for another position. The puzzle must have symmetries.
@@ -200,7 +201,7 @@ impl Lookup {
         };
         Reader {
             turns,
-            layout: self.source.layout().expect("it was made when the table was opened"),
+            layout: self.source.layout().expect("the table was prepared"),
             payload: self.table.payload(),
             storage: self.source.storage,
             factor: self.factor,

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::puzzles::tws::{Model, Position, splitmix64};
+use crate::puzzles::tws::{Model, Position, Transform, splitmix64};
 
 /// A slot of the puzzle that has a place in the searches' positions.
 #[derive(Debug)]
@@ -26,10 +26,10 @@ impl Slot {
 
 /// One slot that a move changes.
 #[derive(Clone, Copy, Debug)]
-struct Shift {
-    from: u16,
-    to: u16,
-    twist: u32,
+pub(super) struct Shift {
+    pub(super) from: u16,
+    pub(super) to: u16,
+    pub(super) twist: u32,
 }
 
 /// One product in the change that a move makes to a key: the index of a term, and its weight.
@@ -92,6 +92,16 @@ fn differences(moves: &[Vec<Shift>], weights: &[u64]) -> (Vec<(usize, u32)>, Vec
     (twisted, differences)
 }
 
+/// What `turn` does to each of the slots that `scope` touches.
+fn shifts_of(slots: &[Slot], scope: &Transform, turn: &Transform) -> impl Iterator<Item = Shift> {
+    let touched = (0..).zip(slots).filter(|(_, slot)| scope.touches(slot.number));
+    touched.map(|(to, slot)| Shift {
+        from: slots.partition_point(|other| other.number < turn.source(slot.number)) as u16,
+        to,
+        twist: turn.twists[slot.number].into(),
+    })
+}
+
 impl Cells {
     pub(crate) fn new(model: &Model) -> Self {
         let definition = &model.definition;
@@ -118,12 +128,7 @@ impl Cells {
         let weights: Vec<u64> = (0..slots.len()).map(|at| splitmix64(!(at as u64)) | 1).collect();
         let (mut shifts, mut guards) = (Vec::<Vec<Shift>>::new(), Vec::new());
         for turn in model.moves.moves.iter().map(|turn| &turn.transform) {
-            let shift = |slot: usize| Shift {
-                from: numbers[turn.source(slot)] as u16,
-                to: numbers[slot] as u16,
-                twist: turn.twists[slot].into(),
-            };
-            shifts.push((0..numbers.len()).filter(|&s| turn.touches(s)).map(shift).collect());
+            shifts.push(shifts_of(&slots, turn, turn).collect());
             let guard = |slot: usize, label: u8| {
                 let (first, count) =
                     (slots[numbers[slot]].cell(label, 0), slots[numbers[slot]].modulus);
@@ -157,6 +162,17 @@ impl Cells {
     /// For each place in a position, the cells of its set.
     pub(super) fn ranges(&self) -> impl Iterator<Item = Range<u32>> {
         self.slots.iter().map(|slot| slot.cells.clone())
+    }
+
+    /// The slot at a place, and the label and the twist of a cell there.
+    pub(super) fn piece(&self, place: usize, cell: u32) -> (usize, u8, u8) {
+        let Slot { number, ref cells, modulus } = self.slots[place];
+        (number, ((cell - cells.start) / (2 * modulus)) as u8, ((cell - cells.start) % modulus) as u8)
+    }
+
+    /// What a power of `generator` does to each of the places that the generator touches.
+    pub(super) fn shifts(&self, generator: &Transform, power: &Transform) -> impl Iterator<Item = Shift> {
+        shifts_of(&self.slots, generator, power)
     }
 
     pub(super) fn cell_count(&self) -> usize {

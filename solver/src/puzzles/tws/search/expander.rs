@@ -7,8 +7,9 @@ use std::marker::PhantomData;
 
 use patdb_generator::internal::prefetch;
 
+use super::classes::Classes;
+use super::filter::{may_hold, prefetch_all};
 use super::node::{Nodes, Words};
-use super::perimeter::{may_hold, prefetch_all};
 use crate::error::Result;
 use crate::model::{ones, vectorised};
 use crate::puzzles::tws::{Edge, Pruning};
@@ -18,6 +19,7 @@ use crate::search::{Answer, Children, Expander, Move, Request, Step, batched};
 #[derive(Clone, Copy)]
 pub(super) struct Instance<'a> {
     pub(super) nodes: &'a Nodes<'a>,
+    pub(super) classes: &'a Classes,
     pub(super) pruning: &'a Pruning,
     /// The perimeter's filters, from distance 0.
     pub(super) filters: &'a [&'a [u64]],
@@ -95,10 +97,8 @@ impl<W: Words> Batch<'_, W> {
     fn test_filter(&self, filter: &[u64], parents: &[Node<W>], scratch: &mut Scratch) {
         for siblings in scratch.candidates.chunk_by(|a, b| a.parent == b.parent) {
             let words = parents[siblings[0].parent as usize].words.as_ref();
-            let keys = self.0.nodes.cells.keys(words, &mut scratch.terms);
-            for child in siblings {
-                scratch.probes.push(keys.after(child.edge.turn.into()));
-            }
+            let turns = siblings.iter().map(|child| Some(child.edge.turn.into()));
+            self.0.classes.push_keys(words, turns, &mut scratch.terms, &mut scratch.probes);
         }
         prefetch_all(filter, &scratch.probes);
         scratch.keep(|_, key| may_hold(filter, key));

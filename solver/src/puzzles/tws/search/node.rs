@@ -35,13 +35,13 @@ pub(super) struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     /// `None` if a table shows that `start` cannot be solved.
-    pub(super) fn new(cells: &'a Cells, tables: &'a [Lookup], start: &Position) -> Option<Self> {
+    pub(super) fn new(cells: &'a Cells, tables: &[&'a Lookup], start: &Position) -> Option<Self> {
         let mut root: Vec<u32> = cells.of(start).collect();
         for table in tables {
             let (PatternState { frame, row, column }, value) = table.evaluate(start)?;
             root.extend([frame, row, column, value]);
         }
-        Some(Self { cells, tables: tables.iter().map(Lookup::reader).collect(), root })
+        Some(Self { cells, tables: tables.iter().map(|table| table.reader()).collect(), root })
     }
 
     /// A node's place and value in one table.

@@ -5,12 +5,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use patdb_generator::{Monitor, Size, Store};
+use patdb_generator::internal::Buffer;
+use patdb_generator::{Monitor, Size, Store, Table};
 
-use super::cells::Cells;
 use super::expander::Instance;
 use super::node::Nodes;
-use super::perimeter::{Filter, Perimeter};
+use super::perimeter::Perimeter;
+use super::stored::StoredPerimeter;
 use super::tree::PlainTree;
 use crate::error::{Error, Result};
 use crate::model::{AnySearcher, Distribution, Searcher, SimpleTree};
@@ -21,6 +22,10 @@ use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
 
 /// The entries in each tier of tables that is built in memory.
 const TIERS: [f64; 3] = [(1 << 21) as f64, (1 << 24) as f64, (1 << 27) as f64];
+
+/// Within a stored perimeter a table adds little, so it is read only if this share of its entries
+/// lie beyond.
+const USEFUL_SHARE: f64 = 0.25;
 
 /// About the nodes that could be generated in the time that a table takes to build.
 pub(crate) fn build_cost(model: &Model, split: &Split) -> f64 {
@@ -37,9 +42,10 @@ pub(crate) struct Workspace {
 /// What a searcher shares with its upgrades.
 struct Shared {
     model: Arc<Model>,
-    cells: Cells,
     /// The plan's own tables.
     tables: Vec<Lookup>,
+    /// With this, no perimeter is built in memory.
+    stored: Option<(Arc<StoredPerimeter>, Table)>,
     workspace: Workspace,
     perimeter: Mutex<Perimeter>,
     store: Store,
@@ -52,7 +58,7 @@ pub(crate) struct TwsSearcher {
     tables: Vec<Lookup>,
     tiers: usize,
     /// The perimeter's filters, from distance 0.
-    filters: Vec<Arc<Filter>>,
+    filters: Vec<Arc<Buffer>>,
     /// The positions in the next filter, if there is room for it. 0 means that none is left out.
     next_filter: Option<f64>,
 }
@@ -66,15 +72,16 @@ impl TwsSearcher {
     pub(crate) fn new(
         model: &Arc<Model>,
         tables: Vec<Lookup>,
+        stored: Option<(Arc<StoredPerimeter>, Table)>,
         workspace: Workspace,
         store: &Store,
     ) -> Self {
-        let cells = Cells::new(model);
-        let memory = if model.target_decides_bans() { workspace.perimeter } else { Size(0) };
-        let perimeter = Perimeter::new(&cells, memory);
-        let (next_filter, perimeter) = (perimeter.size(0), Mutex::new(perimeter));
+        let is_wanted = stored.is_none() && model.target_decides_bans();
+        let memory = if is_wanted { workspace.perimeter } else { Size(0) };
+        let perimeter = Perimeter::new(model, memory);
+        let (next_filter, perimeter) = (perimeter.size(model, 0), Mutex::new(perimeter));
         let (model, store) = (Arc::clone(model), store.clone());
-        let shared = Shared { model, cells, tables: tables.clone(), workspace, perimeter, store };
+        let shared = Shared { model, tables: tables.clone(), stored, workspace, perimeter, store };
         Self { shared: Arc::new(shared), tables, tiers: 0, filters: Vec::new(), next_filter }
     }
 
@@ -98,11 +105,11 @@ impl TwsSearcher {
     }
 
     fn add_filter(&mut self) -> Result<()> {
-        let Shared { model, cells, perimeter, store, .. } = &*self.shared;
+        let Shared { model, perimeter, store, .. } = &*self.shared;
         let mut perimeter = perimeter.lock().unwrap_or_else(PoisonError::into_inner);
         let distance = self.filters.len();
-        self.filters.push(perimeter.filter(distance, cells, model.pruning(), store.monitor())?);
-        self.next_filter = perimeter.size(distance + 1);
+        self.filters.push(perimeter.filter(distance, model, store.monitor())?);
+        self.next_filter = perimeter.size(model, distance + 1);
         Ok(())
     }
 
@@ -112,7 +119,7 @@ impl TwsSearcher {
         for choice in finish(choose(model, TIERS[self.tiers])) {
             let source = PatternTable::new(model, choice.pattern, choice.split, Storage::Residues);
             if source.layout().is_ok() {
-                self.tables.push(Lookup::new(&source, store.transient_table(&*source)?, 1)?);
+                self.tables.push(Lookup::new(&source, store.transient_table(&*source)?, 1));
             }
         }
         self.tiers += 1;
@@ -128,6 +135,7 @@ impl Searcher<Tws> for TwsSearcher {
     /// The sum of the tables tells apart many states that have the same maximum.
     fn rate(&self, state: &Position) -> Result<(u32, u32)> {
         self.shared.model.check_shape(state).map_err(Error::Invalid)?;
+        self.tables.iter().try_for_each(|table| table.prepare().map(drop))?;
         let value = |table: &Lookup| table.evaluate(state).map_or(NO_WAY, |(_, value)| value);
         let add = |(most, sum): (u32, u32), value| (most.max(value), sum.saturating_add(value));
         Ok(self.tables.iter().map(value).fold((0, 0), add))
@@ -139,8 +147,12 @@ impl Searcher<Tws> for TwsSearcher {
     }
 
     fn search(&self, start: &Position, request: &Request<'_>) -> Result<Answer> {
-        let Shared { model, cells, .. } = &*self.shared;
-        if self.tables.iter().any(|table| table.view.is_dual) {
+        let Shared { model, stored, .. } = &*self.shared;
+        let radius = stored.as_ref().filter(|_| !request.plain).map(|(it, _)| it.radius());
+        let pays = |table: &&Lookup| radius.is_none_or(|it| table.share_above(it) >= USEFUL_SHARE);
+        let tables = self.tables.iter().filter(pays).map(Lookup::prepare);
+        let tables = tables.collect::<Result<Vec<_>, _>>()?;
+        if tables.iter().any(|table| table.view.is_dual) {
             // A move changes the inverse at its other end, so such a table is read afresh each time.
             let estimate = |state: &Position| self.estimate(state).unwrap_or(0);
             let tree = SimpleTree { puzzle: &Tws::of(model), start, estimate };
@@ -149,17 +161,23 @@ impl Searcher<Tws> for TwsSearcher {
                 &Request { pathmax: request.pathmax || !request.plain, ..*request },
             );
         }
-        let Some(nodes) = Nodes::new(cells, &self.tables, start) else {
+        let classes = model.classes();
+        let Some(nodes) = Nodes::new(&classes.cells, &tables, start) else {
             return Ok(Answer::new(Status::no_way()));
         };
         if request.plain {
             return plain(&PlainTree { nodes: &nodes, pruning: model.pruning() }, request);
         }
         let pairwise = (request.aim == Aim::All).then(|| model.pruning().pairwise());
+        let filters = match stored {
+            Some((perimeter, table)) => perimeter.filters(table),
+            None => self.filters.iter().map(|filter| filter.words()).collect(),
+        };
         let instance = Instance {
             nodes: &nodes,
+            classes,
             pruning: pairwise.as_ref().unwrap_or(model.pruning()),
-            filters: &self.filters.iter().map(|filter| filter.words()).collect::<Vec<_>>(),
+            filters: &filters,
             // The iteration before is cheap, and shows the engine how to divide the next.
             first_bound: request.lower_bound.saturating_sub(1),
             is_start_legal: model.definition.broken_ban(start).is_none(),
