@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use patdb_generator::{Abstraction, Size};
+use patdb_generator::{Abstraction, Size, Store};
 
 use super::Vocabulary;
 use super::spec::{self, Form, Mistake, Spec};
@@ -58,6 +58,10 @@ impl<T: Clone + PartialEq> Plan<T> {
         let mut seen = std::collections::HashSet::new();
         let tables = self.terms().flat_map(|term| vocabulary.tables(term));
         tables.filter(|table| seen.insert(table.blueprint())).collect()
+    }
+
+    pub(crate) fn is_stored(&self, vocabulary: &impl Vocabulary<Term = T>, store: &Store) -> bool {
+        self.tables(vocabulary).iter().all(|table| store.has(&table.blueprint()))
     }
 
     /// The total size of the plan's tables.

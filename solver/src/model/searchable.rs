@@ -79,6 +79,11 @@ pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
         Vec::new()
     }
 
+    /// One of the [stand-ins](Self::stand_ins), if it has all that a beam reads of `plan`.
+    fn part_for_beams(&self, _plan: &Plan<Self::Term>) -> Option<Plan<Self::Term>> {
+        None
+    }
+
     /// Where a table could have one of several layouts, makes the plan name the one that is
     /// already in the store.
     fn prefer_stored(&self, _plan: &mut Plan<Self::Term>, _store: &Store) {}

@@ -65,6 +65,8 @@ pub(super) struct LazyPlan<S: ?Sized> {
     pub open: Open<S>,
     /// The nodes that a stand-in may generate in all its stages. The own plan has no limit.
     pub allowance: Option<u64>,
+    /// Whether [rounds](Escalation::rounds) would gain nothing by a later plan.
+    pub suffices_for_rounds: bool,
 }
 
 pub(super) struct Escalation<S: ?Sized> {
@@ -131,15 +133,16 @@ impl<S: Upgradable + ?Sized> Escalation<S> {
         let mut stage = self.current(store)?;
         let mut allowance = stage.allowance.load(Relaxed);
         loop {
-            let is_used_up = earns && allowance == 0;
-            while earns && allowance == 0 {
+            let earns = |stage: &Stage<S>| earns && !self.plans[stage.plan].suffices_for_rounds;
+            let is_used_up = earns(&stage) && allowance == 0;
+            while earns(&stage) && allowance == 0 {
                 stage = self.next(stage, true, store)?;
                 allowance = stage.allowance.load(Relaxed);
             }
             let (plan, flow) = (&self.plans[stage.plan], round(&stage.searcher, is_used_up)?);
             let (ControlFlow::Continue(work) | ControlFlow::Break(work)) = flow;
             allowance = allowance.saturating_sub(work);
-            if earns && plan.allowance.is_some() {
+            if earns(&stage) && plan.allowance.is_some() {
                 stage.allowance.store(allowance, Relaxed);
             }
             if flow.is_break() {

@@ -60,6 +60,7 @@ impl<P: Puzzle> Finders<P> {
             spec: plan.name,
             open: plan.open,
             allowance,
+            suffices_for_rounds: false,
         };
         let plans = plans.into_iter().zip(allowances).map(lazy).collect();
         Some(Chosen { finders: Escalation::new(plans, None), serves_proofs: is_built && fits })

@@ -98,7 +98,7 @@ impl Options {
             let bytes = larger.bytes(puzzle);
             bytes > plan.bytes(puzzle)
                 && bytes <= usable_memory()
-                && larger.tables(puzzle).iter().all(|table| store.has(&table.blueprint()))
+                && larger.is_stored(puzzle, store)
         };
         let mut larger =
             sizes.into_iter().rev().filter_map(|size| puzzle.default_family(size).ok());

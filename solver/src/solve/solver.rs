@@ -78,17 +78,21 @@ impl<P: Builtin> Solver<P> {
         let is_exact = plan.terms().any(|term| puzzle.is_exact(term));
         let mut stand_ins =
             if options.heuristic.is_none() { puzzle.stand_ins(&plan) } else { Vec::new() };
-        // Once the real tables are there, a stand-in saves only the time of checking them.
         let is_built = stand_ins.is_empty() || tables.iter().all(|table| store.has(table));
-        if is_built {
+        let for_beams = if is_built { None } else { puzzle.part_for_beams(&plan) };
+        // Before a plan whose tables are there, a stand-in saves only the time of checking them.
+        let built = if is_built { Some(&plan) } else { for_beams.as_ref() };
+        if let Some(built) = built.filter(|it| is_built || it.is_stored(&**puzzle, &store)) {
+            let check = built.bytes(&**puzzle).0 / BYTES_PER_NODE;
             stand_ins.retain_mut(|StandIn { plan, allowance }| {
-                *allowance = (bytes / BYTES_PER_NODE).min(*allowance);
-                plan.tables(&**puzzle).is_empty()
+                *allowance = if plan == built { *allowance } else { check.min(*allowance) };
+                plan == built || plan.tables(&**puzzle).is_empty()
             });
         }
         let lazy = |plan: Plan<P::Term>, allowance: Option<u64>| {
             let (puzzle, spec) = (Arc::clone(puzzle), plan.spec.clone());
             let advises = options.advises && options.is_unchosen() && allowance.is_none();
+            let suffices_for_rounds = for_beams.as_ref() == Some(&plan);
             let open = move |store: &Store| {
                 store.check_fit(&plan.tables(&*puzzle))?;
                 if advises && let Some(advice) = advice(&*puzzle, &plan) {
@@ -96,7 +100,7 @@ impl<P: Builtin> Solver<P> {
                 }
                 puzzle.compile(&plan, store)
             };
-            LazyPlan { spec, open: Box::new(open), allowance }
+            LazyPlan { spec, open: Box::new(open), allowance, suffices_for_rounds }
         };
         let advice = (options.advises && !is_built).then(|| {
             format!(
@@ -151,7 +155,8 @@ impl<P: Puzzle> Solver<P> {
     ) -> Self {
         let shared = Arc::clone(&puzzle);
         let open = move |_: &Store| Ok(Box::new(searcher(Arc::clone(&shared))) as _);
-        let plan = LazyPlan { spec, open: Box::new(open), allowance: None };
+        let plan =
+            LazyPlan { spec, open: Box::new(open), allowance: None, suffices_for_rounds: false };
         Self {
             puzzle,
             preparer: None,

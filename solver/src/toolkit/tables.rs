@@ -135,6 +135,8 @@ impl Toolkit {
     ) -> Result<(String, Vec<Arc<dyn Abstraction>>)> {
         if method.takes_heuristic(puzzle, heuristic)? {
             let plan = self.options(heuristic).plan(&**puzzle, &self.store)?;
+            let is_for_beams = method == Method::Fast && heuristic.is_none();
+            let plan = is_for_beams.then(|| puzzle.part_for_beams(&plan)).flatten().unwrap_or(plan);
             return Ok((plan.spec.clone(), plan.tables(&**puzzle)));
         }
         let finders = if method == Method::Fast { puzzle.finders() } else { Vec::new() };

@@ -251,7 +251,8 @@ impl<'a, const LOOKUPS: usize, const SUMS: usize, const TILES: usize> Expander
     type Node = Node<LOOKUPS, SUMS>;
     type Scratch = Buffers<'a>;
 
-    const BATCH: usize = PARENTS;
+    /// A batch of large nodes must be smaller, to stay in the first-level cache with its children.
+    const BATCH: usize = if LOOKUPS > 8 { PARENTS / 2 } else { PARENTS };
     const BOUND_STEP: u32 = 2;
     /// In ordering the prefixes of an iteration, deep nodes weigh more than shallow ones: a subtree
     /// that came near the goal is more promising than one that was merely wide.

@@ -273,6 +273,10 @@ impl Searchable for Tiles {
         self.weaker_plans(plan)
     }
 
+    fn part_for_beams(&self, plan: &Plan<Term>) -> Option<Plan<Term>> {
+        self.leading_partition(plan)
+    }
+
     fn facts(&self, _memory: Size, _store: &Store) -> Vec<String> {
         let boards: u128 = (3..=self.goal.shape.cells() as u128).product();
         vec![format!("{boards} boards can reach the goal, {}", self.goal.board)]

@@ -24,7 +24,8 @@ pub(super) const PRESETS: [Preset; 4] = [
 /// the one in Clausecker's solver.
 ///
 /// Sizes that do not repay their memory are left out. On the 4x4, a 6-9 partition takes eight times
-/// the memory of 7-8 for about a tenth fewer nodes. On the 5x5, a 7-7-7-3 partition of 1.4 GiB
+/// the memory of 7-8 for about a tenth fewer nodes, and a second 7-8 saves a third of the nodes but
+/// makes each take half as long again. On the 5x5, a 7-7-7-3 partition of 1.4 GiB
 /// generates more nodes than 6-6-6-6 on three boards of five.
 const FAMILY: [&str; 7] = [
     PRESETS[2].picture,
@@ -34,6 +35,19 @@ const FAMILY: [&str; 7] = [
     PRESETS[0].picture,
     ".aabb aaabb aaabb ccccb ccccb",
     PRESETS[3].picture,
+];
+
+/// The partitions that join 6-6-6-6 as memory allows, in this order, to make a catalogue (Holte and
+/// others, 2004; Clausecker and Reinefeld, 2019). They share patterns, and so need only 11 tables.
+///
+/// Simulated annealing chose them among those of compact patterns, for the least time on a sample of
+/// the nodes of real searches. With more tables, the look-ups cost as much as they save.
+const CATALOGUE: [&str; 5] = [
+    ".aaab aaabb ccbbb ccddd ccddd",
+    ".aabb aaabb accbb ccddd ccddd",
+    ".aaab aaacb ddccb ddccb ddcbb",
+    ".aabb aaabb accbb ccccd ddddd",
+    ".abbb aabbb accdd accdd accdd",
 ];
 
 /// The fewest tiles in the patterns of a default partition. Smaller ones are weaker than
@@ -116,6 +130,13 @@ pub(super) fn family(goal: &Goal) -> impl Iterator<Item = Vec<TileSet>> {
     groups.map(|groups| turn_to_suit(goal, &groups))
 }
 
+/// The partitions that make a catalogue with this one, if any do.
+pub(super) fn companions(goal: &Goal, patterns: &[TileSet]) -> Vec<Vec<TileSet>> {
+    let leads = PRESETS[3].shape() == goal.shape && PRESETS[3].patterns(goal) == patterns;
+    let pictures = CATALOGUE.into_iter().filter(|_| leads);
+    pictures.map(|picture| turn_to_suit(goal, &groups_of(picture))).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -147,7 +168,9 @@ mod tests {
                 let tiles =
                     (0..shape.cells()).map(|cell| (cell + shape.cells() - blank) % shape.cells());
                 let goal = Goal::new(shape, Board::from_permutation(tiles));
-                for patterns in family(&goal) {
+                let with_companions =
+                    |first: Vec<_>| [companions(&goal, &first), vec![first]].concat();
+                for patterns in family(&goal).flat_map(with_companions) {
                     assert_eq!(patterns.iter().sum::<TileSet>(), goal.tiles());
                     assert_eq!(patterns.iter().fold(0, |all, tiles| all | tiles), goal.tiles());
                 }

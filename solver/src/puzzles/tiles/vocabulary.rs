@@ -8,7 +8,7 @@ use patdb_generator::{Abstraction, Compressed, Size, arrangements};
 use super::Tiles;
 use super::board::{Goal, TileSet};
 use super::formula::Formula;
-use super::partition::{PRESETS, family};
+use super::partition::{PRESETS, companions, family};
 use super::shape::{Symmetry, list, members, set_of};
 use super::table::{Database, Form, check_size};
 use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
@@ -17,6 +17,8 @@ use crate::model::{Ladder, StandIn};
 
 /// A stand-in gets a node for so many bytes of the next tables, and so less time than their build.
 const BYTES_PER_NODE: u64 = 4;
+/// A catalogue gains less over its first partition, so that gets about as long as the build takes.
+const NODES_PER_CATALOGUE_BYTE: u64 = 2;
 
 pub(super) const NO_DUAL: &str = "sliding tiles are no group: a board's inverse is as far from the goal only when the blank is at home. Leave out dual(…)";
 
@@ -65,8 +67,8 @@ fn formula_plan(formula: Formula) -> Plan<Term> {
 }
 
 impl Tiles {
-    /// The spec of a partition in its strongest use: zero-aware, and reflected if the goal allows.
-    fn strongest_spec(&self, patterns: &[TileSet]) -> String {
+    /// A partition in its strongest use: zero-aware, and reflected if the goal allows.
+    fn strongest_use(&self, patterns: &[TileSet]) -> Result<Plan<Term>, String> {
         let mut presets = PRESETS.iter().filter(|preset| preset.shape() == self.goal.shape);
         let tables: Vec<String> =
             patterns.iter().map(|&tiles| format!("pdb({})", list(tiles))).collect();
@@ -77,16 +79,42 @@ impl Tiles {
         };
         let is_new =
             |&tiles: &TileSet| self.mirror(tiles).is_ok_and(|image| !patterns.contains(&image));
-        if patterns.iter().any(is_new) {
-            return format!("zero-aware(max({sum},reflect({sum})))");
+        let spec =
+            if patterns.iter().any(is_new) { format!("max({sum},reflect({sum}))") } else { sum };
+        Plan::resolve(&format!("zero-aware({spec})"), self, Size(0)).map_err(|it| it.to_string())
+    }
+
+    /// The strongest single partition whose tables fit, and its plan.
+    fn strongest_partition(
+        &self,
+        memory: Size,
+    ) -> Result<Option<(Vec<TileSet>, Plan<Term>)>, String> {
+        // A table takes at least a bit for each placement. Testing that first avoids counting the
+        // regions of patterns that are far too large.
+        let cells = self.goal.shape.cells() as u32;
+        let may_fit = |tiles: &TileSet| arrangements(cells, tiles.count_ones()) / 8 <= memory.0;
+        for patterns in family(&self.goal).filter(|patterns| patterns.iter().all(may_fit)) {
+            let plan = self.strongest_use(&patterns)?;
+            if plan.bytes(self) <= memory {
+                return Ok(Some((patterns, plan)));
+            }
         }
-        format!("zero-aware({sum})")
+        Ok(None)
+    }
+
+    /// The partition that leads `plan`, if that is a catalogue of the default family.
+    pub(super) fn leading_partition(&self, plan: &Plan<Term>) -> Option<Plan<Term>> {
+        let (_, first) = self.strongest_partition(plan.bytes(self)).ok()??;
+        (first.sums.len() < plan.sums.len() && plan.sums.starts_with(&first.sums)).then_some(first)
     }
 
     /// What to try before building the tables of `plan`: a formula, and then far smaller tables.
     pub(super) fn weaker_plans(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
         let smaller = |plan: &Plan<Term>| {
             let bytes = plan.bytes(self);
+            if let Some(plan) = self.leading_partition(plan) {
+                return Some(StandIn { plan, allowance: bytes.0 * NODES_PER_CATALOGUE_BYTE });
+            }
             let weaker =
                 (bytes >= Size::mib(1)).then(|| self.default_family(Size(bytes.0 / 16)))?;
             Some(StandIn { plan: weaker.ok()?, allowance: bytes.0 / BYTES_PER_NODE })
@@ -179,18 +207,19 @@ impl Vocabulary for Tiles {
     }
 
     fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
-        // A table takes at least a bit for each placement. Testing that first avoids counting the
-        // regions of patterns that are far too large.
-        let cells = self.goal.shape.cells() as u32;
-        let may_fit = |tiles: &TileSet| arrangements(cells, tiles.count_ones()) / 8 <= memory.0;
-        for patterns in family(&self.goal).filter(|patterns| patterns.iter().all(may_fit)) {
-            let plan = Plan::resolve(&self.strongest_spec(&patterns), self, memory);
-            let plan = plan.map_err(|error| error.to_string())?;
-            if plan.bytes(self) <= memory {
-                return Ok(plan);
+        let Some((patterns, mut plan)) = self.strongest_partition(memory)? else {
+            return Ok(formula_plan(Formula::LinearConflict));
+        };
+        for companion in companions(&self.goal, &patterns) {
+            let sums = [plan.sums.clone(), self.strongest_use(&companion)?.sums].concat();
+            let larger = Plan { spec: String::new(), sums };
+            let mebibytes = larger.bytes(self).0.div_ceil(Size::mib(1).0);
+            if Size::mib(mebibytes) > memory {
+                break;
             }
+            plan = Plan { spec: format!("pdb({mebibytes}M)"), ..larger };
         }
-        Ok(formula_plan(Formula::LinearConflict))
+        Ok(plan)
     }
 
     fn pieces(&self, text: &str) -> Result<Term, String> {

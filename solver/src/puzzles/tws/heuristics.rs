@@ -274,7 +274,10 @@ impl Vocabulary for Tws {
             tables.iter().map(|table| self.table(table.pattern.clone(), table.split.clone()));
         let workspace = Workspace { perimeter: *perimeter, tables: Size(0) };
         let workspace = (perimeter.0 > 0).then_some(Term::Workspace(workspace));
-        Ok(Plan::max(format!("pdb({})", memory.exact()), tables.chain(stored.clone().map(Term::Perimeter)).chain(workspace)))
+        Ok(Plan::max(
+            format!("pdb({})", memory.exact()),
+            tables.chain(stored.clone().map(Term::Perimeter)).chain(workspace),
+        ))
     }
 
     fn pieces(&self, text: &str) -> Result<Term, String> {

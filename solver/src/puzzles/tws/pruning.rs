@@ -166,10 +166,12 @@ impl Pruning {
                 let image = |&place: &usize| symmetries[place].moves[usize::from(turn)];
                 if keeping.iter().all(|place| image(place) >= turn) {
                     let still = keeping.iter().copied().filter(|place| image(place) == turn);
-                    let next = numbers.entry((next, still.collect::<Vec<_>>())).or_insert_with_key(|new| {
-                        states.push(new.clone());
-                        states.len() - 1
-                    });
+                    let next = numbers.entry((next, still.collect::<Vec<_>>())).or_insert_with_key(
+                        |new| {
+                            states.push(new.clone());
+                            states.len() - 1
+                        },
+                    );
                     allowed.push(Edge { turn, next: u16::try_from(*next).ok()? });
                 }
             }

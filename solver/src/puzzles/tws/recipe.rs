@@ -5,7 +5,10 @@ use std::sync::Arc;
 use patdb_generator::Size;
 
 use super::parse::definition::parse;
-use super::{Definition, Metric, Model, MoveSet, Pattern, PatternTable, Split, Storage, StoredPerimeter, Track};
+use super::{
+    Definition, Metric, Model, MoveSet, Pattern, PatternTable, Split, Storage, StoredPerimeter,
+    Track,
+};
 
 /// A digit for each track. Where a set has several groups, each label's follows, after a space.
 fn digits(pattern: &Pattern) -> String {

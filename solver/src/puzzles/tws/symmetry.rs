@@ -83,15 +83,23 @@ impl Symmetries {
 
     /// What one piece becomes in each conjugate of a position, and in each conjugate's inverse: a
     /// number for its slot, its home and its twist there. No other piece has any bearing on that.
-    pub(super) fn images_of_piece(&self, model: &Model, slot: usize, label: u8, twist: u8) -> Vec<u64> {
+    pub(super) fn images_of_piece(
+        &self,
+        model: &Model,
+        slot: usize,
+        label: u8,
+        twist: u8,
+    ) -> Vec<u64> {
         let (definition, set) = (&model.definition, model.definition.set_of(slot));
         let home = usize::from(self.homes[set.piece(label)]);
         let modulus = if definition.goal.twists[home] == WILD { 1 } else { u64::from(set.modulus) };
         let own = u64::from(twist + set.modulus - definition.goal.twist_or_zero(home));
         let images = |Symmetry { rotation, undo, .. }: &Symmetry| {
             let (to, from) = (undo.source(slot), undo.source(home));
-            let twist = (u64::from(undo.twists[home]) + own + u64::from(rotation.twists[to])) % modulus;
-            let number = |to: usize, from: usize, twist| (to as u64) << 24 | (from as u64) << 8 | twist;
+            let twist =
+                (u64::from(undo.twists[home]) + own + u64::from(rotation.twists[to])) % modulus;
+            let number =
+                |to: usize, from: usize, twist| (to as u64) << 24 | (from as u64) << 8 | twist;
             [number(to, from, twist), number(from, to, (modulus - twist) % modulus)]
         };
         self.all.iter().flat_map(images).collect()

@@ -167,11 +167,19 @@ impl Cells {
     /// The slot at a place, and the label and the twist of a cell there.
     pub(super) fn piece(&self, place: usize, cell: u32) -> (usize, u8, u8) {
         let Slot { number, ref cells, modulus } = self.slots[place];
-        (number, ((cell - cells.start) / (2 * modulus)) as u8, ((cell - cells.start) % modulus) as u8)
+        (
+            number,
+            ((cell - cells.start) / (2 * modulus)) as u8,
+            ((cell - cells.start) % modulus) as u8,
+        )
     }
 
     /// What a power of `generator` does to each of the places that the generator touches.
-    pub(super) fn shifts(&self, generator: &Transform, power: &Transform) -> impl Iterator<Item = Shift> {
+    pub(super) fn shifts(
+        &self,
+        generator: &Transform,
+        power: &Transform,
+    ) -> impl Iterator<Item = Shift> {
         shifts_of(&self.slots, generator, power)
     }
 

@@ -55,6 +55,11 @@ impl Classes {
         self.images.is_some()
     }
 
+    /// The work of finding a key, where the cube's is 1.
+    pub(super) fn key_cost(&self) -> f64 {
+        self.images.as_ref().map_or(1.0, |images| (images.width as f64 / 48.0).max(1.0))
+    }
+
     /// Accepts a shortest sequence from the goal to some position of each class.
     pub(super) fn pruning<'a>(&'a self, model: &'a Model) -> &'a Pruning {
         self.images.as_ref().map_or_else(|| model.pruning(), |images| &images.pruning)
@@ -121,10 +126,13 @@ impl Images {
         for turn in &model.moves.moves {
             let (generator, first) = (&model.moves.families[turn.family].generator, arrivals.len());
             let shifts = cells.shifts(generator, &turn.transform);
-            arrivals.extend(shifts.map(|it| (it.from.into(), rows[usize::from(it.to)].wrapping_add(it.twist))));
+            arrivals.extend(
+                shifts.map(|it| (it.from.into(), rows[usize::from(it.to)].wrapping_add(it.twist))),
+            );
             moves.push((turn.family, first..arrivals.len()));
         }
-        let (listed, mut numbers) = (&numbers[..], Buffer::for_random_reads(2 * numbers.len()).ok()?);
+        let (listed, mut numbers) =
+            (&numbers[..], Buffer::for_random_reads(2 * numbers.len()).ok()?);
         numbers[..2 * listed.len()].copy_from_slice(bytemuck::cast_slice::<u16, _>(listed));
         let pruning = model.pruning().up_to(&symmetries.all)?;
         Some(Self { pruning, count: images, width, numbers, rows, moves, arrivals })
@@ -155,9 +163,12 @@ impl Images {
                 (Some(family), &self.arrivals[arrivals])
             });
             if mem::replace(&mut lifted, family) != family {
-                rest = arrivals.iter().fold(own, |sum, &(from, _)| toggle(sum, from, self.rows[from]));
+                rest =
+                    arrivals.iter().fold(own, |sum, &(from, _)| toggle(sum, from, self.rows[from]));
             }
-            hashes.extend(arrivals.iter().fold(rest, |sum, &(from, offset)| toggle(sum, from, offset)));
+            hashes.extend(
+                arrivals.iter().fold(rest, |sum, &(from, offset)| toggle(sum, from, offset)),
+            );
         }
         for hashes in bytemuck::cast_slice(hashes).as_chunks::<WIDTH>().0 {
             keys.push(key_of(hashes));

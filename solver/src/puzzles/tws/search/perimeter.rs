@@ -47,7 +47,8 @@ impl Perimeter {
     /// `None` if there is no room for it, and 0 if no position is so far away.
     pub(super) fn size(&self, model: &Model, distance: usize) -> Option<f64> {
         let size = *self.sizes.get(distance)?;
-        let has_room = distance < MAX_FILTERS && model.classes().reached_by(size) * AMPLE_BYTES / 2.0 <= self.room;
+        let has_room = distance < MAX_FILTERS
+            && model.classes().reached_by(size) * AMPLE_BYTES / 2.0 <= self.room;
         (distance < self.filters.len() || has_room).then_some(size)
     }
 
@@ -86,7 +87,8 @@ impl Perimeter {
                 break;
             }
         }
-        let bytes = (classes.reached_by(self.sequences(pruning, distance)) * AMPLE_BYTES).min(self.room);
+        let bytes =
+            (classes.reached_by(self.sequences(pruning, distance)) * AMPLE_BYTES).min(self.room);
         let mut filter = Buffer::zeroed(whole_words(bytes))?;
         let words = Mutex::new(filter.words_mut());
         let mut marker = Marker::new(classes, pruning, &words);

@@ -17,6 +17,7 @@ use crate::puzzles::tws::{Edge, Model, Pruning, recipe};
 pub(crate) const SCHEME: &str = "tws-perimeter";
 
 /// The fewest bytes for each class of the last filter. They give false alarms a sixth of the time.
+/// Where keys cost more, so much more is asked, which keeps the time of a build in step with its size.
 const SCANT_BYTES: f64 = 0.5;
 /// A smaller perimeter is not worth a table.
 const LEAST_RADIUS: usize = 3;
@@ -60,8 +61,12 @@ impl StoredPerimeter {
                 let left = room.0.checked_sub(bytes[..radius].iter().sum())? / 8 * 8;
                 bytes[radius] = bytes[radius].min(left);
             }
-            let fits = bytes[radius] as f64 >= counts[radius] * SCANT_BYTES;
-            fits.then(|| Self { model: Arc::clone(model), bytes, classes: counts[..=radius].iter().sum() })
+            let fits = bytes[radius] as f64 >= counts[radius] * SCANT_BYTES * classes.key_cost();
+            fits.then(|| Self {
+                model: Arc::clone(model),
+                bytes,
+                classes: counts[..=radius].iter().sum(),
+            })
         };
         (LEAST_RADIUS..counts.len()).map_while(fitted).last().map(Arc::new)
     }
@@ -125,7 +130,9 @@ impl StoredPerimeter {
                 let cells: Vec<u32> = classes.cells.of(&position).collect();
                 classes.push_keys(&cells, [None].into_iter(), &mut Vec::new(), &mut keys);
                 if !keys.drain(..).all(|key| filters[..=moves].iter().any(|it| may_hold(it, key))) {
-                    return Err(Error::Disproved(format!("it lacks a position {moves} moves away")));
+                    return Err(Error::Disproved(format!(
+                        "it lacks a position {moves} moves away"
+                    )));
                 }
                 let edges = pruning.edges(history);
                 let Some(edge) = edges.get(random.below(edges.len().max(1))) else { break };
