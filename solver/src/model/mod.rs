@@ -25,7 +25,7 @@ pub(crate) use notation::Notation;
 pub(crate) use prehashed::Prehashed;
 pub use puzzle::{Heuristic, Puzzle};
 pub(crate) use random::Random;
-pub(crate) use searchable::{Ladder, Searchable, SetUp, StandIn};
+pub(crate) use searchable::{Ladder, OFTEN_SHORTEST, RARELY_SHORTEST, Searchable, SetUp, StandIn};
 pub(crate) use searcher::{AnySearcher, Distribution, Searcher, SimpleTree};
 pub use settings::Settings;
 pub(crate) use surveyable::{

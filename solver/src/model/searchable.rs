@@ -8,6 +8,10 @@ use super::{AnySearcher, FinderPlan, Puzzle};
 use crate::error::Result;
 use crate::heuristic::{Plan, Vocabulary};
 
+/// Values for [`Searchable::companion_divisor`].
+pub(crate) const OFTEN_SHORTEST: u64 = 4;
+pub(crate) const RARELY_SHORTEST: u64 = 16;
+
 /// A weaker plan that answers easy instances until the real plan's tables are worth building.
 pub(crate) struct StandIn<T> {
     pub plan: Plan<T>,
@@ -72,6 +76,12 @@ pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
     /// MiB, and then faster ones.
     fn finders(self: &Arc<Self>) -> Vec<FinderPlan<Self>> {
         Vec::new()
+    }
+
+    /// A long proof lets rounds for a short solution begin while their work is below its own, divided
+    /// by this. It is low where they often find a shortest one, and so spare it the last iteration.
+    fn companion_divisor(&self) -> u64 {
+        RARELY_SHORTEST
     }
 
     /// The plans to try before `plan`, weakest first.

@@ -19,10 +19,6 @@ use crate::search::{Answer, Interlude, Limit, Limits, Request, Status};
 /// A proof is long once it has generated so many nodes. That is more than
 /// the scheduler lets an instance try on one thread.
 const LONG_PROOF: u64 = 4_000_000;
-/// A long proof lets rounds begin while their work is below its own, divided by this.
-const PROOF_DIVISOR: u64 = 4;
-/// The same for a beam, whose work is dearer, and which gains less from more of it.
-const PROOF_DIVISOR_FOR_BEAMS: u64 = 8;
 /// A proof leaves a quarter of its time, but no more than this, for finding any solution.
 const MOST_RESERVED: Duration = Duration::from_millis(50);
 
@@ -155,9 +151,7 @@ impl<P: Puzzle> Interlude for Companion<'_, '_, P> {
         let search = search.get_or_insert_with(|| self.start(time_left));
         let time_left = time_left.map(|time| time.saturating_sub(started.elapsed()));
         search.incumbent.rule_out_below(bound);
-        let has_finder = self.solver.finders.get(&self.solver.store).is_some();
-        let divisor = if has_finder { PROOF_DIVISOR } else { PROOF_DIVISOR_FOR_BEAMS };
-        Self::improve(search, Lead::Proof, nodes / divisor, time_left);
+        Self::improve(search, Lead::Proof, nodes / self.solver.companion_divisor, time_left);
         monitor.check()?;
         Ok(self.has_proof(search))
     }

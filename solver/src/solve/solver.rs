@@ -16,7 +16,9 @@ use super::simple::{BreadthFirst, Custom};
 use super::{Options, Share};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
-use crate::model::{Builtin, Heuristic, Puzzle, Searchable, Searcher, SetUp, StandIn};
+use crate::model::{
+    Builtin, Heuristic, Puzzle, RARELY_SHORTEST, Searchable, Searcher, SetUp, StandIn,
+};
 use crate::search::{Aim, Answer, Budget, Limit, Limits, Move, Request, Status};
 
 /// Checking so many bytes of a built table takes about as long as generating a node.
@@ -40,6 +42,8 @@ pub struct Solver<P: Puzzle> {
     /// Whether the heuristic is every state's true distance.
     pub(crate) is_exact: bool,
     pub(super) has_tie_rule: bool,
+    /// See [`Searchable::companion_divisor`].
+    pub(super) companion_divisor: u64,
 }
 
 /// An answer, with what only the commands need.
@@ -123,6 +127,7 @@ impl<P: Builtin> Solver<P> {
             is_consistent,
             is_exact,
             has_tie_rule: P::HAS_TIE_RULE,
+            companion_divisor: puzzle.companion_divisor(),
         })
     }
 }
@@ -169,6 +174,7 @@ impl<P: Puzzle> Solver<P> {
             is_consistent: false,
             is_exact: false,
             has_tie_rule: false,
+            companion_divisor: RARELY_SHORTEST,
         }
     }
 

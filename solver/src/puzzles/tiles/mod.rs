@@ -50,7 +50,8 @@ use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::input::{Column, Reader, quote};
 use crate::model::{
-    AnySearcher, Ladder, Notation, Puzzle, Random, Searchable, Settings, StandIn, Teachable,
+    AnySearcher, Ladder, Notation, OFTEN_SHORTEST, Puzzle, RARELY_SHORTEST, Random, Searchable,
+    Settings, StandIn, Teachable,
 };
 use crate::search::Move;
 
@@ -271,6 +272,11 @@ impl Searchable for Tiles {
 
     fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {
         self.weaker_plans(plan)
+    }
+
+    /// A small board that is hard has so many solutions that its last iteration is cheap anyway.
+    fn companion_divisor(&self) -> u64 {
+        if self.goal.shape.cells() > 16 { OFTEN_SHORTEST } else { RARELY_SHORTEST }
     }
 
     fn part_for_beams(&self, plan: &Plan<Term>) -> Option<Plan<Term>> {

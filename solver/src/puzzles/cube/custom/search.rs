@@ -13,7 +13,9 @@ use super::engine::translate_pieces;
 use super::views::View;
 use crate::error::Result;
 use crate::heuristic::{Offer, Plan, Vocabulary};
-use crate::model::{Distribution, FinderPlan, Ladder, Searchable, Searcher, SimpleTree, StandIn};
+use crate::model::{
+    Distribution, FinderPlan, Ladder, OFTEN_SHORTEST, Searchable, Searcher, SimpleTree, StandIn,
+};
 use crate::puzzles::tws::{Position, Tws};
 use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
 
@@ -137,6 +139,10 @@ impl Searchable for CustomCube {
             Some(moves) => two_phase::plans(Metric::Quarter, &moves),
             None => Vec::new(),
         }
+    }
+
+    fn companion_divisor(&self) -> u64 {
+        OFTEN_SHORTEST
     }
 
     fn stand_ins(&self, plan: &Plan<Term>) -> Vec<StandIn<Term>> {

@@ -34,7 +34,9 @@ use super::two_phase::{self, Metric};
 use super::{FACE_TURN_COUNT, RubiksCube};
 use crate::error::Result;
 use crate::heuristic::Plan;
-use crate::model::{AnySearcher, Distribution, FinderPlan, Ladder, Searchable, Searcher, StandIn};
+use crate::model::{
+    AnySearcher, Distribution, FinderPlan, Ladder, OFTEN_SHORTEST, Searchable, Searcher, StandIn,
+};
 use crate::search::{Answer, Request};
 
 impl Searchable for RubiksCube {
@@ -49,6 +51,10 @@ impl Searchable for RubiksCube {
 
     fn finders(self: &Arc<Self>) -> Vec<FinderPlan<Self>> {
         two_phase::plans(Metric::Half, &(0..FACE_TURN_COUNT).collect::<Vec<_>>())
+    }
+
+    fn companion_divisor(&self) -> u64 {
+        OFTEN_SHORTEST
     }
 
     /// No table, then the two that take a moment to build.
