@@ -67,5 +67,5 @@ pub mod internal {
     pub use crate::memory::{Buffer, as_atomic, prefetch};
     pub use crate::platform::{HUGE_PAGE, Instant, usable_memory};
     pub use crate::project::{check_projection, project};
-    pub use crate::table::{Cascade, CascadePlace};
+    pub use crate::table::{Cascade, CascadePlace, CascadeReads};
 }

@@ -9,7 +9,7 @@
 //! This grew out of Tomas Rokicki's two-bit entries, from nxopt. Those spend as much on the rare
 //! near states as on the many far ones, whose false positives are what a search pays for.
 
-use std::hint::cold_path;
+use crate::memory::prefetch;
 
 const LINE_BYTES: usize = 64;
 
@@ -28,12 +28,6 @@ pub struct Cascade {
 pub struct CascadePlace(pub u64);
 
 impl CascadePlace {
-    /// The offset of the state's line.
-    #[inline]
-    pub const fn byte(self) -> usize {
-        self.line() * LINE_BYTES
-    }
-
     #[inline]
     const fn line(self) -> usize {
         (self.0 >> 32) as usize
@@ -85,16 +79,17 @@ impl Cascade {
     /// If its line is not within `bytes`.
     #[inline(always)]
     pub fn read(self, bytes: &[u8], place: CascadePlace) -> u8 {
-        let line: &[u8; LINE_BYTES] = &bytes.as_chunks().0[place.line()];
-        let bit = |at: usize| u32::from_le_bytes(line.as_chunks().0[at / 32]) >> (at % 32) & 1;
-        // Only the last layer is passed seldom enough for a branch to be predicted.
-        let [first, second, third] = place.bits();
-        let (first, second, third) = (bit(first), bit(second), bit(third));
-        if first & second & third == 1 {
-            cold_path();
-            return self.base.saturating_sub(line[LINE_BYTES - 1] >> 4);
-        }
-        self.farthest() + 1 - (first + (first & second)) as u8
+        let bits = place.bits().map(|bit| bit as u32);
+        self.bound(words_of(bytes, place.line(), bits), bits) as u8
+    }
+
+    /// The bound for a state that has these bits, in these words of its line.
+    #[inline(always)]
+    fn bound(self, words: [u32; 3], bits: [u32; 3]) -> u32 {
+        let [first, second, third] = [0, 1, 2].map(|layer| words[layer] >> (bits[layer] % 32) & 1);
+        let below_base = (words[2] >> 28).min(self.base.into());
+        let (both, all) = (first & second, first & second & third);
+        u32::from(self.base) + 3 - first - both - all - (below_base & all.wrapping_neg())
     }
 
     /// Marks states that are at most `distance` away, in bytes that started as zeros. The order of
@@ -122,6 +117,67 @@ impl Cascade {
     }
 }
 
+/// The words of a line that hold a state's bits. The last layer lies within the last word.
+#[inline(always)]
+fn words_of(bytes: &[u8], line: usize, bits: [u32; 3]) -> [u32; 3] {
+    let line: &[u8; LINE_BYTES] = &bytes.as_chunks().0[line];
+    [bits[0] / 32 % 16, bits[1] / 32 % 16, 15]
+        .map(|at| u32::from_le_bytes(line.as_chunks().0[at as usize]))
+}
+
+/// Up to `N` reads that are made together. Their arithmetic is done in loops of its own over these
+/// arrays, which the compiler vectorises.
+#[derive(Debug)]
+#[repr(C, align(64))]
+pub struct CascadeReads<const N: usize> {
+    lines: [u32; N],
+    bits: [[u32; N]; 3],
+    words: [[u32; N]; 3],
+}
+
+impl<const N: usize> Default for CascadeReads<N> {
+    fn default() -> Self {
+        Self { lines: [0; N], bits: [[0; N]; 3], words: [[0; N]; 3] }
+    }
+}
+
+impl<const N: usize> CascadeReads<N> {
+    /// Says where one of the reads is.
+    #[inline(always)]
+    pub fn locate(&mut self, read: usize, place: CascadePlace) {
+        self.lines[read] = place.line() as u32;
+        [self.bits[0][read], self.bits[1][read], self.bits[2][read]] =
+            place.bits().map(|it| it as u32);
+    }
+
+    /// Starts to fetch the line of one of the reads.
+    #[inline(always)]
+    pub fn prefetch(&self, bytes: &[u8], read: usize) {
+        prefetch(bytes, self.lines[read] as usize * LINE_BYTES);
+    }
+
+    /// Makes the first reads, one for each of `bounds`.
+    ///
+    /// # Panics
+    /// If there are more than `N`, or a line is not within `bytes`.
+    #[inline(always)]
+    pub fn finish(&mut self, encoding: Cascade, bytes: &[u8], bounds: &mut [u8]) {
+        let Self { lines, bits, words } = self;
+        let count = lines[..bounds.len()].len();
+        for at in 0..count {
+            let own = words_of(bytes, lines[at] as usize, [bits[0][at], bits[1][at], 0]);
+            [words[0][at], words[1][at], words[2][at]] = own;
+        }
+        for at in 0..count.next_multiple_of(16).min(N) {
+            let own = [bits[0][at], bits[1][at], bits[2][at]];
+            lines[at] = encoding.bound([words[0][at], words[1][at], words[2][at]], own);
+        }
+        for (bound, &own) in bounds.iter_mut().zip(&*lines) {
+            *bound = own as u8;
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -136,7 +192,7 @@ mod tests {
     fn the_layers_fill_a_line_but_for_four_bits() {
         assert_eq!(CascadePlace(0).bits(), [0, 352, 480]);
         assert_eq!(CascadePlace(u64::MAX).bits(), [351, 479, 507]);
-        assert_eq!((place(3, [5, 6, 7]).bits(), place(3, [5, 6, 7]).byte()), ([5, 358, 487], 192));
+        assert_eq!((place(3, [5, 6, 7]).bits(), place(3, [5, 6, 7]).line()), ([5, 358, 487], 3));
     }
 
     #[test]
@@ -151,5 +207,11 @@ mod tests {
         assert_eq!(marks.map(|(bits, _)| read(bits)), [10, 9, 3, 3]);
         assert_eq!([[4, 2, 27], [2, 4, 27], [2, 2, 4], [0, 1, 3]].map(read), [11, 10, 9, 3]);
         assert_eq!(encoding.read(&bytes, place(1, [3, 3, 3])), 8);
+
+        let (mut reads, mut bounds) = (CascadeReads::<16>::default(), [0; 5]);
+        let bits = [[4, 2, 27], [2, 4, 27], [2, 2, 4], [0, 1, 3], [1, 1, 1]];
+        (0..).zip(bits).for_each(|(read, bits)| reads.locate(read, place(0, bits)));
+        reads.finish(encoding, &bytes, &mut bounds);
+        assert_eq!(bounds, bits.map(read));
     }
 }

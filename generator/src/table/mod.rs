@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use cascade::{Cascade, CascadePlace};
+pub use cascade::{Cascade, CascadePlace, CascadeReads};
 pub use encoding::{Encoding, UNREACHABLE};
 pub use header::{Blueprint, Header};
 use header::{CHUNK, hash_chunk};

@@ -79,6 +79,53 @@ fn neither_ever_exceeds_the_distance_and_each_adds_something() {
     }
 }
 
+/// The perimeter has an entry for each class, so a wrong class would lose some solution.
+#[test]
+fn a_perimeter_of_classes_loses_no_shortest_solution() {
+    let unflipped = ring("3 1 2 6 4 5\n? ? ? ? ? ?", "");
+    for (definition, specs, step) in [
+        (ring(GOAL, ""), &["pdb(2K)", "quick"][..], 7),
+        (ring(GOAL, MIRROR), &["pdb(2K)"], 23),
+        (unflipped, &["quick"], 1),
+    ] {
+        let distances = distances(&definition.parse().unwrap());
+        for spec in specs {
+            let options = Options::default().store(Store::in_memory()).heuristic(*spec);
+            let solver = Solver::new(definition.parse::<Tws>().unwrap(), &options).unwrap();
+            for (state, &distance) in distances.iter().step_by(step) {
+                let answer = solver.solve(state).unwrap();
+                assert_eq!(answer.solution().unwrap().len() as u32, distance, "{spec}: {state:?}");
+            }
+        }
+    }
+}
+
+/// The corners of a cube, with its six faces and two rotations.
+const CORNERS: &str = "Set C 8 3\nSolved\nEnd\n\
+    MoveTransformation U\nC\n3 0 1 2 4 5 6 7\nEnd\n\
+    MoveTransformation x\nC\n4 5 1 0 7 6 2 3\n2 1 2 1 1 2 1 2\nEnd\n\
+    MoveTransformation y\nC\n3 0 1 2 7 4 5 6\nEnd\n\
+    MoveSequence F x U x'\nMoveSequence R y F y'\n\
+    MoveSequence D x F x'\nMoveSequence B y R y'\nMoveSequence L y' F y\n";
+
+#[test]
+fn a_stored_perimeter_is_built_checked_and_saves_nodes() {
+    let sandbox = Sandbox::new();
+    let puzzle = sandbox.write("corners.tws", CORNERS);
+    let tables = sandbox.json(&["generate", &puzzle, "--memory=40K"], "");
+    let patterns: Vec<_> = tables.iter().map(|row| row["pattern"].as_str().unwrap()).collect();
+    let (perimeter, patterns) = patterns.split_last().unwrap();
+    assert_eq!(*perimeter, "perimeter of 5 moves");
+    sandbox.run(&["tables", "verify", "--prove"], "").exits(0);
+
+    let states = scrambles(&sandbox, &puzzle, "--count 20 --depth 8");
+    let solve = |spec: &str| sandbox.json(&["solve", &puzzle, "-H", spec, "--memory=40K"], &states);
+    let nodes = |rows: &[Value]| rows.iter().map(|row| number(row, "generated")).sum::<u64>();
+    let (with, without) = (solve("pdb"), solve(&format!("max(pdb({}))", patterns.join("),pdb("))));
+    assert_eq!(column(&with, "length"), column(&without, "length"));
+    assert!(4 * nodes(&with) < nodes(&without), "{} and {}", nodes(&with), nodes(&without));
+}
+
 #[test]
 fn each_is_refused_where_it_could_overestimate() {
     let sandbox = Sandbox::new();

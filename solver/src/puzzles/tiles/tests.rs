@@ -115,6 +115,46 @@ fn the_default_family_fits_grows_and_resolves_to_itself() {
     }
 }
 
+#[test]
+fn the_24_puzzles_catalogue_grows_with_memory_and_then_stops() {
+    let puzzle = Tiles::new(5, 5).unwrap();
+    let first = puzzle.default_family(Size::mib(64)).unwrap();
+    assert_eq!(puzzle.leading_partition(&first), None);
+    for (mebibytes, sums, tables) in
+        [(87, 4, 4), (130, 6, 6), (173, 8, 8), (200, 10, 9), (256, 12, 11), (9000, 12, 11)]
+    {
+        let plan = puzzle.default_family(Size::mib(mebibytes)).unwrap();
+        assert_eq!((plan.sums.len(), plan.tables(&puzzle).len()), (sums, tables), "{mebibytes}");
+        assert_eq!(Plan::resolve(&plan.spec, &puzzle, Size(0)).unwrap(), plan);
+        assert_eq!(puzzle.weaker_plans(&plan).pop().unwrap().plan, first);
+    }
+}
+
+/// Each plan has sums that share tables. They have patterns of each size that the probes tell apart.
+#[test]
+fn shared_look_ups_rule_out_just_what_the_estimate_does() {
+    let puzzle = Arc::new(Tiles::new(4, 3).unwrap());
+    let mut random = Random::new(2);
+    let step = |board, _| puzzle.apply(&board, random.below(4) as u16).unwrap_or(board);
+    let start = (0..200).fold(puzzle.goal.board, step);
+    let monitor = Monitor::default();
+    let request =
+        Request::new(Budget { limits: Limits::default(), memory: None, monitor: &monitor });
+    for (spec, lookups) in [
+        ("sum(max(sum(pdb(1-3),pdb(4-6)),sum(pdb(1-2,5),pdb(3-4,6))),max(pdb(7-11),pdb(8-10)))", 6),
+        ("sum(pdb(1-7),max(pdb(8-11),pdb(9-10)))", 3),
+        ("sum(pdb(1-9),max(pdb(10),pdb(11),pdb(10-11)))", 4),
+    ] {
+        let estimator = estimator(&puzzle, &format!("zero-aware({spec})"));
+        assert_eq!(estimator.lookups.len(), lookups);
+        let aim = Aim::Iteration(puzzle.goal.round_up(&start, estimator.value(&start) + 8));
+        let [batched, plain] = [false, true]
+            .map(|plain| estimator.search(&start, &Request { aim, plain, ..request }).unwrap());
+        assert!(plain.nodes.generated > 500, "{spec}");
+        assert_eq!(batched.nodes.generated, plain.nodes.generated, "{spec}");
+    }
+}
+
 /// The 5x5 has the most walks of any shape.
 #[test]
 fn the_longest_duplicates_fit_the_machine() {
@@ -177,7 +217,7 @@ fn plans_of_many_terms_are_searched_like_small_ones() {
     let forms = ["#", "zero-aware(#)", "compress(#,2)", "compress(#,3)", "compress(#,4)"];
     let tables: Vec<String> =
         forms.iter().flat_map(|form| pairs().map(|pair| form.replace('#', &pair))).collect();
-    for terms in [19, 20, 32, 33, 64, 65, 256] {
+    for terms in [5, 6, 11, 12, 19, 20, 64, 65, 256] {
         let others = tables[..terms - 4].join(",");
         let spec = format!("max(sum(pdb(1-3),pdb(4-6),pdb(7-9),pdb(10-11)),{others})");
         let estimator = estimator(&puzzle, &spec);

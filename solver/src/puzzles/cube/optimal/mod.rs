@@ -27,7 +27,7 @@ use h48::H48;
 use patdb_generator::{Monitor, Store};
 use spec::Term;
 pub(crate) use spec::rebuild;
-use vector::{Kernel, Native, Portable};
+use vector::{Kernel, Portable, for_each_vector_kernel};
 
 use super::held::HeldCube;
 use super::two_phase::{self, Metric};
@@ -42,11 +42,10 @@ use crate::search::{Answer, Request};
 impl Searchable for RubiksCube {
     /// Opens a plan's tables, for the best kernel that this processor has.
     fn compile(self: &Arc<Self>, plan: &Plan<Term>, store: &Store) -> Result<AnySearcher<Self>> {
-        let is_forced = crate::model::wants_portable_code();
-        Ok(match Native::detect().filter(|_| !is_forced) {
-            Some(kernel) => Box::new(Estimator::open(kernel, plan, store)?),
-            None => Box::new(Estimator::open(Portable, plan, store)?),
-        })
+        if !crate::model::wants_portable_code() {
+            for_each_vector_kernel!(kernel => return Ok(Box::new(Estimator::open(kernel, plan, store)?)));
+        }
+        Ok(Box::new(Estimator::open(Portable, plan, store)?))
     }
 
     fn finders(self: &Arc<Self>) -> Vec<FinderPlan<Self>> {

@@ -117,11 +117,10 @@ fn every_kernel_has_the_same_node_count_signature() {
     let cube = scrambled(FOURTEEN_TURNS);
     let portable = search(&h48(), &cube, Aim::First, false);
     assert_eq!((portable.nodes.generated, portable.nodes.expanded), (228_707, 23_146));
-    if let Some(kernel) = Native::detect() {
-        let native =
-            search(&estimator(kernel, &[Term::H48(H48::SMALLEST)]), &cube, Aim::First, false);
-        assert_eq!((native.status, native.nodes), (portable.status, portable.nodes));
-    }
+    for_each_vector_kernel!(kernel => {
+        let own = search(&estimator(kernel, &[Term::H48(H48::SMALLEST)]), &cube, Aim::First, false);
+        assert_eq!((&own.status, own.nodes), (&portable.status, portable.nodes), "{kernel:?}");
+    });
 }
 
 #[test]

@@ -14,8 +14,8 @@ pub(super) const TWISTS: usize = 2187;
 
 #[derive(Debug)]
 pub(super) struct CornerClasses {
-    /// Indexed by [`coordinate`].
-    pub(super) reductions: Vec<Reduction>,
+    /// Indexed by [`coordinate`]. The length is a power of two, so that a mask can bound an index.
+    pub(super) reductions: Box<[Reduction; (TWISTS << 7).next_power_of_two()]>,
     /// A cube for each class, in the order in which a breadth-first search from solved meets them.
     pub(super) representatives: Vec<Cube>,
 }
@@ -24,7 +24,7 @@ pub(super) static CORNER_CLASSES: LazyLock<CornerClasses> = LazyLock::new(Corner
 
 impl CornerClasses {
     fn new() -> Self {
-        let mut reductions = vec![Reduction::NONE; TWISTS << 7];
+        let mut reductions = vec![Reduction::NONE; (TWISTS << 7).next_power_of_two()];
         let mut representatives = Vec::with_capacity(CLASS_COUNT);
         let mut queue = VecDeque::from([Cube::SOLVED]);
         while let Some(cube) = queue.pop_front() {
@@ -38,7 +38,7 @@ impl CornerClasses {
             representatives.push(cube);
             queue.extend(FACE_TURNS.iter().map(|turn| cube.then(turn)));
         }
-        Self { reductions, representatives }
+        Self { reductions: reductions.try_into().expect("the lengths are equal"), representatives }
     }
 
     #[inline]

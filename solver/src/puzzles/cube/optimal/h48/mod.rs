@@ -31,10 +31,10 @@ pub(crate) struct H48 {
     /// How many times the smallest table was doubled, and so about how many flips this one sees.
     doublings: u8,
     /// The number of cache lines that each corner class has.
-    lines: u64,
+    lines: u32,
     /// The share of a line that each key has, in units of 2^-32. A key times this is its place
     /// within its class.
-    scale: u64,
+    scale: u32,
 }
 
 impl H48 {
@@ -44,7 +44,7 @@ impl H48 {
         let room = ((32 << 20 << doublings) - SPARE_BYTES) / CLASS_COUNT as u64;
         let (room, most) = (room / Cascade::LINE_BYTES, EDGE_KEYS.div_ceil(Cascade::LINE_ENTRIES));
         let lines = if room < most { room } else { most };
-        Self { doublings, lines, scale: (lines << 32) / EDGE_KEYS }
+        Self { doublings, lines: lines as u32, scale: ((lines << 32) / EDGE_KEYS) as u32 }
     }
 
     /// Smallest first. The last has a bit for every key.
@@ -79,19 +79,26 @@ impl H48 {
         self.encoding().base().min(9)
     }
 
-    /// Where a cube's bits are in the table. `edges` must be as seen through the symmetry that
-    /// takes the cube's corners to the representative of `class`.
-    #[inline]
-    fn place(self, class: usize, edges: EdgeBits) -> CascadePlace {
-        let flips = u64::from(edges.flips) % (1 << FREE_FLIPS);
-        let key = u64::from(SLICE_RANKS.rank(edges.slices)) << FREE_FLIPS | flips;
-        CascadePlace(((class as u64 * self.lines) << 32) + key * self.scale)
+    /// Where a cube's bits are in the table. Its edges must have given `key` as seen through the
+    /// symmetry that takes its corners to the representative of `class`.
+    #[inline(always)]
+    fn place(self, class: usize, key: u32) -> CascadePlace {
+        let first_line = (class as u32).wrapping_mul(self.lines);
+        CascadePlace(
+            (u64::from(first_line) << 32).wrapping_add(u64::from(key) * u64::from(self.scale)),
+        )
     }
+}
+
+/// A number below [`EDGE_KEYS`].
+#[inline(always)]
+fn key_of(edges: EdgeBits) -> u32 {
+    u32::from(SLICE_RANKS.rank(edges.slices)) << FREE_FLIPS | (edges.flips % (1 << FREE_FLIPS))
 }
 
 impl Abstraction for H48 {
     fn blueprint(&self) -> Blueprint {
-        let lines = CLASS_COUNT as u64 * self.lines;
+        let lines = CLASS_COUNT as u64 * u64::from(self.lines);
         Blueprint {
             puzzle: "cube".to_owned(),
             pattern: format!("H48 in {}", self.size_name()),

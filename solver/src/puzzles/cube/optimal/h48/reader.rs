@@ -1,16 +1,16 @@
 //! Reads an H48 table, for one cube or for hundreds at once.
 
 use patdb_generator::Table;
-use patdb_generator::internal::{Cascade, CascadePlace, prefetch};
+use patdb_generator::internal::{Cascade, CascadeReads};
 
-use super::H48;
+use super::{H48, key_of};
 use crate::puzzles::cube::optimal::tetrads::{CORNER_CLASSES, CornerClasses};
 use crate::puzzles::cube::optimal::vector::{EDGE_VIEWS, EdgeView, Kernel, Lanes};
 use crate::puzzles::cube::symmetry::Reduction;
 
 /// The most reads under way at once. It is small enough that their cache lines and the [`Pipeline`]
 /// fit in the L1 cache together.
-const CHUNK: usize = 256;
+const CHUNK: usize = 192;
 
 /// Above this many bytes, translating an address tends to miss the cache too.
 const LARGE_TABLE: usize = 512 << 20;
@@ -23,7 +23,8 @@ pub(crate) struct Pipeline {
     corners: [[u8; 8]; CHUNK],
     coordinates: [u32; CHUNK],
     reductions: [Reduction; CHUNK],
-    places: [CascadePlace; CHUNK],
+    keys: [u32; CHUNK],
+    reads: CascadeReads<CHUNK>,
 }
 
 impl Default for Pipeline {
@@ -33,7 +34,8 @@ impl Default for Pipeline {
             corners: [[0; 8]; CHUNK],
             coordinates: [0; CHUNK],
             reductions: [Reduction::NONE; CHUNK],
-            places: [CascadePlace::default(); CHUNK],
+            keys: [0; CHUNK],
+            reads: CascadeReads::default(),
         }
     }
 }
@@ -61,7 +63,8 @@ impl<'a> Reader<'a> {
     /// A lower bound on a cube's distance.
     #[inline(always)]
     pub fn read(&self, kernel: impl Kernel, cube: &Lanes) -> u8 {
-        let place = self.place(kernel, &cube.edges(), self.classes.reduce(cube.corners()));
+        let corners = self.classes.reduce(cube.corners());
+        let place = self.shape.place(corners.class(), self.key(kernel, &cube.edges(), corners));
         self.encoding.read(self.payload, place)
     }
 
@@ -80,8 +83,8 @@ impl<'a> Reader<'a> {
         cube_of: impl Fn(Item) -> Lanes,
         bounds: &mut [u8],
     ) {
-        let Pipeline { edges, corners, coordinates, reductions, places } = pipeline;
-        let classes = &self.classes.reductions[..];
+        let Pipeline { edges, corners, coordinates, reductions, keys, reads } = pipeline;
+        let classes = &*self.classes.reductions;
         let is_large = self.payload.len() > LARGE_TABLE;
         let even_share = items.len().div_ceil(items.len().div_ceil(CHUNK).max(1)).max(1);
         for (items, bounds) in items.chunks(even_share).zip(bounds.chunks_mut(even_share)) {
@@ -95,26 +98,26 @@ impl<'a> Reader<'a> {
                 *coordinates = kernel.corner_coordinates(corners);
             }
             for index in 0..count {
-                reductions[index] = classes[coordinates[index] as usize];
+                reductions[index] = classes[coordinates[index] as usize % classes.len()];
             }
             for index in 0..count {
-                places[index] = self.place(kernel, &edges[index], reductions[index]);
+                keys[index] = self.key(kernel, &edges[index], reductions[index]);
+            }
+            // This runs on to the end of a vector, over what earlier chunks have left.
+            for index in 0..count.next_multiple_of(16).min(CHUNK) {
+                reads.locate(index, self.shape.place(reductions[index].class(), keys[index]));
             }
             // In a large table each line is asked for twice. A busy processor drops some
             // prefetches, and each one that it drops would cost a whole trip to memory.
             for _ in 0..=u8::from(is_large) {
-                for place in &places[..count] {
-                    prefetch(self.payload, place.byte());
-                }
+                (0..count).for_each(|index| reads.prefetch(self.payload, index));
             }
-            for (bound, &place) in bounds.iter_mut().zip(&places[..count]) {
-                *bound = self.encoding.read(self.payload, place);
-            }
+            reads.finish(self.encoding, self.payload, &mut bounds[..count]);
         }
     }
 
     #[inline(always)]
-    fn place(&self, kernel: impl Kernel, edges: &[u8; 16], corners: Reduction) -> CascadePlace {
-        self.shape.place(corners.class(), kernel.edge_bits(edges, &self.views[corners.symmetry()]))
+    fn key(&self, kernel: impl Kernel, edges: &[u8; 16], corners: Reduction) -> u32 {
+        key_of(kernel.edge_bits(edges, &self.views[corners.symmetry()]))
     }
 }

@@ -9,7 +9,7 @@ use std::array;
 
 use patdb_generator::internal::{CascadePlace, MarkedSpace};
 
-use super::H48;
+use super::{H48, key_of};
 use crate::puzzles::cube::optimal::slices::{
     EdgeBits, recount_flips, slice_bit, slice_images, slice_of,
 };
@@ -110,8 +110,9 @@ impl MarkedSpace for Cosets {
             (flip as u64) << (32 + slot) | u64::from(slice_bit(slot, slice))
         };
         let shape = self.0;
-        let place =
-            |sum: u64| shape.place(0, EdgeBits { slices: sum as u32, flips: (sum >> 32) as u32 });
+        let place = |sum: u64| {
+            shape.place(0, key_of(EdgeBits { slices: sum as u32, flips: (sum >> 32) as u32 }))
+        };
         walk.sums(starts, part, place, ends);
     }
 }

@@ -4,20 +4,46 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 use std::array;
 use std::sync::LazyLock;
 
 #[cfg(target_arch = "x86_64")]
-pub(super) use avx2::Avx2 as Native;
-#[cfg(not(target_arch = "x86_64"))]
-pub(super) use portable::Portable as Native;
+pub(super) use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub(super) use avx512::Avx512;
+#[cfg(target_arch = "aarch64")]
+pub(super) use neon::Neon;
 pub(super) use portable::Portable;
 
 use super::slices::{EdgeBits, recount_flips, slice_bit, slice_images};
 use crate::puzzles::cube::Cube;
 use crate::puzzles::cube::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
+
+/// Evaluates `$work` with `$kernel` bound to each vector kernel that this processor has, the best
+/// first.
+macro_rules! for_each_vector_kernel {
+    ($kernel:ident => $work:expr) => {
+        #[cfg(target_arch = "x86_64")]
+        if let Some($kernel) = $crate::puzzles::cube::optimal::vector::Avx512::detect() {
+            $work;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some($kernel) = $crate::puzzles::cube::optimal::vector::Avx2::detect() {
+            $work;
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let Some($kernel) = $crate::puzzles::cube::optimal::vector::Neon::detect() {
+            $work;
+        }
+    };
+}
+pub(super) use for_each_vector_kernel;
 
 /// A cube's bytes, in two lanes that are padded with pieces that never move. Flips are counted as
 /// in [`super::slices`].
@@ -134,9 +160,7 @@ mod tests {
         fn every_kernel_agrees_with_the_simple_cube(cubes in prop::array::uniform8(any_cube())) {
             prop_assert_eq!(Lanes::new(&cubes[0]).cube(), cubes[0]);
             check(Portable, &cubes);
-            if let Some(kernel) = Native::detect() {
-                check(kernel, &cubes);
-            }
+            for_each_vector_kernel!(kernel => check(kernel, &cubes));
         }
     }
 }

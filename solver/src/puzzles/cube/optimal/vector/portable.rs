@@ -8,14 +8,6 @@ use crate::puzzles::cube::{cubie, orientation_of, piece_of};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
-#[cfg(not(target_arch = "x86_64"))]
-impl Portable {
-    #[expect(clippy::unnecessary_wraps, reason = "it stands in for a kernel that may be absent")]
-    pub(crate) fn detect() -> Option<Self> {
-        Some(Self)
-    }
-}
-
 impl Kernel for Portable {
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
