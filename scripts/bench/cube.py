@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from .harness import Argument, Bench, Run, agree, median, medians
+from .harness import Argument, Bench, Run, agree, has_avx512, median, medians
 
 PEERS = {"vcube": "vc-optimal from Voltara/vcube, with its table 108 enabled and on huge pages"}
 
@@ -26,7 +26,7 @@ class Pairing:
 
 
 SMALL = Pairing("256M", 108, "325 MB", 16, 10)
-LARGE = Pairing("2G", 112, "2.6 GB", 17, 7)
+LARGE = Pairing("2G", 112, "2.6 GB", 17, 10 if has_avx512() else 7)
 # The cubes that a side solves in one turn.
 TURN = 5
 

@@ -97,6 +97,12 @@ def medians(attempts: Sequence[Callable[[], Run]], times: int) -> list[Run]:
     return [sorted(runs, key=lambda run: run.cpu)[(times - 1) // 2] for runs in by_attempt]
 
 
+def has_avx512() -> bool:
+    """Whether the processor has what the cube's widest kernel needs, as far as Linux tells."""
+    described = Path("/proc/cpuinfo")
+    return described.exists() and "avx512vbmi" in described.read_text()
+
+
 def agree(what: str, ours: object, theirs: object) -> None:
     """Stops the row unless both sides gave the same answers."""
     if ours != theirs:

@@ -13,7 +13,8 @@ PEERS = {
     "the blank and the tiles given as arguments, and prints `entries N seconds S`",
     "fifteen": "a program that runs the 7-8 search of hkociemba/FifteenPuzzle on each blank-first "
     "board of standard input, its tables already built, and prints `LENGTH CPU_SECONDS` for each",
-    "pdbsearch": "the binary cmd/pdbsearch of clausecker/24puzzle",
+    "pdbsearch": "the binary cmd/pdbsearch of clausecker/24puzzle, with genloops and compilefsm "
+    "beside it",
 }
 
 PAPERS = ("--goal", "blank-first", "--format", "json")
@@ -96,7 +97,10 @@ def threads(bench: Bench) -> None:
 
 
 def twenty_four(bench: Bench) -> None:
-    """6-6-6-6, zero-aware and reflected on both sides. The peer takes minutes to build it."""
+    """6-6-6-6, zero-aware and reflected on both sides, and both prune duplicates of 12 moves.
+
+    The peer takes minutes to build its tables.
+    """
     binary, folder = bench.peer("pdbsearch"), bench.scratch / "24puzzle-tables"
     builds = {
         spec: bench.patdb("generate", *TWENTY_FOUR, "-H", spec, "--force")
@@ -104,7 +108,11 @@ def twenty_four(bench: Bench) -> None:
     }
     if binary:
         catalogue = bench.write("6-6-6-6.cat", CATALOGUE)
-        peer = partial(bench.run, binary, "-j", 1, "-t", "-d", folder, catalogue)
+        loops_from = partial(bench.run, binary.with_name("genloops"), "-l", 12, "-s")
+        loops = bench.write("loops.txt", "".join(loops_from(cell).stdout for cell in range(25)))
+        pruner = bench.scratch / "loops.fsm"
+        bench.run(binary.with_name("compilefsm"), "-m", pruner, stdin=loops)
+        peer = partial(bench.run, binary, "-j", 1, "-t", "-m", pruner, "-d", folder, catalogue)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         building, loading = peer().cpu, peer().cpu
@@ -113,9 +121,9 @@ def twenty_four(bench: Bench) -> None:
 
     for name in ("38", "40"):
         source, lengths = boards(bench, "korf50-24", [name])
-        ours = solve(bench, lengths, *TWENTY_FOUR, source)
-        if binary:
-            theirs = peer(stdin=source)
+        attempt = partial(solve, bench, lengths, *TWENTY_FOUR, source, "--memory", "64M")
+        ours, *others = medians([attempt, *([partial(peer, stdin=source)] if binary else [])], 3)
+        for theirs in others:
             paths = re.findall(r"Solution found: (\S+)", theirs.stdout)
             agree("lengths", [len(path.split(",")) for path in paths], lengths)
             bench.ratio(f"24-puzzle board {name}", ours.cpu, theirs.cpu - loading, 2)
