@@ -102,6 +102,11 @@ fn the_small_two_phase_tables_keep_their_bytes() {
 }
 
 #[test]
+fn a_stored_perimeter_keeps_its_bytes() {
+    replay("perimeter.txt");
+}
+
+#[test]
 #[ignore = "builds and proves the cube's tables, which takes half a minute"]
 fn the_cubes_h48_table_is_the_released_one() {
     replay("h48.txt");

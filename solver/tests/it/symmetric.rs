@@ -100,18 +100,10 @@ fn a_perimeter_of_classes_loses_no_shortest_solution() {
     }
 }
 
-/// The corners of a cube, with its six faces and two rotations.
-const CORNERS: &str = "Set C 8 3\nSolved\nEnd\n\
-    MoveTransformation U\nC\n3 0 1 2 4 5 6 7\nEnd\n\
-    MoveTransformation x\nC\n4 5 1 0 7 6 2 3\n2 1 2 1 1 2 1 2\nEnd\n\
-    MoveTransformation y\nC\n3 0 1 2 7 4 5 6\nEnd\n\
-    MoveSequence F x U x'\nMoveSequence R y F y'\n\
-    MoveSequence D x F x'\nMoveSequence B y R y'\nMoveSequence L y' F y\n";
-
 #[test]
 fn a_stored_perimeter_is_built_checked_and_saves_nodes() {
     let sandbox = Sandbox::new();
-    let puzzle = sandbox.write("corners.tws", CORNERS);
+    let puzzle = sandbox.write("corners.tws", include_str!("../release/corners.tws"));
     let tables = sandbox.json(&["generate", &puzzle, "--memory=40K"], "");
     let patterns: Vec<_> = tables.iter().map(|row| row["pattern"].as_str().unwrap()).collect();
     let (perimeter, patterns) = patterns.split_last().unwrap();

@@ -193,7 +193,7 @@ fn the_batched_search_counts_alike_on_any_number_of_threads() {
     let alone = generated("1");
     assert_eq!(
         alone.0,
-        json!([254_167, 276_120, 41_049, 22_573, 341_682, 11_696, 164_202, 394_405, 44, 359])
+        json!([135_550, 269_677, 31_945, 37_446, 328_187, 15_297, 263_606, 371_167, 44, 359])
     );
     assert_eq!(generated("3"), alone);
 }

@@ -4,9 +4,8 @@
 //! with the help of `partition`; each term is a `formula`, or a `lookup` in a `table`. The
 //! `estimator` holds them, and searches with the plain `tree` or with the batched `expander`, which
 //! prunes `duplicates` and makes its `probes` by a `schedule`. The nodes of both keep `totals`.
-//! `survey` and `distribution` count boards. `large` is the puzzle with no
-//! tables. Short solutions come from a `beam`, which orders boards by a `score`, or else by solving
-//! the `rows` one by one.
+//! `survey` and `distribution` count boards. `large` is the puzzle with no tables. Short solutions
+//! come from a `beam`, which orders boards by a `score`, or else by solving the `rows` one by one.
 
 mod beam;
 mod board;

@@ -138,8 +138,9 @@ fn shared_look_ups_rule_out_just_what_the_estimate_does() {
     let step = |board, _| puzzle.apply(&board, random.below(4) as u16).unwrap_or(board);
     let start = (0..200).fold(puzzle.goal.board, step);
     let monitor = Monitor::default();
-    let request =
-        Request::new(Budget { limits: Limits::default(), memory: None, monitor: &monitor });
+    let budget = Budget { limits: Limits::default(), memory: None, monitor: &monitor };
+    // In listing all solutions, both searches finish every iteration and prune the same duplicates.
+    let request = Request { aim: Aim::All, ..Request::new(budget) };
     for (spec, lookups) in [
         ("sum(max(sum(pdb(1-3),pdb(4-6)),sum(pdb(1-2,5),pdb(3-4,6))),max(pdb(7-11),pdb(8-10)))", 6),
         ("sum(pdb(1-7),max(pdb(8-11),pdb(9-10)))", 3),
@@ -147,9 +148,8 @@ fn shared_look_ups_rule_out_just_what_the_estimate_does() {
     ] {
         let estimator = estimator(&puzzle, &format!("zero-aware({spec})"));
         assert_eq!(estimator.lookups.len(), lookups);
-        let aim = Aim::Iteration(puzzle.goal.round_up(&start, estimator.value(&start) + 8));
         let [batched, plain] = [false, true]
-            .map(|plain| estimator.search(&start, &Request { aim, plain, ..request }).unwrap());
+            .map(|plain| estimator.search(&start, &Request { plain, ..request }).unwrap());
         assert!(plain.nodes.generated > 500, "{spec}");
         assert_eq!(batched.nodes.generated, plain.nodes.generated, "{spec}");
     }

@@ -68,7 +68,7 @@ fn formula_plan(formula: Formula) -> Plan<Term> {
 
 impl Tiles {
     /// A partition in its strongest use: zero-aware, and reflected if the goal allows.
-    fn strongest_use(&self, patterns: &[TileSet]) -> Result<Plan<Term>, String> {
+    fn strongest_use(&self, patterns: &[TileSet]) -> Plan<Term> {
         let mut presets = PRESETS.iter().filter(|preset| preset.shape() == self.goal.shape);
         let tables: Vec<String> =
             patterns.iter().map(|&tiles| format!("pdb({})", list(tiles))).collect();
@@ -81,30 +81,25 @@ impl Tiles {
             |&tiles: &TileSet| self.mirror(tiles).is_ok_and(|image| !patterns.contains(&image));
         let spec =
             if patterns.iter().any(is_new) { format!("max({sum},reflect({sum}))") } else { sum };
-        Plan::resolve(&format!("zero-aware({spec})"), self, Size(0)).map_err(|it| it.to_string())
+        Plan::resolve(&format!("zero-aware({spec})"), self, Size(0))
+            .expect("a partition is a valid sum")
     }
 
     /// The strongest single partition whose tables fit, and its plan.
-    fn strongest_partition(
-        &self,
-        memory: Size,
-    ) -> Result<Option<(Vec<TileSet>, Plan<Term>)>, String> {
+    fn strongest_partition(&self, memory: Size) -> Option<(Vec<TileSet>, Plan<Term>)> {
         // A table takes at least a bit for each placement. Testing that first avoids counting the
         // regions of patterns that are far too large.
         let cells = self.goal.shape.cells() as u32;
         let may_fit = |tiles: &TileSet| arrangements(cells, tiles.count_ones()) / 8 <= memory.0;
-        for patterns in family(&self.goal).filter(|patterns| patterns.iter().all(may_fit)) {
-            let plan = self.strongest_use(&patterns)?;
-            if plan.bytes(self) <= memory {
-                return Ok(Some((patterns, plan)));
-            }
-        }
-        Ok(None)
+        let partitions = family(&self.goal).filter(|patterns| patterns.iter().all(may_fit));
+        let mut plans =
+            partitions.map(|patterns| (patterns.clone(), self.strongest_use(&patterns)));
+        plans.find(|(_, plan)| plan.bytes(self) <= memory)
     }
 
     /// The partition that leads `plan`, if that is a catalogue of the default family.
     pub(super) fn leading_partition(&self, plan: &Plan<Term>) -> Option<Plan<Term>> {
-        let (_, first) = self.strongest_partition(plan.bytes(self)).ok()??;
+        let (_, first) = self.strongest_partition(plan.bytes(self))?;
         (first.sums.len() < plan.sums.len() && plan.sums.starts_with(&first.sums)).then_some(first)
     }
 
@@ -207,11 +202,11 @@ impl Vocabulary for Tiles {
     }
 
     fn default_family(&self, memory: Size) -> Result<Plan<Term>, String> {
-        let Some((patterns, mut plan)) = self.strongest_partition(memory)? else {
+        let Some((patterns, mut plan)) = self.strongest_partition(memory) else {
             return Ok(formula_plan(Formula::LinearConflict));
         };
         for companion in companions(&self.goal, &patterns) {
-            let sums = [plan.sums.clone(), self.strongest_use(&companion)?.sums].concat();
+            let sums = [plan.sums.clone(), self.strongest_use(&companion).sums].concat();
             let larger = Plan { spec: String::new(), sums };
             let mebibytes = larger.bytes(self).0.div_ceil(Size::mib(1).0);
             if Size::mib(mebibytes) > memory {

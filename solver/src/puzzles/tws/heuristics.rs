@@ -29,8 +29,8 @@ const MOMENT: f64 = 4e6;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Term {
     /// A table, with the minimum kept of every `factor` entries. It is read for the position or for
-    /// its inverse, through at most `views` symmetries.
-    Table { source: Arc<PatternTable>, factor: u64, is_dual: bool, views: usize },
+    /// its inverse, and perhaps through every symmetry.
+    Table { source: Arc<PatternTable>, factor: u64, is_dual: bool, is_symmetric: bool },
     /// A table for the batched search. It adds nothing to a state's estimate.
     Perimeter(Arc<StoredPerimeter>),
     /// What the batched search may build in memory. It too adds nothing to a state's estimate.
@@ -82,19 +82,18 @@ impl Tws {
 
     fn table(&self, pattern: Pattern, split: Split) -> Term {
         let source = PatternTable::new(&self.model, pattern, split, Storage::Residues);
-        Term::Table { source, factor: 1, is_dual: false, views: 1 }
+        Term::Table { source, factor: 1, is_dual: false, is_symmetric: false }
     }
 
     pub(super) fn open_plan(&self, plan: &Plan<Term>, store: &Store) -> Result<TwsSearcher> {
         let (mut tables, mut stored, mut workspace) = (Vec::new(), None, Workspace::default());
-        let mut seen = vec![0; self.model.definition.moduli.len()];
         for term in plan.terms() {
             match term {
-                &Term::Table { ref source, factor, is_dual, views } => {
+                &Term::Table { ref source, factor, is_dual, is_symmetric } => {
                     let table = store.table(&*abstraction(source, factor))?;
                     let lookup = Lookup::new(source, table, factor);
-                    let symmetries = match (views > 1).then(|| self.model.symmetries()) {
-                        Some(Ok(all)) => all.views(&self.model, &source.pattern, views, &mut seen),
+                    let symmetries = match is_symmetric.then(|| self.model.symmetries()) {
+                        Some(Ok(all)) => all.views(&self.model, &source.pattern),
                         _ => vec![0],
                     };
                     let views = symmetries.into_iter().map(|symmetry| View { is_dual, symmetry });
@@ -301,8 +300,9 @@ impl Vocabulary for Tws {
 
     fn compress(&self, term: &Term, factor: u64) -> Result<Term, String> {
         match term {
-            &Term::Table { ref source, factor: 1, is_dual, views } => {
-                Ok(Term::Table { source: source.stored_as(Storage::Bytes), factor, is_dual, views })
+            &Term::Table { ref source, factor: 1, is_dual, is_symmetric } => {
+                let source = source.stored_as(Storage::Bytes);
+                Ok(Term::Table { source, factor, is_dual, is_symmetric })
             }
             _ => Err("compress the table once, by the product of the factors".to_owned()),
         }
@@ -323,8 +323,8 @@ impl Vocabulary for Tws {
             return Err("this puzzle has no rotation, such as x or Uv, that takes the moves in use to each other: leave out symmetric(…)".to_owned());
         }
         let mut symmetric = term.clone();
-        if let Term::Table { views, .. } = &mut symmetric {
-            *views = usize::MAX;
+        if let Term::Table { is_symmetric, .. } = &mut symmetric {
+            *is_symmetric = true;
         }
         Ok(vec![symmetric])
     }

@@ -2,7 +2,8 @@
 //!
 //! `parse` reads a `definition`, and `moves` picks what is searched; together they are the `model`.
 //! `group` says what can be solved, `pruning` which sequences are worth trying, `pattern` chooses
-//! and builds tables, `symmetry` gives other positions to read them for, and `search` uses them. `docs/tws.md` is the manual.
+//! and builds tables, `symmetry` gives other positions to read them for, and `search` uses them.
+//! `docs/tws.md` is the manual.
 
 mod census;
 mod definition;

@@ -105,36 +105,12 @@ impl Symmetries {
         self.all.iter().flat_map(images).collect()
     }
 
-    /// Up to `most` symmetries through which a pattern sees different things. Each is the one that
-    /// shows most pieces that were seen least, by those before it or by `seen` so far.
-    pub(super) fn views(
-        &self,
-        model: &Model,
-        pattern: &Pattern,
-        most: usize,
-        seen: &mut [u32],
-    ) -> Vec<usize> {
+    /// The symmetries through which a pattern sees different things, as places in [`all`](Self::all).
+    pub(super) fn views(&self, model: &Model, pattern: &Pattern) -> Vec<usize> {
         let mut sights = HashSet::new();
-        let all = self.all.iter().map(|symmetry| symmetry.sight(model, pattern)).enumerate();
-        let mut rest: Vec<_> = all.filter(|(_, sight)| sights.insert(sight.clone())).collect();
-        let mut chosen = Vec::new();
-        while chosen.len() < most && !rest.is_empty() {
-            let overlap = |sight: &Sight| -> u32 {
-                sight
-                    .iter()
-                    .zip(&*seen)
-                    .filter(|(it, _)| it.0.has_place())
-                    .map(|(_, n)| n * n)
-                    .sum()
-            };
-            let next = (0..rest.len()).min_by_key(|&at| overlap(&rest[at].1)).unwrap_or(0);
-            let (symmetry, sight) = rest.remove(next);
-            for (count, (track, ..)) in seen.iter_mut().zip(sight) {
-                *count += u32::from(track.has_place());
-            }
-            chosen.push(symmetry);
-        }
-        chosen
+        (0..self.all.len())
+            .filter(|&at| sights.insert(self.all[at].sight(model, pattern)))
+            .collect()
     }
 }
 
