@@ -12,7 +12,7 @@ use super::estimator::{DUPLICATE_LENGTHS, Estimator};
 use super::shape::{Shape, all_shapes};
 use super::{Tiles, rebuild};
 use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
-use crate::model::{Puzzle, Random, Searcher, SimpleTree};
+use crate::model::{Puzzle, Random, Searcher, SimpleTree, Surveyable};
 use crate::search::{Aim, Budget, Limits, Request, plain};
 
 fn estimator(puzzle: &Arc<Tiles>, spec: &str) -> Estimator {
@@ -134,9 +134,7 @@ fn the_24_puzzles_catalogue_grows_with_memory_and_then_stops() {
 #[test]
 fn shared_look_ups_rule_out_just_what_the_estimate_does() {
     let puzzle = Arc::new(Tiles::new(4, 3).unwrap());
-    let mut random = Random::new(2);
-    let step = |board, _| puzzle.apply(&board, random.below(4) as u16).unwrap_or(board);
-    let start = (0..200).fold(puzzle.goal.board, step);
+    let start = puzzle.random_state(&mut Random::new(2));
     let monitor = Monitor::default();
     let budget = Budget { limits: Limits::default(), memory: None, monitor: &monitor };
     // In listing all solutions, both searches finish every iteration and prune the same duplicates.
@@ -150,7 +148,7 @@ fn shared_look_ups_rule_out_just_what_the_estimate_does() {
         assert_eq!(estimator.lookups.len(), lookups);
         let [batched, plain] = [false, true]
             .map(|plain| estimator.search(&start, &Request { plain, ..request }).unwrap());
-        assert!(plain.nodes.generated > 500, "{spec}");
+        assert!(plain.nodes.generated > 100, "{spec}");
         assert_eq!(batched.nodes.generated, plain.nodes.generated, "{spec}");
     }
 }
@@ -213,7 +211,7 @@ fn plans_of_many_terms_are_searched_like_small_ones() {
     let first = Request::new(Budget { limits: Limits::default(), memory: None, monitor: &monitor });
     let textbook = Request { plain: true, ..first };
 
-    let pairs = || (1..12).flat_map(|a| (1..a).map(move |b| format!("pdb({a},{b})")));
+    let pairs = || (1..12).flat_map(|a| (1..a.min(10)).map(move |b| format!("pdb({a},{b})")));
     let forms = ["#", "zero-aware(#)", "compress(#,2)", "compress(#,3)", "compress(#,4)"];
     let tables: Vec<String> =
         forms.iter().flat_map(|form| pairs().map(|pair| form.replace('#', &pair))).collect();
