@@ -92,32 +92,29 @@ pub(super) fn inverse_symmetry(index: usize) -> &'static Symmetry {
     &SYMMETRIES[inverse_index(index)]
 }
 
-/// A class of patterns, and the symmetry that takes one of them to the class's representative.
+/// A class of patterns, above the byte of the symmetry that takes one of them to the class's
+/// representative. It is one word, so that a loop over many can be vectorised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(4))]
-pub(super) struct Reduction {
-    class: u16,
-    symmetry: u16,
-}
+pub(super) struct Reduction(u32);
 
 impl Reduction {
-    pub(super) const NONE: Self = Self { class: u16::MAX, symmetry: 0 };
+    pub(super) const NONE: Self = Self(0xffff << 8);
 
     /// The class paired with each symmetry. The identity comes last, so that when callers write
     /// these into a table in order, a representative is left with the identity.
     pub(super) fn all(class: usize) -> impl Iterator<Item = Self> {
-        (0..SYMMETRY_COUNT as u16).rev().map(move |symmetry| Self { class: class as u16, symmetry })
+        (0..SYMMETRY_COUNT).rev().map(move |symmetry| Self((class << 8 | symmetry) as u32))
     }
 
     #[inline]
     pub(super) fn class(self) -> usize {
-        self.class.into()
+        (self.0 >> 8) as usize
     }
 
     /// A place in [`SYMMETRIES`].
     #[inline]
     pub(super) fn symmetry(self) -> usize {
-        usize::from(self.symmetry) % SYMMETRY_COUNT.next_power_of_two()
+        self.0 as usize % SYMMETRY_COUNT.next_power_of_two()
     }
 }
 
