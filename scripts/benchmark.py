@@ -15,11 +15,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import corners_first, cube, fast, limits, proofs, rotation, tiles, tws
+from bench import corners_first, cube, fast, limits, methods, proofs, rotation, tiles, tws
 from bench.harness import Bench, MissingPeerError, WrongAnswerError
 from bench.release import ReleaseBench
 
-SUITES = (rotation, cube, fast, corners_first, tiles, tws, proofs, limits)
+SUITES = (rotation, cube, fast, corners_first, tiles, tws, proofs, methods, limits)
 PEERS: dict[str, str] = {name: about for suite in SUITES for name, about in suite.PEERS.items()}
 ROWS: dict[str, Callable[[Bench], None]] = {
     f"{suite.__name__.split('.')[-1]}/{name}".replace("_", "-"): row
@@ -28,6 +28,7 @@ ROWS: dict[str, Callable[[Bench], None]] = {
 }
 SLOW_ROWS = {f"cube/{name}" for name in cube.SLOW_ROWS}
 SLOW_ROWS |= {f"proofs/{name}" for name in proofs.SLOW_ROWS}
+SLOW_ROWS |= {f"methods/{name}" for name in methods.SLOW_ROWS}
 
 
 def rows_named(wanted: str) -> list[str]:

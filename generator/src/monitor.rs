@@ -59,6 +59,13 @@ impl Monitor {
         Self { deadline, ..self.clone() }
     }
 
+    /// A clone that reports to nobody. It is no part of the API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn silenced(&self) -> Self {
+        Self { observer: None, ..self.clone() }
+    }
+
     /// Asks all work under this monitor to stop with [`Error::Cancelled`].
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);

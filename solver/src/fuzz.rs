@@ -38,7 +38,11 @@ pub fn parse(data: &[u8]) {
             drop(registry::rebuild(&claim));
         }
         (_, "tws") => open(&Scratch::new(DEFINITION.as_bytes()).name(), &Settings::default()),
-        (_, "rotation" | "cube" | "8-puzzle" | "15-puzzle") => open(subject, &Settings::default()),
+        (
+            _,
+            "rotation" | "cube" | "8-puzzle" | "15-puzzle" | "burnt-pancake:4" | "topspin:6"
+            | "hanoi:4",
+        ) => open(subject, &Settings::default()),
         _ => {}
     }
 }

@@ -34,7 +34,7 @@ mod survey;
 #[allow(clippy::missing_errors_doc, reason = "`Toolkit` states them once for all its methods")]
 mod toolkit;
 
-pub use compare::{Bound, Ratio, Trial, compare};
+pub use compare::{Bound, Ratio, Trial, Verdict, compare};
 pub use error::Error;
 pub use input::Input;
 pub use model::{Builtin, Heuristic, Puzzle, Settings, Stage};
@@ -46,12 +46,12 @@ pub use puzzles::rotation::{Rotation, RotationBoard};
 pub use puzzles::tiles::{TileBoard, Tiles};
 pub use puzzles::tws::{Position as TwsPosition, Tws};
 pub use search::{Answer, Iteration, Limit, Limits, Move, NO_WAY, Nodes, Status};
-pub use solve::{Options, Solver, default_folder};
+pub use solve::{Method, Options, Solver, default_folder};
 pub use toolkit::{
-    ApplyRecord, CensusRecord, CompareOptions, Comparison, EvalRecord, HeuristicRecord,
-    InstanceRecord, Integrity, IterationRecord, Method, Outcome, Position, ScrambleOptions,
-    ScrambleRecord, SolveOptions, SolveRecord, Stream, TableRecord, Toolkit, TrialRecord,
-    VerifyRecord,
+    ApplyRecord, CensusRecord, CheckOptions, CheckRecord, CheckSummary, CompareOptions, Comparison,
+    EvalRecord, HeuristicRecord, InstanceRecord, Integrity, IterationRecord, Outcome, Position,
+    ScrambleOptions, ScrambleRecord, SolveOptions, SolveRecord, Stream, TableRecord, Toolkit,
+    TrialRecord, TuneOptions, TuneRecord, VerifyRecord,
 };
 
 /// What a front end needs in order to read and write text as the library does.

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::input::counted;
 use crate::model::Puzzle;
 use crate::search::{Answer, Limits, Move, NO_WAY, Request};
-use crate::solve::{Scheduler, Share, Solver};
+use crate::solve::{Method, Scheduler, Share, Solved, Solver};
 
 /// Runs each solver's heuristic on the same instances, with the plain IDA* in the same move order,
 /// so that node counts differ by the heuristic alone.
@@ -34,12 +34,12 @@ pub(crate) fn measure<P: Puzzle>(
     let trials: Vec<Trial> = trials.collect::<Result<_>>()?;
     for (place, start) in instances.iter().enumerate() {
         let answers = trials.iter().map(|trial| &trial.answers[place]);
-        let Some(shortest) = answers.filter_map(Answer::solution).min_by_key(|moves| moves.len())
+        let Some(shortest) = answers.filter_map(Answer::found).min_by_key(|moves| moves.len())
         else {
             continue;
         };
         for (solver, trial) in solvers.iter().zip(&trials) {
-            if let Some(fault) = find_fault(solver, start, &trial.answers[place], shortest)? {
+            if let Some(fault) = find_fault(solver, start, (trial, place), shortest)? {
                 let state = solver.puzzle().format_state(start);
                 return Err(Error::Fault(format!("{} ({state}): {fault}", name(place))));
             }
@@ -60,15 +60,30 @@ fn run_trial<P: Puzzle>(
         Ok(Some(h).filter(|&h| h != NO_WAY))
     };
     let estimates = instances.iter().map(estimate).collect::<Result<_>>()?;
+    let mut trial = Trial {
+        heuristic: Some(solver.heuristic())
+            .filter(|it| !it.is_empty())
+            .unwrap_or("zero")
+            .to_owned(),
+        method: solver.method,
+        weight: solver.weight,
+        estimates,
+        ..Trial::default()
+    };
     let request = Request { plain: true, pathmax, ..Request::new(solver.budget(limits)) };
     let (monitor, done) = (request.budget.monitor, AtomicU64::new(0));
-    let _task = monitor.task(&format!("solving with {}", solver.heuristic()));
-    let answer = |place: usize, share: Share, slot: &mut Option<Answer>| {
-        let answer = slot.insert(solver.run(&instances[place], &share.of(request))?.answer);
+    let _task = monitor.task(&format!("solving with {}", trial.label()));
+    let answer = |place: usize, share: Share, slot: &mut Option<_>| {
+        let is_settled = solver.is_settled();
+        let Solved { answer, spec, .. } = solver.answer(&instances[place], &request, share)?;
+        monitor.check()?;
         monitor.progress(done.fetch_add(1, Relaxed) + 1, instances.len() as u64);
-        Ok(Some(answer.nodes.generated))
+        let (answer, _) = slot.insert((answer, spec));
+        Ok(is_settled.then(|| solver.effort(answer)))
     };
-    let goes_round = instances.len() >= 4 * rayon::current_num_threads();
+    // Only IDA* needs so little memory that every thread can have a hard instance of its own.
+    let goes_round =
+        solver.method == Method::Optimal && instances.len() >= 4 * rayon::current_num_threads();
     let mut scheduler = if goes_round { Scheduler::one_thread_each() } else { Scheduler::new() };
     let mut answers = Vec::new();
     while let Some(page) =
@@ -76,8 +91,17 @@ fn run_trial<P: Puzzle>(
     {
         answers.append(&mut page?);
     }
-    let (heuristic, bytes) = (solver.heuristic().to_owned(), solver.bytes());
-    Ok(Trial { heuristic, bytes, build_time: solver.build_time(), estimates, answers })
+    (trial.bytes, trial.build_time) = (solver.bytes(), solver.build_time());
+    // A puzzle's own search for short solutions is known by the last tables that it came to use.
+    let mut specs =
+        answers.iter().rev().map(|&(_, spec)| spec).filter(|_| solver.method == Method::Fast);
+    if let Some(spec) = specs.find(|&spec| spec != solver.heuristic())
+        && let Some(bytes) = solver.finder_bytes(spec)
+    {
+        (trial.heuristic, trial.bytes, trial.build_time) = (spec.to_owned(), bytes, None);
+    }
+    trial.answers = answers.into_iter().map(|(answer, _)| answer).collect();
+    Ok(trial)
 }
 
 /// The median of the instances' lengths, or where those are unknown of the best lower bounds.
@@ -92,7 +116,7 @@ pub(crate) fn median_length(trials: &[Trial]) -> u32 {
 fn find_fault<P: Puzzle>(
     solver: &Solver<P>,
     start: &P::State,
-    answer: &Answer,
+    (trial, place): (&Trial, usize),
     shortest: &[Move],
 ) -> Result<Option<String>> {
     let (puzzle, heuristic) = (solver.puzzle(), solver.heuristic());
@@ -110,8 +134,10 @@ fn find_fault<P: Puzzle>(
         }
         state = rest.first().and_then(|&next| puzzle.apply(&here, next));
     }
+    // A method that is not exact claims only its lower bound.
+    let answer = &trial.answers[place];
     let claimed = answer.solution().map_or(answer.lower_bound as usize, <[Move]>::len);
     Ok((claimed > shortest.len()).then(|| {
-        format!("{heuristic} needs {claimed} moves, and another heuristic {}", shortest.len())
+        format!("{} needs {claimed} moves, and another {}", trial.label(), shortest.len())
     }))
 }

@@ -14,7 +14,7 @@ use super::statistics::mean_and_error;
 use crate::error::Result;
 use crate::model::{Distribution, Random, SetUp, Surveyable};
 use crate::search::{Aim, Budget, Limits, Move, Request};
-use crate::solve::Solver;
+use crate::solve::{Method, Solver};
 
 /// The states drawn where the exact distribution of h is not to be had.
 const SAMPLE: usize = 200_000;
@@ -47,6 +47,9 @@ pub(crate) fn predict<P: Surveyable>(
     seed: u64,
     limits: Limits,
 ) -> Result<Option<Prediction>> {
+    if solver.method != Method::Optimal || solver.weight.is_some() {
+        return Ok(None);
+    }
     let budget = solver.budget(limits);
     let prediction =
         budget.in_time(|monitor| predict_and_measure(solver, max_bound, seed, monitor))?;

@@ -1,8 +1,10 @@
 //! A comparison's figures as people read them, for the terminal and the report alike.
 
+use std::iter;
+
 use patdb_generator::Size;
 
-use super::{Bound, Prediction, Trial};
+use super::{Bound, Prediction, Ratio, Trial};
 
 /// Rows of cells. The first is the header.
 type Cells = Vec<Vec<String>>;
@@ -18,7 +20,7 @@ pub fn grouped(number: u64) -> String {
 }
 
 /// Three significant digits, or all those before the point.
-pub(super) fn rounded(value: f64) -> String {
+pub(crate) fn rounded(value: f64) -> String {
     match value {
         100.0.. => grouped(value.round() as u64),
         1e-6.. => format!("{value:.*}", (2.0 - value.log10().floor()) as usize),
@@ -27,56 +29,59 @@ pub(super) fn rounded(value: f64) -> String {
     }
 }
 
-fn header(names: &[&str]) -> Vec<String> {
-    names.iter().map(|&name| name.to_owned()).collect()
-}
-
-/// One row for each heuristic. `≥` and `≤` mark what limits have made a bound.
+/// One row for each trial. `≥` and `≤` mark what limits have made a bound. A column that no trial
+/// has a figure for is left out.
 pub(crate) fn trial_table(trials: &[Trial]) -> Cells {
+    let has_methods = !trials.iter().all(Trial::is_plain_deepening);
     let row = |(place, trial): (usize, &Trial)| {
         let first = Some(&trials[0]).filter(|_| place > 0);
-        let at_least = if trial.limited() > 0 { "≥ " } else { "" };
-        let ratio = first.and_then(|first| trial.ratio_to(first)).map(|ratio| {
-            let mean = rounded(ratio.mean);
-            match (ratio.bound, ratio.interval) {
-                (Bound::AtLeast, _) => format!("≥ {mean}"),
-                (Bound::AtMost, _) => format!("≤ {mean}"),
-                (_, Some((low, high))) => format!("{mean} ({} to {})", rounded(low), rounded(high)),
-                (_, None) => mean,
-            }
-        });
+        let at_least = |figure| format!("{}{figure}", if trial.limited() > 0 { "≥ " } else { "" });
+        let whole = |nodes: f64| at_least(grouped(nodes.round() as u64));
         let pays_after = first.and_then(|first| {
             let at_most = if first.limited() > 0 { "≤ " } else { "" };
             Some(format!("{at_most}{}", grouped(trial.pays_after(first)?)))
         });
-        let has_tables = trial.bytes > 0;
-        let cells = [
-            Some(trial.heuristic.clone()),
-            has_tables.then(|| Size(trial.bytes).to_string()),
-            trial.build_time.filter(|_| has_tables).map(|time| rounded(time.as_secs_f64())),
-            trial.mean_h().map(|mean| format!("{mean:.2}")),
-            Some(format!("{}/{}", trial.solved(), trial.answers.len())),
-            Some(format!("{at_least}{}", grouped(trial.nodes().generated))),
-            Some(format!("{at_least}{}", grouped(trial.nodes().expanded))),
-            Some(format!("{at_least}{}", rounded(trial.time().as_secs_f64()))),
-            ratio,
-            pays_after,
-        ];
-        cells.map(|cell| cell.unwrap_or_else(|| NOTHING.to_owned())).to_vec()
+        let (has_tables, (mean, median)) = (trial.bytes > 0, trial.typical_nodes().unzip());
+        let build_time = trial.build_time.filter(|_| has_tables);
+        let mean_h = trial.mean_h().filter(|_| !trial.is_blind());
+        [
+            ("heuristic", (!trial.is_blind()).then(|| trial.heuristic.clone())),
+            ("method", has_methods.then(|| trial.method_name())),
+            ("tables", has_tables.then(|| Size(trial.bytes).to_string())),
+            ("build s", build_time.map(|time| rounded(time.as_secs_f64()))),
+            ("mean h", mean_h.map(|mean| format!("{mean:.2}"))),
+            ("solved", Some(format!("{}/{}", trial.solved(), trial.answers.len()))),
+            ("length", trial.mean_length().map(|mean| format!("{mean:.2}"))),
+            ("generated", Some(at_least(grouped(trial.nodes().generated)))),
+            ("mean", mean.map(whole)),
+            ("median", median.map(whole)),
+            ("expanded", Some(at_least(grouped(trial.nodes().expanded)))),
+            ("stored", has_methods.then(|| grouped(trial.stored()))),
+            ("seconds", Some(at_least(rounded(trial.time().as_secs_f64())))),
+            ("ratio to first (95%)", first.and_then(|first| trial.ratio_to(first)).map(ratio)),
+            ("pays after", pays_after),
+        ]
     };
-    let names = header(&[
-        "heuristic",
-        "tables",
-        "build s",
-        "mean h",
-        "solved",
-        "generated",
-        "expanded",
-        "seconds",
-        "ratio to first (95%)",
-        "pays after",
-    ]);
-    [names].into_iter().chain(trials.iter().enumerate().map(row)).collect()
+    let rows: Vec<_> = trials.iter().enumerate().map(row).collect();
+    let mut cells = vec![Vec::new(); rows.len() + 1];
+    for (column, (name, _)) in rows.first().into_iter().flatten().enumerate() {
+        let figures = rows.iter().map(|row| row[column].1.as_deref());
+        if figures.clone().any(|figure| figure.is_some()) {
+            let texts = iter::once(*name).chain(figures.map(|it| it.unwrap_or(NOTHING)));
+            cells.iter_mut().zip(texts).for_each(|(row, text)| row.push(text.to_owned()));
+        }
+    }
+    cells
+}
+
+fn ratio(Ratio { mean, bound, interval }: Ratio) -> String {
+    let mean = rounded(mean);
+    match (bound, interval) {
+        (Bound::AtLeast, _) => format!("≥ {mean}"),
+        (Bound::AtMost, _) => format!("≤ {mean}"),
+        (_, Some((low, high))) => format!("{mean} ({} to {})", rounded(low), rounded(high)),
+        (_, None) => mean,
+    }
 }
 
 /// One row for each heuristic that has a prediction, or `None` if none has.
@@ -96,7 +101,8 @@ pub(crate) fn prediction_table(
         ])
     });
     let names = ["heuristic", "bound", "predicted", "measured", "starts", "distribution of h"];
-    Some([header(&names)].into_iter().chain(rows).collect()).filter(|rows: &Cells| rows.len() > 1)
+    Some(iter::once(names.map(str::to_owned).to_vec()).chain(rows).collect())
+        .filter(|rows: &Cells| rows.len() > 1)
 }
 
 #[cfg(test)]

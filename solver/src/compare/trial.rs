@@ -1,12 +1,14 @@
-//! One heuristic's results.
+//! The results of one method with one heuristic.
 
 use std::time::Duration;
 
+use super::statistics::mean_and_error;
 use super::{Bound, Ratio};
-use crate::search::{Answer, Nodes, Status};
+use crate::search::{Answer, Nodes, Status, Weight};
+use crate::solve::Method;
 
 /// What one heuristic did on all the instances of a comparison.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Trial {
     /// Its resolved spec, or its name.
@@ -19,12 +21,66 @@ pub struct Trial {
     pub estimates: Vec<Option<u32>>,
     /// The answer to each instance.
     pub answers: Vec<Answer>,
+    pub(crate) method: Method,
+    pub(crate) weight: Option<Weight>,
 }
 
 impl Trial {
+    /// The method as people know it, with its weight.
+    pub(super) fn method_name(&self) -> String {
+        let name = match self.method {
+            Method::Optimal => "IDA*",
+            Method::AStar => "A*",
+            other => other.name(),
+        };
+        self.weight.map_or_else(|| name.to_owned(), |it| format!("{name} ×{}", it.factor()))
+    }
+
+    /// Whether the heuristic has no say.
+    pub(super) fn is_blind(&self) -> bool {
+        matches!(self.method, Method::BreadthFirst | Method::Bidirectional)
+    }
+
+    /// Whether it is the textbook's IDA*, which goes without saying.
+    pub(crate) fn is_plain_deepening(&self) -> bool {
+        self.method == Method::Optimal && self.weight.is_none()
+    }
+
+    pub(super) fn label(&self) -> String {
+        if self.is_blind() {
+            return self.method_name();
+        }
+        format!("{}, {}", self.method_name(), self.heuristic)
+    }
+
     /// The number of instances that were solved.
     pub fn solved(&self) -> usize {
-        self.answers.iter().filter_map(Answer::solution).count()
+        self.answers.iter().filter_map(Answer::found).count()
+    }
+
+    /// The mean length of the solutions that were found.
+    pub(crate) fn mean_length(&self) -> Option<f64> {
+        let lengths = self.answers.iter().filter_map(Answer::found).map(|it| it.len() as f64);
+        Some(mean_and_error(&lengths.collect::<Vec<_>>())?.0)
+    }
+
+    /// The most states that any search kept at once.
+    pub(crate) fn stored(&self) -> u64 {
+        self.answers.iter().map(|answer| answer.stored).max().unwrap_or(0)
+    }
+
+    /// The answers to the instances that are not unsolvable, each with its place.
+    pub(super) fn searched(&self) -> impl Iterator<Item = (usize, &Answer)> {
+        let answers = self.answers.iter().enumerate();
+        answers.filter(|(_, answer)| !matches!(answer.status, Status::Unsolvable(_)))
+    }
+
+    /// The mean and the median of the nodes generated for an instance.
+    pub(crate) fn typical_nodes(&self) -> Option<(f64, f64)> {
+        let mut nodes: Vec<_> = self.searched().map(|(_, it)| it.nodes.generated as f64).collect();
+        let (mean, _) = mean_and_error(&nodes)?;
+        nodes.sort_by(f64::total_cmp);
+        Some((mean, nodes[nodes.len() / 2].midpoint(nodes[(nodes.len() - 1) / 2])))
     }
 
     /// The number of instances that met a limit. If there are any, totals are lower bounds.
@@ -99,11 +155,11 @@ mod tests {
             })
         };
         Trial {
-            heuristic: String::new(),
             bytes: 1,
             build_time: Some(Duration::from_secs(10)),
             estimates: vec![Some(1), None, Some(4), Some(1)],
             answers: runs.iter().map(answer).collect(),
+            ..Trial::default()
         }
     }
 
@@ -111,6 +167,13 @@ mod tests {
     fn estimates_leave_out_the_unsolvable() {
         assert_eq!(trial(&[]).mean_h(), Some(2.0));
         assert_eq!(trial(&[]).h_counts(), [0, 2, 0, 0, 1]);
+    }
+
+    #[test]
+    fn the_median_of_an_even_number_lies_between_the_middle_two() {
+        let runs = [100, 1, 5, 2].map(|nodes| (nodes, 1, true));
+        assert_eq!(trial(&runs).typical_nodes(), Some((27.0, 3.5)));
+        assert_eq!(trial(&runs[1..]).typical_nodes().map(|it| it.1), Some(2.0));
     }
 
     #[test]

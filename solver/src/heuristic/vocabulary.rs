@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use patdb_generator::{Abstraction, Size};
 
-use super::Plan;
+use super::{Alphabet, Plan};
 
 /// The size of `pdb` when none is asked for.
 pub(crate) const DEFAULT_MEMORY: Size = Size::mib(256);
@@ -36,6 +36,14 @@ pub(crate) trait Vocabulary {
 
     /// What there is to choose from, weakest first.
     fn offers(&self, memory: Size) -> Vec<Offer>;
+
+    /// What is used where no heuristic is named.
+    fn default_spec(&self) -> &'static str {
+        "pdb"
+    }
+
+    /// What patterns are made of, and which of them `pdb` takes at this size.
+    fn alphabet(&self, memory: Size) -> Alphabet;
 
     /// A named heuristic, or `None` if there is no such name. One that builds in memory as it
     /// searches keeps within `memory`.

@@ -25,6 +25,8 @@ pub(crate) trait Grid: Send {
     const NUMBERED_ROWS: bool = false;
     /// Whether rows must be those of the picture, since other rows would draw another board.
     const EXACT_ROWS: bool = false;
+    /// See [`Profile::has_numbered_moves`].
+    const NUMBERED_MOVES: bool = false;
     /// What an empty cell stands for. A board that has a blank holds each value once.
     const BLANK: Option<&'static str> = None;
 
@@ -355,7 +357,7 @@ impl<G: Grid> GridReader<G> {
                 (line, Err(reason))
             }
         };
-        found.instances.push(Instance { line, name, state });
+        found.instances.push(Instance::new(line, name, state));
     }
 
     /// Reads a line that holds at least a whole board.
@@ -398,7 +400,8 @@ impl<G: Grid> Reader<G::State> for GridReader<G> {
     fn profile(&self) -> Profile {
         let rows = self.grid.rows();
         let sides = G::EXACT_ROWS.then(|| [rows[0], rows.len()]);
-        Profile { has_moves: false, cells: Some(self.size), sides, blank: G::BLANK }
+        let (has_numbered_moves, cells) = (G::NUMBERED_MOVES, Some(self.size));
+        Profile { has_moves: false, has_numbered_moves, cells, sides, blank: G::BLANK }
     }
 
     fn look(&self, text: &str) -> Look {
@@ -442,7 +445,7 @@ impl<G: Grid> Reader<G::State> for GridReader<G> {
         if let Some(reason) = self.why_unreadable(text) {
             self.close(found);
             let name = label.map(str::to_owned);
-            return found.instances.push(Instance { line: number, name, state: Err(reason) });
+            return found.instances.push(Instance::new(number, name, Err(reason)));
         }
         let count = self.cells(text).count();
         if text.trim_matches(is_space).is_empty() {

@@ -90,7 +90,7 @@ impl<S> Intake<'_, S> {
 
     pub(super) fn refuse(&mut self, line: u64, reason: String) {
         self.flush();
-        self.admit(Instance { line, name: None, state: Err(reason) });
+        self.admit(Instance::new(line, None, Err(reason)));
     }
 
     pub(super) fn assume(&mut self, line: u64, assumption: Assumption) {
@@ -122,7 +122,7 @@ impl<S> Intake<'_, S> {
 
     /// Reads a row of a table, or an object.
     pub(super) fn record(&mut self, line: u64, record: Record) {
-        let Record { mut name, state, column, premises, assumption } = record;
+        let Record { mut name, state, column, premises, assumption, mut claim } = record;
         self.flush();
         let is_algorithm = (column == Column::Algorithm).then_some(Assumption::Algorithm);
         assumption.into_iter().chain(is_algorithm).for_each(|it| self.assume(line, it));
@@ -132,7 +132,7 @@ impl<S> Intake<'_, S> {
             states.map_or_else(|why| vec![Err(why)], |all| all.into_iter().map(Ok).collect());
         if states.len() > 1 {
             self.assume(line, Assumption::Several);
-            name = name.as_deref().map(shared_name);
+            (name, claim) = (name.as_deref().map(shared_name), None);
         }
         let is_goal = name.as_deref().and_then(Role::of_label) == Some(Role::Goal);
         for state in states {
@@ -140,7 +140,7 @@ impl<S> Intake<'_, S> {
             let check = |state| self.reader.check_goal(&state).map(|()| state);
             let state = if is_goal { state.and_then(check) } else { state };
             let role = self.ledger.expected.take();
-            self.admit_as(role, Instance { line, name: name.clone(), state });
+            self.admit_as(role, Instance { line, name: name.clone(), state, claim: claim.take() });
         }
     }
 

@@ -172,6 +172,14 @@ pub(crate) fn read_text(path: &Path, limit: Size) -> Result<String> {
 /// An error ends the lines. It comes if the stream cannot be read, is not text, or has a line of
 /// more than 16 MiB.
 pub fn lines(stream: impl Read + Send, name: &str) -> impl Iterator<Item = Result<String>> {
+    owned_lines(stream, name)
+}
+
+/// As [`lines`], without borrowing the name.
+pub(super) fn owned_lines<R: Read>(
+    stream: R,
+    name: &str,
+) -> impl Iterator<Item = Result<String>> + use<R> {
     let mut lines = Some(Lines::new(stream, name));
     iter::from_fn(move || {
         let line = lines.as_mut()?.wait_for_line();

@@ -5,9 +5,14 @@
 //! of each state's text. Between the two, `intake` holds every instance to the file's `premises`:
 //! its goal, event, size and count.
 //!
+//! A record may also make a `claim` about its state, and a file of `answers` makes one for each
+//! instance of another file.
+//!
 //! Two readers of states are shared: `grid` for every board of numbers, and `moves` for every
 //! puzzle that is written in moves.
 
+mod answers;
+mod claim;
 mod container;
 mod grid;
 mod instances;
@@ -21,6 +26,8 @@ mod role;
 mod source;
 mod text;
 
+pub(crate) use answers::Answers;
+pub(crate) use claim::Claim;
 pub(crate) use grid::{Grid, GridReader};
 pub(crate) use instances::Instances;
 pub use lines::lines;
@@ -29,7 +36,9 @@ pub(crate) use reader::{Column, Entry, Found, Instance, Look, Profile, Progress,
 pub(crate) use source::Batch;
 pub use source::Input;
 pub use text::{counted, is_space, printable, quote};
-pub(crate) use text::{format_number_list, is_separator, narrow, nesting, number_list, tokens};
+pub(crate) use text::{
+    format_number_list, is_separator, narrow, nesting, number_list, pasted_words, tokens,
+};
 
 /// The deepest that brackets may nest in an instance.
 pub(crate) const MAX_NESTING: usize = 100;

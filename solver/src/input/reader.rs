@@ -1,5 +1,6 @@
 //! What a puzzle supplies in order to read its instances.
 
+use super::Claim;
 use super::container::Document;
 
 /// One instance as it was read. A bad one keeps its place, with the reason.
@@ -11,6 +12,14 @@ pub(crate) struct Instance<S> {
     pub name: Option<String>,
     /// The reason says what was found, what was expected and how to mend it, but not where.
     pub state: Result<S, String>,
+    pub claim: Option<Box<Claim>>,
+}
+
+impl<S> Instance<S> {
+    #[inline]
+    pub(crate) fn new(line: u64, name: Option<String>, state: Result<S, String>) -> Self {
+        Self { line, name, state, claim: None }
+    }
 }
 
 /// What a stretch of input held.
@@ -33,7 +42,7 @@ impl<S> Found<S> {
     /// Adds an instance that has no label.
     #[inline]
     pub(crate) fn push(&mut self, line: u64, state: Result<S, String>) {
-        self.instances.push(Instance { line, name: None, state });
+        self.instances.push(Instance::new(line, None, state));
     }
 
     /// Adds a remark for the user.
@@ -87,6 +96,8 @@ pub(crate) enum Look {
 pub(crate) struct Profile {
     /// Whether a state may be written as moves.
     pub has_moves: bool,
+    /// Whether moves are numbers, so that a solution may look like a state.
+    pub has_numbered_moves: bool,
     /// The number of values in a state that is written as a list.
     pub cells: Option<usize>,
     /// The width and the height, if the puzzle comes in sizes.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Column;
 use super::role::Role;
+use super::{Claim, Column};
 
 /// A goal, an event or a size, as it is written. Many records may share one.
 pub(super) type Premise = (Role, Arc<str>);
@@ -16,11 +16,13 @@ pub(super) struct Record {
     pub premises: Vec<Premise>,
     /// What the container took for granted in finding the state.
     pub assumption: Option<Assumption>,
+    pub claim: Option<Box<Claim>>,
 }
 
 impl Record {
     pub(super) fn new(state: Result<String, String>) -> Self {
-        Self { name: None, state, column: Column::State, premises: Vec::new(), assumption: None }
+        let (name, premises, assumption, claim) = Default::default();
+        Self { name, state, column: Column::State, premises, assumption, claim }
     }
 
     pub(super) fn assuming(self, assumption: Assumption) -> Self {

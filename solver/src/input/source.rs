@@ -1,12 +1,13 @@
 //! Where a command's instances come from: files, a stream, or the text of one state.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::mpsc;
 use std::{fmt, iter, thread};
 
 use patdb_generator::Monitor;
 
+use super::lines::{open, owned_lines};
 use super::{Column, Found, Instance, Instances, Reader};
 use crate::error::{Error, Result};
 
@@ -60,6 +61,26 @@ impl Input {
             return Err(Error::invalid("a shard is I/N with I from 1 to N, such as 2/8"));
         }
         Ok(Self { shard: (first, count), ..self })
+    }
+
+    /// The bare lines of each source in turn.
+    pub(super) fn lines(self) -> Box<dyn Iterator<Item = Result<String>> + Send> {
+        let opened = self.sources.into_iter().map(|source| -> Result<(_, Box<dyn Read + Send>)> {
+            Ok(match source {
+                Source::File(path) if path.as_os_str() == "-" => {
+                    ("standard input".to_owned(), Box::new(io::stdin()))
+                }
+                Source::File(path) => (path.display().to_string(), Box::new(open(&path)?)),
+                Source::Stream(name, bytes) => (name, bytes),
+                Source::State(text) => (String::new(), Box::new(io::Cursor::new(text))),
+            })
+        });
+        Box::new(opened.flat_map(|opened| -> Box<dyn Iterator<Item = _> + Send> {
+            match opened {
+                Ok((name, bytes)) => Box::new(owned_lines(bytes, &name)),
+                Err(error) => Box::new(iter::once(Err(error))),
+            }
+        }))
     }
 
     /// The instances in order, about `most` at a time. The readers' remarks go to `monitor`. A file

@@ -100,6 +100,15 @@ pub(crate) fn number_list(
     Ok(numbers)
 }
 
+/// The words of a list of moves. An answer of `solve` may be pasted whole, with its `(5 moves)`.
+pub(crate) fn pasted_words(text: &str) -> impl Iterator<Item = &str> {
+    let is_count = |(_, end): &(&str, &str)| {
+        end.starts_with(|c: char| c.is_ascii_digit()) && end.contains("move")
+    };
+    let text = text.rsplit_once('(').filter(is_count).map_or(text, |(moves, _)| moves);
+    tokens(text.trim_start_matches("Already solved"))
+}
+
 /// Writes sorted numbers as [`number_list`] reads them.
 pub(crate) fn format_number_list(numbers: &[usize]) -> String {
     let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {

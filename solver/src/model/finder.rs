@@ -1,14 +1,13 @@
 //! Searches for short solutions that need not be shortest.
 
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use patdb_generator::{Abstraction, Size, Store};
-use xxhash_rust::xxh3::Xxh3;
 
+use super::searcher::heap_bytes;
 use super::{Puzzle, Searcher};
 use crate::error::{Error, Result};
-use crate::search::{Candidate, Incumbent, NO_WAY, Ranking, beam};
+use crate::search::{Candidate, Incumbent, NO_WAY, Ranking, beam, fingerprint};
 
 /// A puzzle's own anytime search, which takes the place of a beam on its heuristic.
 pub(crate) trait Finder<P: Puzzle>: Send + Sync {
@@ -72,10 +71,8 @@ impl<P: Puzzle, S: Searcher<P> + ?Sized> Ranking for SimpleRanking<'_, P, S> {
         self.searcher.rating_cost()
     }
 
-    /// A state's text stands for what it keeps on the heap.
     fn bytes(&self) -> usize {
-        let state =
-            size_of::<Candidate<P::State>>() + 2 * self.puzzle.format_state(self.start).len();
+        let state = size_of::<Candidate<P::State>>() + heap_bytes(self.puzzle, self.start);
         state * (2 + 2 * usize::from(self.puzzle.move_count()))
     }
 
@@ -102,9 +99,7 @@ impl<P: Puzzle, S: Searcher<P> + ?Sized> Ranking for SimpleRanking<'_, P, S> {
                 });
                 if estimate <= moves_left {
                     let score = if self.puzzle.is_goal(&child) { 0 } else { score + 1 };
-                    let mut hasher = Xxh3::new();
-                    child.hash(&mut hasher);
-                    let hash = hasher.finish();
+                    let hash = fingerprint(&child) as u64;
                     candidates.push(Candidate { hash, score, parent, next, change: child });
                 }
             }

@@ -5,7 +5,7 @@ use patdb_generator::{Blueprint, Monitor};
 use super::Puzzle;
 use super::finder::simple_beam;
 use crate::error::{Error, Result};
-use crate::search::{Answer, Incumbent, Move, Request, Tree};
+use crate::search::{Answer, Incumbent, Move, Request, Tree, fingerprint};
 
 /// How many states have each value of h, among the states of each class
 /// (see [`class_of`](super::Surveyable::class_of)). Only proportions within a class matter.
@@ -75,6 +75,10 @@ impl<P: Puzzle, H: Fn(&P::State) -> u32 + Sync> Tree for SimpleTree<'_, P, H> {
         (self.start.clone(), None)
     }
 
+    fn move_count(&self) -> Move {
+        self.puzzle.move_count()
+    }
+
     #[inline]
     fn moves(&self, &(_, last): &Self::Node) -> impl Iterator<Item = Move> {
         let may_follow =
@@ -96,4 +100,18 @@ impl<P: Puzzle, H: Fn(&P::State) -> u32 + Sync> Tree for SimpleTree<'_, P, H> {
     fn is_goal(&self, (state, _): &Self::Node) -> bool {
         self.puzzle.is_goal(state)
     }
+
+    #[inline]
+    fn fingerprint(&self, (state, _): &Self::Node) -> u128 {
+        fingerprint(state)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        heap_bytes(self.puzzle, self.start)
+    }
+}
+
+/// About what a state of any puzzle points to, going by the length of its text.
+pub(super) fn heap_bytes<P: Puzzle>(puzzle: &P, state: &P::State) -> usize {
+    if std::mem::needs_drop::<P::State>() { 2 * puzzle.format_state(state).len() } else { 0 }
 }

@@ -1,6 +1,7 @@
 //! The options with which a puzzle is opened by name.
 
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use patdb_generator::{Size, Store};
 
@@ -31,6 +32,25 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The size in a name such as `hanoi:9`, unless the name is not of this family. Such a puzzle
+    /// has no options.
+    pub(crate) fn size_in(
+        &self,
+        name: &str,
+        family: &str,
+        sizes: RangeInclusive<usize>,
+    ) -> Result<Option<usize>> {
+        let (stem, size) = name.split_once(':').unwrap_or((name, ""));
+        if stem != family || Path::new(name).is_file() {
+            return Ok(None);
+        }
+        self.allow(family, &[])?;
+        let (least, most) = (sizes.start(), sizes.end());
+        let refusal =
+            || Error::invalid(format!("expected {family}:N, with N from {least} to {most}"));
+        size.parse().ok().filter(|size| sizes.contains(size)).ok_or_else(refusal).map(Some)
+    }
+
     /// Refuses every puzzle option but those named, since none may be ignored.
     pub(crate) fn allow(&self, puzzle: &str, allowed: &[&str]) -> Result<()> {
         let given = [

@@ -6,7 +6,7 @@ use patdb_generator::Store;
 
 use super::{Puzzle, Random};
 use crate::error::{Error, Result};
-use crate::search::Budget;
+use crate::search::{Budget, fingerprint};
 
 /// The number of states at each distance from the goal. A census that is neither complete nor as
 /// deep as was asked has run out of memory.
@@ -45,6 +45,16 @@ pub(crate) trait Surveyable: Puzzle {
     /// change which pieces a partial goal's names stand for.
     fn as_instance(&self, state: &Self::State) -> Self::State {
         state.clone()
+    }
+
+    /// A state's fingerprint, of only that which decides how it can be solved.
+    fn fingerprint(&self, state: &Self::State) -> u128 {
+        fingerprint(state)
+    }
+
+    /// For a search from both ends, a goal for each fingerprint that `start` may reach.
+    fn goals(&self, _start: &Self::State) -> Result<impl Iterator<Item = Self::State>> {
+        Ok(self.goal().into_iter())
     }
 
     /// A uniformly random solvable state.

@@ -2,6 +2,8 @@
 //! and a `rebuild` for its tables, which `toolkit`'s registry calls.
 
 pub(crate) mod cube;
+pub(crate) mod hanoi;
+pub(crate) mod reversals;
 pub(crate) mod rotation;
 pub(crate) mod tiles;
 pub(crate) mod tws;

@@ -24,6 +24,8 @@ pub struct Answer {
     pub time: Duration,
     /// The shortest solution that was known when a limit was met.
     pub(crate) best: Option<Vec<Move>>,
+    /// The most states that were kept at once.
+    pub(crate) stored: u64,
 }
 
 impl Answer {
@@ -37,6 +39,7 @@ impl Answer {
             iterations: Vec::new(),
             time: Duration::ZERO,
             best: None,
+            stored: 0,
         }
     }
 
@@ -45,7 +48,8 @@ impl Answer {
         self.iterations.append(&mut later.iterations);
         later.nodes += self.nodes;
         let (lower_bound, time) = (later.lower_bound.max(self.lower_bound), later.time + self.time);
-        Self { lower_bound, iterations: self.iterations, time, ..later }
+        let stored = later.stored.max(self.stored);
+        Self { lower_bound, iterations: self.iterations, time, stored, ..later }
     }
 
     /// A shortest solution, if one was found.
@@ -54,6 +58,11 @@ impl Answer {
             Status::Solved(moves) => Some(moves),
             _ => None,
         }
+    }
+
+    /// The solution that the search ended with, proved shortest or not.
+    pub(crate) fn found(&self) -> Option<&[Move]> {
+        self.best().filter(|_| !matches!(self.status, Status::Limit(_)))
     }
 
     /// The shortest solution known, whatever the status.
@@ -75,7 +84,7 @@ pub enum Status {
     Unsolvable(String),
     /// A limit was met first.
     Limit(Limit),
-    /// With this solution, which may not be shortest. Only
+    /// With this solution, which may not be shortest. Of a solver's methods, only
     /// [`Solver::solve_fast`](crate::Solver::solve_fast) ends so.
     Unproved(Vec<Move>),
 }
@@ -97,7 +106,7 @@ pub enum Limit {
     Nodes,
     /// [`Limits::timeout`](crate::Limits::timeout).
     Time,
-    /// The memory for a breadth-first search's nodes.
+    /// The memory for the states that a search stores.
     Memory,
     /// There are more shortest solutions than the million that can be listed.
     Solutions,

@@ -89,6 +89,8 @@ pub(crate) fn beam<R: Ranking>(ranking: &R, incumbent: &mut Incumbent<'_>) -> Op
     for depth in 1..=longest {
         let (nodes, front_runner) = beam.expand(longest - depth, incumbent);
         incumbent.count(nodes, ranking.cost());
+        // Each state that was expanded stays as a link of the trail.
+        incumbent.stored = incumbent.stored.max(incumbent.nodes.expanded - first_expanded);
         if incumbent.is_over()
             && front_runner.is_none_or(|(score, _)| score != Candidate::<R::Change>::GOAL)
         {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use patdb_generator::internal::usable_memory;
 use patdb_generator::{Error as TableError, Monitor, Size};
 
-use super::Answer;
+use super::{Answer, MAX_DEPTH};
 use crate::error::{Error, Result};
 
 /// When to give up on one instance. Building tables does not count against these.
@@ -33,6 +33,12 @@ pub(crate) struct Budget<'a> {
 impl Budget<'_> {
     pub(crate) fn max_depth(&self) -> u32 {
         self.limits.max_depth.unwrap_or(u32::MAX)
+    }
+
+    /// The longest solution that an exact search looks for.
+    #[inline]
+    pub(super) fn longest(&self) -> u32 {
+        self.max_depth().min(MAX_DEPTH)
     }
 
     /// The memory for stored states. Some of what the process may use is always left for the rest.

@@ -34,9 +34,9 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
         if bound == NO_WAY {
             break Status::no_way();
         }
-        answer.lower_bound = bound;
+        answer.lower_bound = request.shortest_at(bound);
         let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        if request.stops_before(bound, last.generated, time_left)? {
+        if request.stops_before(answer.lower_bound, last.generated, time_left)? {
             break Status::Limit(Limit::Depth);
         }
         let max_nodes = limits.max_nodes.unwrap_or(u64::MAX).saturating_sub(answer.nodes.generated);
@@ -73,6 +73,8 @@ pub(super) fn deepen<W: Walker>(walker: &W, request: &Request<'_>) -> Result<Ans
             _ => bound = report.next_bound,
         }
     };
+    // The path to the deepest node is all that it keeps.
+    answer.stored = u64::from(answer.best().map_or(answer.lower_bound, |it| it.len() as u32)) + 1;
     if let Some(started) = started {
         answer.time = started.elapsed();
     }

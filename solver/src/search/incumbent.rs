@@ -17,6 +17,8 @@ pub(crate) struct Incumbent<'a> {
     pub nodes: Nodes,
     /// The nodes, each weighted by how many nodes of IDA* take as long.
     pub work: u64,
+    /// The most states that a round has kept at once.
+    pub stored: u64,
     /// A round that passes this much work is cut off.
     pub most_work: u64,
     /// The time spent in rounds, and so without that for tables.
@@ -37,6 +39,7 @@ impl<'a> Incumbent<'a> {
             round: 0,
             nodes: Nodes::default(),
             work: 0,
+            stored: 0,
             most_work: u64::MAX,
             time: Duration::ZERO,
             budget,
@@ -79,6 +82,7 @@ impl<'a> Incumbent<'a> {
     /// Takes over what an exact search has found out.
     pub(crate) fn absorb(&mut self, answer: &Answer) {
         self.count(answer.nodes, 1);
+        self.stored = self.stored.max(answer.stored);
         self.rule_out_below(answer.lower_bound);
         if let Some(moves) = answer.best() {
             self.offer(moves.to_vec());
@@ -148,6 +152,9 @@ impl<'a> Incumbent<'a> {
             (_, Some(moves)) if moves.len() as u32 <= max_depth => (Status::Unproved(moves), None),
             (_, best) => (Status::Limit(limit), best),
         };
-        Answer { best, lower_bound, nodes: self.nodes, time: self.time, ..Answer::new(status) }
+        // A round that keeps no states still has its path.
+        let stored = self.stored.max(self.best().map_or(1, |moves| moves.len() as u64 + 1));
+        let Self { nodes, time, .. } = *self;
+        Answer { lower_bound, nodes, time, best, stored, ..Answer::new(status) }
     }
 }

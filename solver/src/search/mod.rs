@@ -2,30 +2,37 @@
 //! table.
 //!
 //! `deepen` is the one deepening loop. It drives a `walk` below each prefix of an iteration, either
-//! `plain` over a [`Tree`] or `batched` over an [`Expander`]. `breadth_first` is the reference that
-//! uses no heuristic. `beam` finds short solutions that need not be shortest, and improves an
+//! the textbook's `ida` over a [`Tree`] or `batched` over an [`Expander`]. The `graph` searches store
+//! the states that they meet: A*, and breadth-first search from one end or both. `sample` predicts
+//! an iteration's work. `beam` finds short solutions that need not be shortest, and improves an
 //! `incumbent` with them.
 
 mod answer;
 mod batched;
 mod beam;
-mod breadth_first;
 mod budget;
 mod deepen;
+mod fingerprint;
+mod graph;
+mod ida;
 mod incumbent;
-mod plain;
 mod request;
+mod sample;
+mod tree;
 mod walk;
+mod weight;
 
 pub use answer::{Answer, Iteration, Limit, Nodes, Status};
 pub(crate) use batched::{Children, Expander, Link, Step, batched};
 pub(crate) use beam::{Candidate, Ranking, beam};
-pub(crate) use breadth_first::breadth_first;
 pub(crate) use budget::Budget;
 pub use budget::Limits;
+pub(crate) use fingerprint::{Fingerprinter, fingerprint};
+pub(crate) use graph::{bidirectional, breadth_first};
 pub(crate) use incumbent::Incumbent;
-pub(crate) use plain::{Tree, plain};
-pub(crate) use request::{Aim, Interlude, Request};
+pub(crate) use request::{Aim, Interlude, Request, Strategy};
+pub(crate) use tree::{Tree, plain};
+pub(crate) use weight::Weight;
 
 /// A move, as its place in the puzzle's fixed order of moves.
 pub type Move = u16;

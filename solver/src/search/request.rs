@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use patdb_generator::internal::Instant;
 
-use super::{Budget, MAX_DEPTH};
+use super::{Budget, Weight};
 use crate::error::Result;
 
 /// What ends a search.
@@ -16,6 +16,17 @@ pub(crate) enum Aim {
     All,
     /// One whole iteration at this bound, passing over goals: what a prediction is held to.
     Iteration(u32),
+}
+
+/// How a [`Tree`](super::Tree) is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    /// IDA*.
+    Deepening,
+    /// A*. Every move must have an inverse.
+    BestFirst,
+    /// No search, but an estimate of the nodes that IDA* would generate in one whole iteration.
+    Sampling { bound: u32 },
 }
 
 /// What runs between two iterations, to find a solution that the search then need only prove.
@@ -38,6 +49,11 @@ pub(crate) struct Request<'a> {
     pub lower_bound: u32,
     /// Use the plain search, in the puzzle's fixed move order, whatever the plan would pick.
     pub plain: bool,
+    /// Any other than deepening needs `plain`, and so does a `weight`.
+    pub strategy: Strategy,
+    pub weight: Option<Weight>,
+    /// Of the shortest solutions, only the first in the order of moves will do.
+    pub has_tie_rule: bool,
     /// Let the plain search pass bounds between parents and children. Every move must have an inverse.
     pub pathmax: bool,
     /// Use all threads, and report progress. The answer and the counts are the same either way.
@@ -58,12 +74,21 @@ impl<'a> Request<'a> {
             budget,
             lower_bound: 0,
             plain: false,
+            strategy: Strategy::Deepening,
+            weight: None,
+            has_tie_rule: false,
             pathmax: false,
             parallel: true,
             detailed: true,
             is_brief: false,
             interlude: None,
         }
+    }
+
+    /// The least length that a solution can have, once every node of a lower cost has failed.
+    #[inline]
+    pub(super) fn shortest_at(&self, cost: u32) -> u32 {
+        self.weight.map_or(cost, |weight| weight.undo(cost).min(self.budget.longest() + 1))
     }
 
     /// Whether to stop short of an iteration. The arguments are the [`Interlude`]'s.
@@ -74,7 +99,7 @@ impl<'a> Request<'a> {
         nodes: u64,
         time_left: Option<Duration>,
     ) -> Result<bool> {
-        if bound > self.budget.max_depth().min(MAX_DEPTH) {
+        if bound > self.budget.longest() {
             return Ok(true);
         }
         self.interlude.map_or(Ok(false), |it| it.is_proved(bound, nodes, time_left))

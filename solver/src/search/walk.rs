@@ -8,7 +8,7 @@ use std::time::Duration;
 use patdb_generator::Monitor;
 use patdb_generator::internal::Instant;
 
-use super::{Aim, Limit, Move, NO_WAY, Nodes, Request};
+use super::{Aim, Limit, MAX_DEPTH, Move, NO_WAY, Nodes, Request};
 
 /// A walk looks at the clock and at the other threads after this many nodes.
 const CHECK_EVERY: u64 = 1 << 13;
@@ -152,7 +152,7 @@ impl<'a> Walk<'a> {
         Self {
             bound,
             aim: shared.request.aim,
-            path: Vec::with_capacity(bound as usize + 1),
+            path: Vec::with_capacity(bound.min(MAX_DEPTH) as usize + 1),
             report: Report { nodes, next_bound: NO_WAY, stop: None, first: None, others },
             shared,
             rank,
@@ -197,6 +197,12 @@ impl<'a> Walk<'a> {
             self.report.stop = Some(Stop::Solved);
         }
         self.flow()
+    }
+
+    /// Ends the walk at a limit.
+    pub(super) fn meet<T>(&mut self, limit: Limit) -> ControlFlow<(), T> {
+        self.report.stop = Some(Stop::Limit(limit));
+        ControlFlow::Break(())
     }
 
     /// Hands over the counts so far, and counts on from 0.

@@ -44,6 +44,10 @@ impl<P: Puzzle> Finders<P> {
         self.chosen.get_or_init(|| self.choose(store)).as_ref()
     }
 
+    pub(super) fn bytes(&self, name: &str) -> Option<u64> {
+        (self.plans)().iter().find(|plan| plan.name == name).map(FinderPlan::bytes)
+    }
+
     fn choose(&self, store: &Store) -> Option<Chosen<P>> {
         let mut plans = FinderPlan::within((self.plans)(), self.memory);
         while plans.len() > 1 && store.check_fit(&plans.last()?.tables).is_err() {

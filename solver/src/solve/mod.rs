@@ -1,6 +1,6 @@
 //! Solving instances: one at a time with a [`Solver`], and many with a [`Scheduler`].
 //!
-//! `options` choose a plan, and `escalation` tries weaker tables before it. `anytime` finds short
+//! A `method` says which search is run. `options` choose a plan, and `escalation` tries weaker tables before it. `anytime` finds short
 //! solutions, for their own sake or as a proof's `companion`, with a beam or a puzzle's own `finders`.
 //! `respell` completes the list of all solutions, and `staged` replays a solution by a method for
 //! people.
@@ -9,6 +9,7 @@ mod anytime;
 mod companion;
 mod escalation;
 mod finders;
+mod method;
 mod options;
 mod respell;
 mod scheduler;
@@ -18,6 +19,7 @@ mod solver;
 mod staged;
 
 pub(crate) use anytime::describe_bounds;
+pub use method::Method;
 pub use options::{Options, default_folder};
 pub(crate) use scheduler::{AnswerFn, Scheduler, Share};
 pub(crate) use set_up::Deferred;

@@ -49,7 +49,7 @@ impl Options {
 
     /// The plan that the options name, whether or not its tables are built.
     pub(crate) fn plan<P: Searchable>(&self, puzzle: &P, store: &Store) -> Result<Plan<P::Term>> {
-        let spec = self.heuristic.as_deref().unwrap_or("pdb");
+        let spec = self.heuristic.as_deref().unwrap_or(puzzle.default_spec());
         let size = self.memory.unwrap_or(DEFAULT_MEMORY);
         for size in family_sizes(spec, size) {
             puzzle.set_up(SetUp::Family(size), store.monitor())?;
@@ -78,7 +78,7 @@ impl Options {
         store: &Store,
     ) -> Result<Plan<P::Term>> {
         let plan = self.plan(puzzle, store)?;
-        if !self.is_unchosen() {
+        if !self.is_unchosen() || puzzle.default_spec() != "pdb" {
             return Ok(plan);
         }
         let name = puzzle.name();

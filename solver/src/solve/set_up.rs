@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use patdb_generator::Monitor;
 use patdb_generator::internal::Instant;
 
-use super::{Options, Solved, Solver};
+use super::{Method, Options, Share, Solved, Solver};
 use crate::error::Result;
 use crate::heuristic::DEFAULT_MEMORY;
 use crate::model::{Builtin, Puzzle, Searchable, SetUp};
@@ -68,31 +68,33 @@ impl<P: Puzzle> Preparer<P> {
 /// tables, and their choice is then finished as the first step of building them.
 pub(crate) struct Deferred<P: Builtin> {
     puzzle: Arc<P>,
+    method: Method,
     options: Options,
     solver: OnceLock<Solver<P>>,
 }
 
 impl<P: Builtin> Deferred<P> {
-    pub(crate) fn new(puzzle: &Arc<P>, options: Options) -> Self {
-        Self { puzzle: Arc::clone(puzzle), options, solver: OnceLock::new() }
+    pub(crate) fn new(puzzle: &Arc<P>, method: Method, options: Options) -> Self {
+        Self { puzzle: Arc::clone(puzzle), method, options, solver: OnceLock::new() }
     }
 
     pub(crate) fn solver(&self) -> Option<&Solver<P>> {
         self.solver.get()
     }
 
-    /// Answers an instance by calling `run` with a solver.
-    pub(crate) fn run<'a>(
+    /// See [`Solver::answer`].
+    pub(crate) fn answer<'a>(
         &'a self,
         meanwhile: &'a Solver<P>,
+        state: &P::State,
         request: &Request<'_>,
-        run: impl Fn(&'a Solver<P>, &Request<'_>) -> Result<Solved<'a, P::State>>,
+        share: Share,
     ) -> Result<Solved<'a, P::State>> {
         if self.solver.get().is_none() {
             let choice = SetUp::Family(self.options.memory.unwrap_or(DEFAULT_MEMORY));
             let budget = request.budget.map_time(|time| time / 2);
             if budget.in_time(|monitor| self.puzzle.set_up(choice, monitor))?.is_none() {
-                let solved = run(meanwhile, &Request { budget, ..*request })?;
+                let solved = meanwhile.answer(state, &Request { budget, ..*request }, share)?;
                 let is_cut =
                     matches!(solved.answer.status, Status::Limit(Limit::Time | Limit::Nodes));
                 // With no node generated, time ran out on set-up that tables would need as well.
@@ -100,9 +102,9 @@ impl<P: Builtin> Deferred<P> {
                     return Ok(solved);
                 }
             }
-            let solver = Solver::shared(&self.puzzle, &self.options)?;
+            let solver = Solver::by_method(&self.puzzle, (self.method, None), &self.options)?;
             self.solver.get_or_init(|| solver);
         }
-        run(self.solver.wait(), request)
+        self.solver.wait().answer(state, request, share)
     }
 }

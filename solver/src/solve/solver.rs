@@ -12,14 +12,12 @@ use super::finders::Finders;
 use super::options::advice;
 use super::respell::all_spellings;
 use super::set_up::Preparer;
-use super::simple::{BreadthFirst, Custom};
-use super::{Options, Share};
+use super::simple::{Blind, Custom};
+use super::{Method, Options, Share};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
-use crate::model::{
-    Builtin, Heuristic, Puzzle, RARELY_SHORTEST, Searchable, Searcher, SetUp, StandIn,
-};
-use crate::search::{Aim, Answer, Budget, Limit, Limits, Move, Request, Status};
+use crate::model::{Builtin, Heuristic, Puzzle, RARELY_SHORTEST, Searcher, SetUp, StandIn};
+use crate::search::{Aim, Answer, Budget, Limit, Limits, Move, Request, Status, Weight};
 
 /// Checking so many bytes of a built table takes about as long as generating a node.
 pub(super) const BYTES_PER_NODE: u64 = 2048;
@@ -34,7 +32,9 @@ pub struct Solver<P: Puzzle> {
     pub(super) escalation: Escalation<dyn Searcher<P>>,
     pub(super) finders: Finders<P>,
     pub(super) store: Store,
-    memory: Option<Size>,
+    pub(super) memory: Option<Size>,
+    pub(crate) method: Method,
+    pub(crate) weight: Option<Weight>,
     /// The heuristic's tables, for an ordinary instance. Those of a caller's own are not known.
     tables: Vec<Blueprint>,
     pub(super) bytes: u64,
@@ -42,7 +42,7 @@ pub struct Solver<P: Puzzle> {
     /// Whether the heuristic is every state's true distance.
     pub(crate) is_exact: bool,
     pub(super) has_tie_rule: bool,
-    /// See [`Searchable::companion_divisor`].
+    /// See [`companion_divisor`](crate::model::Searchable::companion_divisor).
     pub(super) companion_divisor: u64,
 }
 
@@ -122,12 +122,26 @@ impl<P: Builtin> Solver<P> {
             finders: Finders::of(puzzle, options.memory, bytes),
             store,
             memory: options.memory,
+            method: Method::Optimal,
+            weight: None,
             tables,
             bytes,
             is_consistent,
             is_exact,
             has_tie_rule: P::HAS_TIE_RULE,
             companion_divisor: puzzle.companion_divisor(),
+        })
+    }
+
+    /// A solver that searches breadth-first, with no heuristic.
+    pub(super) fn blind(puzzle: &Arc<P>, has_two_ends: bool, options: &Options) -> Result<Self> {
+        let searcher = move |puzzle| Blind { puzzle, has_two_ends };
+        Ok(Self {
+            preparer: Preparer::if_needed(),
+            store: options.open_store()?,
+            memory: options.memory,
+            has_tie_rule: P::HAS_TIE_RULE,
+            ..Self::without_plan(Arc::clone(puzzle), String::new(), searcher)
         })
     }
 }
@@ -138,19 +152,6 @@ impl<P: Puzzle> Solver<P> {
         let (name, bytes, heuristic) = (heuristic.name(), heuristic.bytes(), Arc::new(heuristic));
         let searcher = move |puzzle| Custom(puzzle, Arc::clone(&heuristic));
         Self { bytes, ..Self::without_plan(Arc::new(puzzle), name, searcher) }
-    }
-
-    /// A solver that uses no heuristic, and keeps its nodes within `memory`.
-    pub(crate) fn breadth_first(puzzle: &Arc<P>, memory: Option<Size>) -> Self
-    where
-        P: Searchable,
-    {
-        let preparer = Preparer::if_needed();
-        Self {
-            preparer,
-            memory,
-            ..Self::without_plan(Arc::clone(puzzle), String::new(), BreadthFirst)
-        }
     }
 
     fn without_plan<S: Searcher<P> + 'static>(
@@ -169,6 +170,8 @@ impl<P: Puzzle> Solver<P> {
             finders: Finders::none(),
             store: Store::in_memory(),
             memory: None,
+            method: Method::Optimal,
+            weight: None,
             tables: Vec::new(),
             bytes: 0,
             is_consistent: false,
@@ -328,7 +331,7 @@ impl<P: Puzzle> Solver<P> {
     }
 
     /// The same for [`find`](Self::find).
-    pub(crate) fn is_open_to_find(&self) -> bool {
+    pub(super) fn is_open_to_find(&self) -> bool {
         self.finders
             .get(&self.store)
             .map_or_else(|| self.is_open(), |own| own.finders.opened().is_some())
@@ -342,6 +345,11 @@ impl<P: Puzzle> Solver<P> {
     pub(crate) fn bytes(&self) -> u64 {
         let size = |tables: Vec<Blueprint>| tables.iter().map(|table| table.bytes).sum();
         self.opened_tables().map_or(self.bytes, size)
+    }
+
+    /// The size of the tables of the puzzle's own finder that has this name, if it has finders.
+    pub(crate) fn finder_bytes(&self, name: &str) -> Option<u64> {
+        self.finders.bytes(name)
     }
 
     fn opened_tables(&self) -> Option<Vec<Blueprint>> {

@@ -4,14 +4,11 @@
 //! 128-bit hashes, their *fingerprints*, and only the last level is kept whole.
 
 use std::collections::HashSet;
-use std::hash::{Hash, Hasher};
 use std::mem;
-
-use xxhash_rust::xxh3::xxh3_128;
 
 use crate::error::{Error, Result};
 use crate::model::{Prehashed, Surveyable};
-use crate::search::Budget;
+use crate::search::{Budget, fingerprint};
 
 /// A fingerprint's share of a hash set at its emptiest, while the set is being regrown.
 const FINGERPRINT_BYTES: usize = 48;
@@ -38,7 +35,6 @@ pub(super) struct Levels<'a, P: Surveyable> {
     pub states: Vec<P::State>,
     current: Fingerprints,
     previous: Fingerprints,
-    bytes: Bytes,
 }
 
 type Fingerprints = HashSet<u128, Prehashed>;
@@ -46,9 +42,9 @@ type Fingerprints = HashSet<u128, Prehashed>;
 impl<'a, P: Surveyable> Levels<'a, P> {
     pub(super) fn new(puzzle: &'a P, budget: Budget<'a>) -> Result<Self> {
         let goal = puzzle.goal().ok_or_else(|| Error::invalid("this puzzle has no single goal"))?;
-        let (mut bytes, previous) = (Bytes::default(), HashSet::default());
-        let current = Fingerprints::from_iter([bytes.fingerprint(&goal)]);
-        Ok(Self { puzzle, budget, states: vec![goal], current, previous, bytes })
+        let (current, previous) =
+            (Fingerprints::from_iter([fingerprint(&goal)]), HashSet::default());
+        Ok(Self { puzzle, budget, states: vec![goal], current, previous })
     }
 
     /// Looks for the next level, as long as it and the two before it have at `most` so many states.
@@ -68,7 +64,7 @@ impl<'a, P: Surveyable> Levels<'a, P> {
             }
             keep = keep && states.try_reserve(moves.into()).is_ok();
             for child in (0..moves).filter_map(|next| self.puzzle.apply(state, next)) {
-                let print = self.bytes.fingerprint(&child);
+                let print = fingerprint(&child);
                 let is_old = self.previous.contains(&print) || self.current.contains(&print);
                 if !is_old && next.insert(print) && keep {
                     states.push(child);
@@ -96,27 +92,5 @@ impl<'a, P: Surveyable> Levels<'a, P> {
             }
             count => Level::Counted(count),
         })
-    }
-}
-
-/// Collects the bytes that a state hashes, so that they can be hashed in one call.
-#[derive(Default)]
-struct Bytes(Vec<u8>);
-
-impl Bytes {
-    fn fingerprint(&mut self, state: &impl Hash) -> u128 {
-        self.0.clear();
-        state.hash(self);
-        xxh3_128(&self.0)
-    }
-}
-
-impl Hasher for Bytes {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        xxh3_128(&self.0) as u64
     }
 }

@@ -115,8 +115,7 @@ impl Position {
 
 impl Toolkit {
     fn hint<P: Builtin>(&self, puzzle: &Arc<P>, state: &P::State) -> Result<Option<String>> {
-        let heuristic = (!Method::Fast.takes_heuristic(puzzle, None)?).then_some("zero");
-        let solver = Solver::shared(puzzle, &self.options(heuristic))?;
+        let solver = Solver::by_method(puzzle, (Method::Fast, None), &self.options(None))?;
         let mut answer = solver.solve_fast(state, Limits::default())?;
         if let Status::Limit(_) = answer.status {
             answer = solver.solve(state)?;

@@ -8,8 +8,8 @@ use crate::compare::{measure, median_length, predict};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::model::{Builtin, Ladder};
-use crate::search::Limits;
-use crate::solve::Solver;
+use crate::search::{Limits, Weight};
+use crate::solve::{Method, Solver};
 
 /// All the answers are kept for the statistics.
 const MAX_INSTANCES: u64 = 1_000_000;
@@ -32,10 +32,15 @@ pub struct CompareOptions {
     pub predict: bool,
     /// Searches with bidirectional pathmax, which helps a heuristic that is not consistent.
     pub pathmax: bool,
+    /// Each is run with each heuristic that it can use. The default is IDA*.
+    pub methods: Vec<Method>,
+    /// A factor on the heuristics of IDA* and A*, as in [`SolveOptions`](super::SolveOptions).
+    pub weight: Option<f64>,
 }
 
 impl Toolkit {
-    /// Runs each heuristic on the same instances, with the plain IDA* in the same move order.
+    /// Runs each method and heuristic on the same instances. IDA* and A* are the plain searches, in
+    /// the same move order.
     ///
     /// `on_error` is told of each invalid instance and each file that cannot be read, before any
     /// search. Pass `&mut Err` to stop at the first. A heuristic that is found to overestimate is an
@@ -55,6 +60,53 @@ impl Toolkit {
         with_puzzle!(&self.puzzle, puzzle => self.compare_on(puzzle, input, options, on_error))
     }
 
+    /// A solver for each method, with each heuristic that it can use.
+    fn contestants<P: Builtin>(
+        &self,
+        puzzle: &Arc<P>,
+        options: &CompareOptions,
+    ) -> Result<Vec<Solver<P>>> {
+        let methods =
+            if options.methods.is_empty() { &[Method::Optimal] } else { &*options.methods };
+        let weight = options.weight.map(Weight::new).transpose()?.flatten();
+        let is_guided = |method: &Method| method.takes_heuristic(puzzle, None).unwrap_or(false);
+        let refusals = [
+            (methods.contains(&Method::CornersFirst), "corners-first is no search: use solve"),
+            (
+                options.weight.is_some() && !methods.iter().any(|it| it.takes_weight()),
+                "--weight needs --method optimal or astar",
+            ),
+            (
+                options.pathmax && (weight.is_some() || !methods.contains(&Method::Optimal)),
+                "--pathmax needs --method optimal, and no --weight",
+            ),
+            (
+                !options.heuristics.is_empty() && !methods.iter().any(is_guided),
+                "none of these methods takes a heuristic on this puzzle: leave out -H",
+            ),
+        ];
+        if let Some((_, reason)) = refusals.into_iter().find(|&(applies, _)| applies) {
+            return Err(Error::invalid(reason));
+        }
+        let mut solvers = Vec::new();
+        for &method in methods {
+            let solver = |spec: Option<&str>| {
+                Solver::by_method(puzzle, (method, weight), &self.options(spec))
+            };
+            match &options.heuristics[..] {
+                _ if !is_guided(&method) => solvers.push(solver(None)?),
+                // Of the ladder, the heuristics that fit in the memory.
+                [] => solvers.extend(puzzle.ladder().specs.iter().flat_map(|it| solver(Some(it)))),
+                specs => {
+                    for spec in specs {
+                        solvers.push(solver(Some(spec))?);
+                    }
+                }
+            }
+        }
+        Ok(solvers)
+    }
+
     fn compare_on<P: Builtin>(
         &self,
         puzzle: &Arc<P>,
@@ -62,12 +114,7 @@ impl Toolkit {
         options: &CompareOptions,
         on_error: &mut dyn FnMut(Error) -> Result<()>,
     ) -> Result<Comparison> {
-        let solver = |spec: &String| Solver::shared(puzzle, &self.options(Some(spec)));
-        let solvers: Vec<_> = match &options.heuristics[..] {
-            // Of the ladder, the heuristics that fit in the memory.
-            [] => puzzle.ladder().specs.iter().filter_map(|spec| solver(spec).ok()).collect(),
-            specs => specs.iter().map(solver).collect::<Result<_>>()?,
-        };
+        let solvers = self.contestants(puzzle, options)?;
         let (seed, mut entries, mut states) = (self.seed(options.seed), Vec::new(), Vec::new());
         let mut add = |index, name, state: Result<P::State, String>| {
             if entries.len() as u64 == MAX_INSTANCES {

@@ -6,6 +6,7 @@ use super::Outcome;
 use crate::compare::{Bound, Prediction, Trial, prediction_table, trial_table};
 use crate::input::quote;
 use crate::search::{Iteration, Status};
+use crate::solve::Method;
 
 /// What [`Toolkit::compare`](super::Toolkit::compare) found.
 #[derive(Clone, Debug)]
@@ -35,7 +36,8 @@ impl Entry {
     }
 }
 
-/// What one heuristic did on all the instances. Where some met a limit, totals are lower bounds.
+/// What one method did with one heuristic on all the instances. Where some met a limit, totals are
+/// lower bounds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TrialRecord {
@@ -83,9 +85,19 @@ pub struct TrialRecord {
     pub measured_error: Option<f64>,
     /// The number of starts that it was measured on.
     pub prediction_starts: Option<usize>,
+    /// The method. One that takes no heuristic is listed with `zero`.
+    pub method: Method,
+    /// The most states that were kept at once. IDA* keeps only those on its path.
+    pub stored: u64,
+    /// The mean length of the solutions.
+    pub mean_length: Option<f64>,
+    /// The mean of the nodes generated for an instance.
+    pub mean_generated: Option<f64>,
+    /// Their median.
+    pub median_generated: Option<f64>,
 }
 
-/// What one heuristic did on one instance.
+/// What one method did with one heuristic on one instance.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct InstanceRecord {
@@ -99,7 +111,7 @@ pub struct InstanceRecord {
     pub status: Outcome,
     /// The heuristic's value at the start.
     pub h: Option<u32>,
-    /// The length of a shortest solution.
+    /// The length of the solution, which is a shortest one if it equals the `lower_bound`.
     pub length: Option<usize>,
     /// No solution is shorter than this.
     pub lower_bound: Option<u32>,
@@ -111,6 +123,10 @@ pub struct InstanceRecord {
     pub seconds: Option<f64>,
     /// Why it is invalid or unsolvable.
     pub error: Option<String>,
+    /// The method.
+    pub method: Method,
+    /// The most states that were kept at once.
+    pub stored: Option<u64>,
 }
 
 /// One depth-first pass of one heuristic on one instance.
@@ -134,11 +150,12 @@ pub struct IterationRecord {
 }
 
 impl Comparison {
-    /// A record for each heuristic.
+    /// For each method in turn, a record for each heuristic that it was run with.
     pub fn per_heuristic(&self) -> impl Iterator<Item = TrialRecord> {
         self.trials.iter().zip(&self.predictions).map(|(trial, &prediction)| {
             let (ratio, nodes) = (trial.ratio_to(&self.trials[0]), trial.nodes());
             let (ratio_low, ratio_high) = ratio.and_then(|ratio| ratio.interval).unzip();
+            let (mean_generated, median_generated) = trial.typical_nodes().unzip();
             TrialRecord {
                 heuristic: trial.heuristic.clone(),
                 bytes: trial.bytes,
@@ -162,15 +179,21 @@ impl Comparison {
                 measured: prediction.map(|it| it.measured),
                 measured_error: prediction.map(|it| it.error),
                 prediction_starts: prediction.map(|it| it.starts),
+                method: trial.method,
+                stored: trial.stored(),
+                mean_length: trial.mean_length(),
+                mean_generated,
+                median_generated,
             }
         })
     }
 
-    /// For each heuristic in turn, a record for each instance.
+    /// For each of those in turn, a record for each instance.
     pub fn per_instance(&self) -> impl Iterator<Item = InstanceRecord> {
         self.pairs().map(|(trial, Entry { index, name, place })| {
             let (heuristic, index, name) = (trial.heuristic.clone(), *index, name.clone());
-            let record = InstanceRecord { heuristic, index, name, ..InstanceRecord::default() };
+            let method = trial.method;
+            let record = InstanceRecord { heuristic, index, name, method, ..Default::default() };
             match place.clone().map(|place| (trial.estimates[place], &trial.answers[place])) {
                 Err(error) => InstanceRecord { error: Some(error), ..record },
                 Ok((_, answer)) if let Status::Unsolvable(why) = &answer.status => InstanceRecord {
@@ -179,20 +202,21 @@ impl Comparison {
                     ..record
                 },
                 Ok((h, answer)) => InstanceRecord {
-                    status: answer.solution().map_or(Outcome::Limit, |_| Outcome::Solved),
+                    status: answer.found().map_or(Outcome::Limit, |_| Outcome::Solved),
                     h,
-                    length: answer.solution().map(<[_]>::len),
+                    length: answer.found().map(<[_]>::len),
                     lower_bound: Some(answer.lower_bound),
                     generated: Some(answer.nodes.generated),
                     expanded: Some(answer.nodes.expanded),
                     seconds: Some(answer.time.as_secs_f64()),
+                    stored: Some(answer.stored),
                     ..record
                 },
             }
         })
     }
 
-    /// In the same order, a record for each iteration.
+    /// In the same order, a record for each iteration of IDA*.
     pub fn per_iteration(&self) -> impl Iterator<Item = IterationRecord> {
         self.pairs().flat_map(|(trial, entry)| {
             let iterations = entry.place.iter().flat_map(|&place| &trial.answers[place].iterations);
@@ -226,7 +250,7 @@ impl Comparison {
         prediction_table(&self.trials, &self.predictions)
     }
 
-    /// One HTML page with the summaries and four plots, which loads nothing from outside. It shows
+    /// One HTML page with the summaries and the plots, which loads nothing from outside. It shows
     /// `command` as the way to repeat the comparison. This needs the feature `report`.
     ///
     /// # Errors
@@ -235,6 +259,16 @@ impl Comparison {
     pub fn html(&self, command: &str) -> crate::error::Result<String> {
         let Self { puzzle, seed, trials, predictions, .. } = self;
         crate::compare::report::Report { puzzle, command, seed: *seed, trials, predictions }.html()
+    }
+
+    /// Each plot as an SVG image, with a name for its file. This needs the feature `report`.
+    ///
+    /// # Errors
+    /// As for [`html`](Self::html).
+    #[cfg(feature = "report")]
+    pub fn plots(&self) -> crate::error::Result<Vec<(&'static str, String)>> {
+        let plots = crate::compare::report::plots(&self.trials)?;
+        Ok(plots.into_iter().map(|plot| (plot.file, plot.svg)).collect())
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&Trial, &Entry)> {

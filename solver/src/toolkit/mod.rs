@@ -2,6 +2,8 @@
 
 mod apply;
 mod census;
+mod check;
+mod check_record;
 mod compare;
 mod comparison;
 mod eval;
@@ -12,6 +14,7 @@ mod solve;
 mod solve_record;
 mod stream;
 mod tables;
+mod tune;
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
@@ -20,21 +23,25 @@ use patdb_generator::{Size, Store};
 
 pub use apply::{ApplyRecord, Position};
 pub use census::CensusRecord;
+pub use check::CheckOptions;
+pub use check_record::{CheckRecord, CheckSummary};
 pub use compare::CompareOptions;
 pub use comparison::{Comparison, InstanceRecord, IterationRecord, TrialRecord};
 pub use eval::EvalRecord;
 pub use heuristics::HeuristicRecord;
 pub(crate) use registry::{AnyPuzzle, with_puzzle};
 pub use scramble::{ScrambleOptions, ScrambleRecord};
-pub use solve::{Method, SolveOptions};
+pub use solve::SolveOptions;
 pub use solve_record::{Outcome, SolveRecord};
 pub use stream::Stream;
 pub use tables::{Integrity, TableRecord, VerifyRecord};
+pub use tune::{TuneOptions, TuneRecord};
 
 use crate::error::Result;
+use crate::heuristic::Vocabulary;
 use crate::model::{Notation, Puzzle, Settings, Survey};
 use crate::search::{Budget, Limits};
-use crate::solve::{Options, default_folder};
+use crate::solve::{Method, Options, default_folder};
 
 /// A puzzle chosen by name, with a method for each of the `patdb` commands.
 ///
@@ -68,6 +75,11 @@ impl Toolkit {
     /// The puzzle's name, as the headers of its tables have it.
     pub fn name(&self) -> String {
         with_puzzle!(&self.puzzle, puzzle => puzzle.name())
+    }
+
+    /// The spec that is used where none is given: `pdb`, or `gap` for pancakes.
+    pub fn default_heuristic(&self) -> &'static str {
+        with_puzzle!(&self.puzzle, puzzle => puzzle.default_spec())
     }
 
     fn options(&self, heuristic: Option<&str>) -> Options {

@@ -7,9 +7,9 @@ use patdb_generator::{Abstraction, Blueprint, Compressed};
 use crate::error::{Error, Result};
 use crate::input::quote;
 use crate::model::Settings;
-use crate::puzzles::{cube, rotation, tiles, tws};
+use crate::puzzles::{cube, hanoi, reversals, rotation, tiles, tws};
 
-pub(super) const NAMES: &str = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), or the path of a .tws file";
+pub(super) const NAMES: &str = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), pancake:N, burnt-pancake:N, topspin:N, hanoi:N, or the path of a .tws file";
 
 #[derive(Clone)]
 pub(crate) enum AnyPuzzle {
@@ -18,6 +18,8 @@ pub(crate) enum AnyPuzzle {
     CustomCube(Arc<cube::CustomCube>),
     Tiles(Arc<tiles::Tiles>),
     LargeTiles(Arc<tiles::LargeTiles>),
+    Reversals(Arc<reversals::Reversals>),
+    Hanoi(Arc<hanoi::Hanoi>),
     Tws(Arc<tws::Tws>),
 }
 
@@ -31,6 +33,8 @@ macro_rules! with_puzzle {
             $crate::toolkit::AnyPuzzle::CustomCube($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Tiles($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::LargeTiles($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::Reversals($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::Hanoi($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Tws($puzzle) => $work,
         }
     };
@@ -48,6 +52,10 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
         Ok(AnyPuzzle::Tiles(tiles.into()))
     } else if let Some(tiles) = tiles::open_large(name, settings)? {
         Ok(AnyPuzzle::LargeTiles(tiles.into()))
+    } else if let Some(reversals) = reversals::open(name, settings)? {
+        Ok(AnyPuzzle::Reversals(reversals.into()))
+    } else if let Some(hanoi) = hanoi::open(name, settings)? {
+        Ok(AnyPuzzle::Hanoi(hanoi.into()))
     } else if let Some(defined) = tws::open(name, settings)? {
         Ok(AnyPuzzle::Tws(defined.into()))
     } else {
@@ -59,7 +67,7 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
 /// only if that abstraction has the very same blueprint.
 pub(crate) fn rebuild(claim: &Blueprint) -> Option<Arc<dyn Abstraction>> {
     let (scheme, factor) = Compressed::split_scheme(&claim.scheme).unwrap_or((&claim.scheme, 1));
-    let puzzles = [rotation::rebuild, cube::rebuild, tiles::rebuild, tws::rebuild];
+    let puzzles = [rotation::rebuild, cube::rebuild, tiles::rebuild, hanoi::rebuild, tws::rebuild];
     let mut abstraction = puzzles.iter().find_map(|rebuild| rebuild(scheme, &claim.recipe))?;
     if factor > 1 {
         abstraction = Arc::new(Compressed::new(abstraction, factor).ok()?);

@@ -1,76 +1,16 @@
 //! `solve`.
 
 use std::iter;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use patdb_generator::internal::Instant;
 
 use super::{Outcome, SolveRecord, Stream, Toolkit, with_puzzle};
 use crate::error::{Error, Result};
-use crate::input::{Batch, Input, counted, quote};
+use crate::input::{Batch, Input, counted};
 use crate::model::{Builtin, Expert, Teachable};
-use crate::search::{Aim, Answer, Limit, Limits, Move, Request, Status};
-use crate::solve::{Deferred, Options, Share, Solved, Solver, Staged};
-
-/// By `fast`, even an easy instance takes many nodes, so each counts for less when instances are
-/// shared among threads.
-const FAST_NODES_PER_NODE: u64 = 16;
-
-/// A way of solving. It parses from its name on the command line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// `optimal`: IDA* with a heuristic.
-    #[default]
-    Optimal,
-    /// `bfs`: breadth-first search with no table, the reference for short solutions.
-    BreadthFirst,
-    /// `corners-first`: for the cube, eight stages that a person can learn.
-    CornersFirst,
-    /// `fast`: a short solution at once, and shorter ones for as long as the limits allow.
-    Fast,
-}
-
-impl Method {
-    /// Every method.
-    pub const ALL: &[Self] = &[Self::Optimal, Self::BreadthFirst, Self::CornersFirst, Self::Fast];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Optimal => "optimal",
-            Self::BreadthFirst => "bfs",
-            Self::CornersFirst => "corners-first",
-            Self::Fast => "fast",
-        }
-    }
-
-    /// Whether a heuristic guides it on this puzzle. If not, it is an error to have `given` one.
-    pub(super) fn takes_heuristic<P: Builtin>(
-        self,
-        puzzle: &Arc<P>,
-        given: Option<&str>,
-    ) -> Result<bool> {
-        let why_not = match self {
-            Self::Optimal => return Ok(true),
-            Self::Fast if puzzle.finders().is_empty() => return Ok(true),
-            Self::Fast => " on this puzzle, where it has tables of its own",
-            Self::BreadthFirst | Self::CornersFirst => "",
-        };
-        let refusal = || format!("a heuristic cannot go with --method {}{why_not}", self.name());
-        given.map_or(Ok(false), |_| Err(Error::Invalid(refusal())))
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let found = Self::ALL.iter().copied().find(|method| method.name() == name);
-        found.ok_or_else(|| Error::invalid(format!("there is no method {}", quote(name))))
-    }
-}
+use crate::search::{Aim, Answer, Limit, Limits, Move, Request, Status, Weight};
+use crate::solve::{Deferred, Method, Options, Share, Solved, Solver, Staged};
 
 /// How to solve. The default is what `patdb solve` does with no flags.
 #[derive(Clone, Debug, Default)]
@@ -82,6 +22,9 @@ pub struct SolveOptions {
     /// The heuristic's spec. Without one, `pdb` is used, and easy instances may be answered before
     /// its tables are built.
     pub heuristic: Option<String>,
+    /// A factor on the heuristic of IDA* or A*, from 1 to 100. The search is then quicker, and its
+    /// solution at most so many times as long as the shortest.
+    pub weight: Option<f64>,
     /// The limits for each instance.
     pub limits: Limits,
     /// Lists every shortest solution.
@@ -129,38 +72,37 @@ impl<P: Builtin> Solve<P> {
     pub(super) fn new(toolkit: &Toolkit, puzzle: &Arc<P>, options: &SolveOptions) -> Result<Self> {
         let &SolveOptions { method, all, limits, .. } = options;
         let (name, is_staged) = (method.name(), method == Method::CornersFirst);
-        let is_guided = method.takes_heuristic(puzzle, options.heuristic.as_deref())?;
+        let weight = options.weight.map(Weight::new).transpose()?.flatten();
         let conflicts = [
             ("--all", all && (is_staged || method == Method::Fast)),
             ("a limit", limits != Limits::default() && is_staged),
+            ("--weight", options.weight.is_some() && !method.takes_weight()),
         ];
         if let Some((option, _)) = conflicts.into_iter().find(|&(_, conflicts)| conflicts) {
             return Err(Error::Invalid(format!("{option} cannot go with --method {name}")));
-        }
-        if is_staged && !toolkit.methods().contains(&method) {
+        } else if all && weight.is_some() {
+            return Err(Error::invalid("--all lists shortest solutions: leave out --weight"));
+        } else if is_staged && !toolkit.methods().contains(&method) {
             return Err(Error::invalid(format!(
-                "this puzzle, with these puzzle options, has no method {name}: use optimal, fast or bfs"
+                "this puzzle, with these puzzle options, has no method {name}: leave out --method"
             )));
         }
+        let advises = method == Method::Optimal;
+        let mut chosen = Options { advises, ..toolkit.options(options.heuristic.as_deref()) };
         let mut deferred = None;
-        let solver = if is_guided {
-            let mut chosen = Options {
-                advises: method == Method::Optimal,
-                ..toolkit.options(options.heuristic.as_deref())
-            };
-            if P::HAS_SET_UP && options.heuristic.is_none() && options.limits.timeout.is_some() {
-                deferred = Some(Deferred::new(puzzle, chosen));
-                chosen = toolkit.options(Some("zero"));
-            }
-            Solver::shared(puzzle, &chosen)?
-        } else if method == Method::Fast {
-            Solver::shared(puzzle, &toolkit.options(Some("zero")))?
-        } else {
-            // The method for people searches nothing, so it too gets the solver that has no tables.
-            Solver::breadth_first(puzzle, toolkit.memory)
-                .with_monitor(toolkit.store.monitor().clone())
-        };
-        let is_bare = solver.is_exact && limits == Limits::default();
+        if P::HAS_SET_UP
+            && limits.timeout.is_some()
+            && matches!(
+                (method, weight, &chosen.heuristic),
+                (Method::Optimal | Method::Fast, None, None)
+            )
+        {
+            deferred = Some(Deferred::new(puzzle, method, chosen));
+            chosen = toolkit.options(Some("zero"));
+        }
+        let solver = Solver::by_method(puzzle, (method, weight), &chosen)?;
+        let is_plain = method.stores_states() || weight.is_some();
+        let is_bare = solver.is_exact && limits == Limits::default() && !is_plain;
         Ok(Self { solver, deferred, options: options.clone(), is_bare })
     }
 
@@ -195,14 +137,14 @@ impl<P: Builtin> Solve<P> {
         if let Some(error) = &mut record.error {
             *error = batch.locate(place, error);
         }
-        // Stand-ins are used up in the order of the instances.
+        Ok(self.is_settled().then_some(nodes))
+    }
+
+    /// See [`Solver::is_settled`].
+    #[inline]
+    pub(super) fn is_settled(&self) -> bool {
         let solver = self.deferred.as_ref().map_or(Some(&self.solver), Deferred::solver);
-        let is_settled = match self.options.method {
-            Method::Optimal => solver.is_some_and(Solver::is_open),
-            Method::Fast => solver.is_some_and(Solver::is_open_to_find),
-            Method::BreadthFirst | Method::CornersFirst => true,
-        };
-        Ok(is_settled.then_some(nodes))
+        solver.is_some_and(Solver::is_settled)
     }
 
     /// Fills in the answer, and returns the nodes that it took.
@@ -226,14 +168,7 @@ impl<P: Builtin> Solve<P> {
 
     #[inline]
     fn search(&self, start: &P::State, share: Share, record: &mut SolveRecord) -> Result<u64> {
-        let SolveOptions { method, all, limits, brief, .. } = self.options;
-        let (aim, budget) = (if all { Aim::All } else { Aim::First }, self.solver.budget(limits));
-        let request = Request { aim, detailed: !brief, ..Request::new(budget) };
-        let solved = if self.is_bare {
-            self.solver.run(start, &share.of(request))
-        } else {
-            self.run(start, &request, share)
-        };
+        let solved = self.run(start, self.options.limits, share);
         // Looking at the answer where it lies spares the easiest instances a copy.
         let Ok(solved @ Solved { answer, spec, .. }) = &solved else { return solved.map(|_| 0) };
         if let Status::Unsolvable(reason) = &answer.status {
@@ -241,34 +176,44 @@ impl<P: Builtin> Solve<P> {
             return Ok(0);
         }
         self.report(start, solved, record);
-        if !brief {
+        if !self.options.brief {
             record.heuristic = (!spec.is_empty()).then(|| (*spec).to_owned());
             record.generated = Some(answer.nodes.generated);
             record.expanded = Some(answer.nodes.expanded);
             record.seconds = Some(answer.time.as_secs_f64());
         }
-        let nodes = answer.nodes.generated;
-        Ok(if method == Method::Fast { nodes / FAST_NODES_PER_NODE } else { nodes })
+        Ok(self.solver.effort(answer))
     }
 
-    /// The search that the method asks for. It is kept out of line for the bare search's sake.
+    /// Searches within `limits`, which differ from the options' only in depth.
+    #[inline(always)]
+    pub(super) fn run(
+        &self,
+        start: &P::State,
+        limits: Limits,
+        share: Share,
+    ) -> Result<Solved<'_, P::State>> {
+        let (aim, detailed) =
+            (if self.options.all { Aim::All } else { Aim::First }, !self.options.brief);
+        let request = Request { aim, detailed, ..Request::new(self.solver.budget(limits)) };
+        if self.is_bare {
+            self.solver.run(start, &share.of(request))
+        } else {
+            self.run_method(start, &request, share)
+        }
+    }
+
+    /// It is kept out of line for the bare search's sake.
     #[inline(never)]
-    fn run(
+    fn run_method(
         &self,
         start: &P::State,
         request: &Request<'_>,
         share: Share,
     ) -> Result<Solved<'_, P::State>> {
-        let run = |solver, request: &Request<'_>| match self.options.method {
-            Method::Optimal if !self.options.all => {
-                Solver::find_then_prove(solver, start, request, share)
-            }
-            Method::Fast => Solver::find(solver, start, request, share.times(FAST_NODES_PER_NODE)),
-            _ => Solver::run(solver, start, &share.of(*request)),
-        };
         match &self.deferred {
-            Some(deferred) => deferred.run(&self.solver, request, run),
-            None => run(&self.solver, request),
+            Some(deferred) => deferred.answer(&self.solver, start, request, share),
+            None => self.solver.answer(start, request, share),
         }
     }
 

@@ -90,8 +90,17 @@ impl Toolkit {
         + Sync
         + 'static,
     ) -> Stream<R> {
+        self.stream_of(self.read(puzzle, input), blank, answer)
+    }
+
+    pub(super) fn stream_of<S: Send + Sync + 'static, R>(
+        &self,
+        batches: impl Iterator<Item = Result<Batch<S>>> + Send + 'static,
+        blank: R,
+        answer: impl Fn(&Batch<S>, usize, Share, &mut R) -> Result<Option<u64>> + Send + Sync + 'static,
+    ) -> Stream<R> {
         let (answer, monitor) = (Arc::new(answer), self.store.monitor().clone());
-        let bind = move |batch: Batch<P::State>| -> Work<R> {
+        let bind = move |batch: Batch<S>| -> Work<R> {
             let (answer, monitor, count) =
                 (Arc::clone(&answer), monitor.clone(), batch.instances.len());
             let bound = move |place, share, record: &mut R| {
@@ -104,8 +113,7 @@ impl Toolkit {
         let monitor = self.store.monitor().clone();
         let interruption =
             iter::once(()).filter_map(move |()| Some(Err(monitor.check().err()?.into())));
-        let batches = self.read(puzzle, input).map(move |batch| batch.map(&bind));
-        let batches = batches.chain(interruption);
+        let batches = batches.map(move |batch| batch.map(&bind)).chain(interruption);
         Stream { batches: Box::new(batches), blank }
     }
 

@@ -134,7 +134,7 @@ impl Toolkit {
         heuristic: Option<&str>,
     ) -> Result<(String, Vec<Arc<dyn Abstraction>>)> {
         if method.takes_heuristic(puzzle, heuristic)? {
-            let plan = self.options(heuristic).plan(&**puzzle, &self.store)?;
+            let plan = self.options(heuristic.or(Some("pdb"))).plan(&**puzzle, &self.store)?;
             let is_for_beams = method == Method::Fast && heuristic.is_none();
             let plan = is_for_beams.then(|| puzzle.part_for_beams(&plan)).flatten().unwrap_or(plan);
             return Ok((plan.spec.clone(), plan.tables(&**puzzle)));

@@ -61,8 +61,8 @@ fn each_limit_leaves_a_proved_lower_bound() {
             assert_eq!((&line["solution"], &line["optimal"]), (&Value::Null, &Value::Null));
         }
     }
-    let arguments = ["solve", "rotation", "--method", "bfs", "--memory", "1K"];
-    Sandbox::new().run(&arguments, HARD).exits(4).says("memory limit; a solution needs at least 4");
+    let arguments = ["solve", "rotation", "--method", "bfs", "--memory", "16K"];
+    Sandbox::new().run(&arguments, HARD).exits(4).says("memory limit; a solution needs at least 5");
 }
 
 #[test]

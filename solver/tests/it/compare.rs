@@ -74,7 +74,7 @@ fn a_limit_gives_bounds_and_the_report_stands_alone() {
     assert_eq!(column(&lines, "solved"), json!([2, 1]));
     assert_eq!(column(&lines, "ratio_bound"), json!(["exact", "at least"]));
     let page = std::fs::read_to_string(report).unwrap();
-    assert_eq!(page.matches("<svg").count(), 4);
+    assert_eq!(page.matches("<svg").count(), 6);
     assert!(page.contains("-H 'pdb(0-15)'") && page.contains("--seed 9") && page.contains("≥ "));
     assert!(!page.contains("src=") && !page.contains("href=") && !page.contains("<script"));
 }
@@ -111,4 +111,51 @@ fn the_size_is_that_of_the_tables_that_the_instances_used() {
         Sandbox::new().json(&["compare", "rotation", "-", "-H", "pdb", "--seed", "1"], board);
     // Twenty tokens have 10,626 placements, at four bits each.
     assert_eq!(rows[0]["bytes"], 5313);
+}
+
+#[test]
+fn each_method_runs_with_each_heuristic_that_it_can_use() {
+    let sandbox = Sandbox::new();
+    let folder = sandbox.path("new/plots");
+    let line = "compare 8-puzzle --method bfs --method astar --method optimal --method fast \
+                -H misplaced -H manhattan --random 7 --depth 14 --seed 1 --plots";
+    let arguments: Vec<_> = line.split(' ').chain(folder.to_str()).collect();
+    let rows = sandbox.json(&arguments, "");
+    let methods = ["bfs", "astar", "astar", "optimal", "optimal", "fast", "fast"];
+    assert_eq!(column(&rows, "method"), json!(methods));
+    assert_eq!(column(&rows[..3], "heuristic"), json!(["zero", "misplaced", "manhattan"]));
+    assert_eq!(column(&rows[..5], "mean_length"), Value::from(vec![14.0; 5]));
+    let stored: Vec<_> = rows.iter().map(|row| number(row, "stored") as u64).collect();
+    assert!(stored[0] > stored[1] && stored[1] > stored[2] && stored[3] == 15, "{stored:?}");
+
+    let each = sandbox.json(&[&arguments[..], &["--per", "instance"]].concat(), "");
+    let mut nodes: Vec<_> =
+        each[..7].iter().map(|row| row["generated"].as_u64().unwrap()).collect();
+    nodes.sort_unstable();
+    assert_eq!(rows[0]["median_generated"], nodes[3] as f64);
+    assert_eq!(rows[0]["mean_generated"], nodes.iter().sum::<u64>() as f64 / 7.0);
+
+    let plots: Vec<_> = std::fs::read_dir(folder).unwrap().collect();
+    assert_eq!(plots.len(), 6);
+    for plot in plots {
+        let svg = std::fs::read_to_string(plot.unwrap().path()).unwrap();
+        assert!(svg.starts_with("<svg") && svg.contains("manhattan"));
+    }
+}
+
+#[test]
+fn tables_for_papers_escape_what_their_languages_would_read() {
+    let sandbox = Sandbox::new();
+    let run = |format| {
+        let line = "compare 8-puzzle - -H manhattan --per instance --seed 1 --format";
+        let arguments: Vec<_> = line.split(' ').chain([format]).collect();
+        sandbox.run(&arguments, "name,state\n50%_a|b,123456708\n")
+    };
+    run("markdown").exits(0).says("|:--|--:|").says(r"| 50%\_a\|b | solved |");
+    run("latex")
+        .exits(0)
+        .says(r"lower\_bound")
+        .says(r"& 50\%\_a$|$b & solved &")
+        .says(r"\end{tabular}");
+    sandbox.run(&["census", "8-puzzle", "--format", "latex"], "").exits(2).says("only compare");
 }

@@ -61,16 +61,16 @@ fn a_scramble_is_the_same_within_the_memory_or_is_refused() {
 }
 
 #[test]
-fn breadth_first_search_goes_no_deeper_than_any_other() {
+fn no_search_goes_on_for_ever_in_a_circle() {
     let sandbox = Sandbox::new();
     let definition = "Set A 5 1\nSolved\nA\n1 1 2 2 2\nEnd\n\
                       Move P\nA\n5 4 3 2 1\nEnd\nMove Q\nA\n1 5 4 3 2\nEnd\n";
     let puzzle = sandbox.write("ring.tws", definition);
-    for way in [["--method", "bfs"], ["-H", "zero"]] {
-        let arguments = [&["solve", &puzzle, "--format", "json"][..], &way].concat();
-        let run = sandbox.run(&arguments, "Scramble s\nA\n1 2 1 2 2\nEnd\n");
-        assert_eq!(column(&run.exits(4).json(), "lower_bound"), json!([2001]));
-    }
+    let run = |way| {
+        sandbox.run(&["solve", &puzzle, "--format=json", way], "Scramble s\nA\n1 2 1 2 2\nEnd\n")
+    };
+    assert_eq!(column(&run("-Hzero").exits(4).json(), "lower_bound"), json!([2001]));
+    run("--method=bfs").exits(1).says("no sequence of moves");
 }
 
 #[cfg(target_os = "linux")]

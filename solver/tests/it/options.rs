@@ -14,18 +14,20 @@ const PLACEHOLDERS: [&str; 7] = ["PUZZLE", "STATE", "OTHER", "TURNS", "SPEC", "W
 
 /// A name for the tables below, and what the placeholders stand for. `TURNS` solve just the `PIECES`.
 #[rustfmt::skip]
-const PUZZLES: [(&str, [&str; 7]); 4] = [
+const PUZZLES: [(&str, [&str; 7]); 6] = [
     ("rotation", ["rotation", "111132323132231222312133", "111111112222222233333333", "A", "pdb(4-19)", "pdb(6)", "6"]),
     ("cube", ["cube", "R2 U", "F", "U' R2 F2", "pdb(UR,BR)", "pdb(UR)", "UR,BR"]),
     ("tiles", ["8-puzzle", "123405786", "123456708", "R", "pdb(5-8)", "pdb(5)", "5"]),
     ("tws", ["data/puzzles/2x2x2.tws", "F R2 U", "F", "U' R2", "pdb(CORNER:3-4)", "pdb(CORNER:3)", "CORNER:3-4"]),
+    ("reversals", ["pancake:6", "4 1 2 3 5 6", "2 1 3 4 5 6", "4 3", "pdb(2-5)", "pdb(6)", "2"]),
+    ("hanoi", ["hanoi:4", "1 3 4 4", "1 1 4 4", "1>2", "pdb(1-3)", "pdb(4)", "2"]),
 ];
 
 const TABLE: &str = "state,other\nSTATE,OTHER\nSTATE,OTHER";
 
 /// Each command or method, with arguments that make it run, and its standard input.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &str, &str); 12] = [
+const COMMANDS: [(&str, &str, &str); 16] = [
     ("optimal", "solve PUZZLE --method=optimal --heuristic=SPEC --format=json", TABLE),
     ("bfs", "solve PUZZLE --method=bfs --format=json", TABLE),
     ("corners-first", "solve PUZZLE --method=corners-first --format=json", TABLE),
@@ -37,6 +39,10 @@ const COMMANDS: [(&str, &str, &str); 12] = [
     ("play", "play PUZZLE --state=STATE", "TURNS"),
     ("generate", "generate PUZZLE --heuristic=SPEC --format=json", ""),
     ("heuristics", "heuristics PUZZLE --format=json", ""),
+    ("astar", "solve PUZZLE --method=astar --heuristic=SPEC --format=json", TABLE),
+    ("bidirectional", "solve PUZZLE --method=bidirectional --format=json", TABLE),
+    ("check", "check PUZZLE --heuristic=SPEC --format=json", "state,other,h\nSTATE,OTHER,0"),
+    ("tune", "tune PUZZLE - --memory=1M --timeout=0 --seed=1 --format=json", TABLE),
     ("fast", "solve PUZZLE --method=fast --format=json", TABLE),
 ];
 
@@ -44,36 +50,39 @@ const COMMANDS: [(&str, &str, &str); 12] = [
 /// where it is accepted but cannot show in so small a run, and other tests watch it. Everywhere else it must change the result.
 /// A place is a puzzle, a command, `puzzle:command`, or `*`.
 #[rustfmt::skip]
-const OPTIONS: [(&str, &str, &str); 30] = [
+const OPTIONS: [(&str, &str, &str); 33] = [
     ("--all", "corners-first fast", ""),
+    ("--answers=FOLDER/answers.txt", "", ""),
     ("--column=other", "compare play", ""),
     ("--count=2", "", ""),
     ("--depth=2", "", ""),
     ("--force", "", "*"),
     ("--format=csv", "play", ""),
-    ("--goal=123450786", "rotation cube tws", "heuristics"),
+    ("--goal=123450786", "rotation cube tws reversals hanoi", "heuristics"),
     ("--hardest --depth", "cube", ""),
-    ("--heuristic=WEAKER", "bfs corners-first cube:fast", ""),
-    ("--layout=net", "rotation tiles tws", "optimal bfs corners-first fast compare eval census play generate heuristics"),
+    ("--heuristic=WEAKER", "bfs bidirectional corners-first cube:fast", "check"),
+    ("--layout=net", "rotation tiles tws reversals hanoi", "astar bidirectional check tune optimal bfs corners-first fast compare eval census play generate heuristics"),
     ("--max-depth=1", "corners-first", ""),
-    ("--max-nodes=1", "corners-first", ""),
-    ("--memory=1B", "optimal compare eval scramble generate", "corners-first apply play rotation:census cube:fast"),
-    ("--metric=quarter", "rotation tiles corners-first", "tws:heuristics"),
-    ("--moves=R,U2", "rotation tiles corners-first apply", ""),
-    ("--only=PIECES", "rotation tiles corners-first", "eval"),
+    ("--max-nodes=1", "corners-first", "tiles:check"),
+    ("--memory=1B", "optimal astar check compare eval scramble generate", "corners-first apply play rotation:census cube:fast reversals:fast"),
+    ("--metric=quarter", "rotation tiles reversals hanoi corners-first", "tws:heuristics"),
+    ("--moves=R,U2", "rotation tiles reversals hanoi corners-first apply tune", ""),
+    ("--only=PIECES", "rotation tiles reversals hanoi corners-first", "eval"),
     ("--pathmax", "", "*"),
     ("--per=iteration", "", ""),
+    ("--plots=FOLDER/plots", "", "*"),
     ("--quiet", "", "*"),
     ("--random=3", "", ""),
     ("--report=FOLDER/report.html", "", "*"),
-    ("--seed=2 --state", "", ""),
-    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws optimal bfs fast compare eval apply scramble census generate heuristics", "corners-first play"),
+    ("--seed=2 --state", "", "tune"),
+    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws reversals hanoi astar bidirectional check tune optimal bfs fast compare eval apply scramble census generate heuristics", "corners-first play"),
     ("--shard=2/2", "", ""),
     ("--show --format", "", ""),
-    ("--state=OTHER", "", ""),
-    ("--tables=FOLDER/other", "", "optimal bfs corners-first fast compare eval apply scramble census play heuristics"),
+    ("--state=OTHER", "check", ""),
+    ("--tables=FOLDER/other", "", "astar bidirectional check tune optimal bfs corners-first fast compare eval apply scramble census play heuristics"),
     ("--threads=1", "", "*"),
-    ("--timeout=0", "corners-first", "optimal compare fast"),
+    ("--timeout=0", "corners-first", "optimal astar check tune compare fast"),
+    ("--weight=3", "bfs bidirectional corners-first fast", ""),
     ("--method=bfs --heuristic", "", "bfs"),
 ];
 
@@ -107,7 +116,7 @@ fn the_tables_have_every_command_method_and_option() {
     let offered = COMMANDS.iter().flat_map(|(_, line, _)| flags(&sandbox, line));
     let listed = OPTIONS.iter().map(|(option, ..)| flag(option).to_owned());
     assert_eq!(offered.collect::<BTreeSet<_>>(), listed.collect());
-    let puzzles = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), or the path of a .tws file";
+    let puzzles = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), pancake:N, burnt-pancake:N, topspin:N, hanoi:N, or the path of a .tws file";
     assert_eq!(patdb::Toolkit::PUZZLES, puzzles, "add the new puzzle to the table");
 }
 
@@ -121,6 +130,7 @@ fn check(place: usize) {
     let (sandbox, (puzzle, values), mut faults) = (Sandbox::new(), PUZZLES[place], Vec::new());
     let sequences = root().join("solver/src/puzzles/cube/corners_first/sequences.txt");
     sandbox.write("sequences.txt", fs::read_to_string(sequences).unwrap().replace("lift", "raise"));
+    sandbox.write("answers.txt", "unsolvable\n");
     let folder = sandbox.path("").display().to_string();
     let fill = |text: &str| {
         let pairs = PLACEHOLDERS.into_iter().zip(values).chain([("FOLDER", &*folder)]);
@@ -132,6 +142,12 @@ fn check(place: usize) {
             let words: Vec<_> = words.map(fill).collect();
             sandbox.run(&words.iter().map(String::as_str).collect::<Vec<_>>(), fill(input))
         };
+        if command == "heuristics" {
+            // It says which tables are built, and the commands before it have built some.
+            for folder in ["tables", "other"] {
+                fs::remove_dir_all(sandbox.path(folder)).unwrap();
+            }
+        }
         if command == "corners-first" && puzzle != "cube" {
             run(&[], None).exits(2).says("no method corners-first");
             continue;

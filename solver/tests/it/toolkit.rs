@@ -100,7 +100,16 @@ fn every_other_command_has_its_method() {
     let tiles = open("tiles:3x2", |it| it.store = Some(store.clone()));
     assert_eq!(
         (&*tiles.name(), tiles.methods()),
-        ("tiles:3x2", vec![Method::Optimal, Method::BreadthFirst, Method::Fast])
+        (
+            "tiles:3x2",
+            vec![
+                Method::Optimal,
+                Method::BreadthFirst,
+                Method::Fast,
+                Method::AStar,
+                Method::Bidirectional
+            ]
+        )
     );
 
     let census = tiles.census(None, &mut |_| {}).unwrap();

@@ -16,8 +16,8 @@ use crate::{Context, Result};
     name = "patdb",
     version,
     after_help = "\
-Exit status: 0 all done, 1 unsolvable, 2 bad usage or input, 3 a table, I/O or internal fault,
-4 a limit was met, 130 interrupted.
+Exit status: 0 all done, 1 unsolvable or a false claim, 2 bad usage or input, 3 a table, I/O or
+internal fault, 4 a limit was met, 130 interrupted.
 
 Example:
   patdb solve rotation --state 111132323132231222312133"
@@ -40,10 +40,11 @@ pub(super) struct Common {
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     pub threads: Option<u16>,
     /// The most for a heuristic's tables, such as 512M or 2G [default: pdb takes 256M], and for
-    /// a beam's states with them; for bfs, census and scramble, the most for states [default: half of the memory]
+    /// the states of a beam or of astar with them; for bfs, bidirectional, census and scramble, the
+    /// most for states [default: half of the memory]
     #[arg(long, global = true, value_name = "SIZE")]
     pub memory: Option<Size>,
-    /// How to print results
+    /// How to print results; compare also has markdown and latex
     #[arg(
         long,
         global = true,
@@ -110,7 +111,7 @@ pub(super) struct InputArguments {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// One instance, instead of files
-    #[arg(long, value_name = "TEXT", conflicts_with = "files")]
+    #[arg(long, value_name = "TEXT", conflicts_with = "files", allow_hyphen_values = true)]
     state: Option<String>,
     /// The column or JSON field that holds the state [default: found by its name]
     #[arg(long, value_name = "NAME", conflicts_with = "state")]
@@ -118,6 +119,10 @@ pub(super) struct InputArguments {
 }
 
 impl InputArguments {
+    pub(super) fn is_standard_input(&self) -> bool {
+        self.state.is_none() && (self.files.is_empty() || self.files.iter().any(|path| path == "-"))
+    }
+
     pub(super) fn open(&self, context: &Context) -> Input {
         let input = match (&self.state, &self.files[..]) {
             (Some(text), _) => Input::state(text),
@@ -152,7 +157,7 @@ impl LimitArguments {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("expected a number of seconds, such as 10 or 0.5")
 }

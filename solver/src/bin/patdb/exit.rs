@@ -14,6 +14,8 @@ pub(super) enum Exit {
     Done,
     Unsolvable,
     Limit,
+    /// A claim that was checked is false, which counts for more than one that is left open.
+    False,
     Invalid,
     Fault,
     Interrupted,
@@ -23,7 +25,7 @@ impl Exit {
     pub(super) fn code(self) -> u8 {
         match self {
             Self::Done => 0,
-            Self::Unsolvable => 1,
+            Self::Unsolvable | Self::False => 1,
             Self::Invalid => 2,
             Self::Fault => 3,
             Self::Limit => 4,

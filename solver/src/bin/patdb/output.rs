@@ -1,4 +1,4 @@
-//! The three formats: records as JSON or CSV, and aligned tables for people.
+//! The formats: records as JSON or CSV, and tables for people and their papers.
 
 use comfy_table::{CellAlignment, Table, presets};
 use patdb::text::printable;
@@ -12,6 +12,10 @@ pub(super) enum Format {
     Json,
     /// A header row, then the same fields as in JSON
     Csv,
+    /// A table, for compare
+    Markdown,
+    /// A tabular, for compare
+    Latex,
 }
 
 impl Format {
@@ -32,6 +36,35 @@ impl Format {
         }
     }
 
+    /// Whether it shows tables of cells, and not records.
+    pub(super) fn is_for_people(self) -> bool {
+        !matches!(self, Self::Json | Self::Csv)
+    }
+
+    /// A table whose first row is the header, and whose columns but the first hold figures.
+    pub(super) fn table(self, rows: &[Vec<String>]) -> String {
+        let figures = rows[0].len() - 1;
+        let lines = |escape: fn(char) -> String, [start, separator, end]: [&str; 3]| {
+            let cell = |cell: &String| printable(cell).chars().map(escape).collect::<String>();
+            let line = |row: &Vec<String>| row.iter().map(cell).collect::<Vec<_>>().join(separator);
+            let mut lines = rows.iter().map(|row| format!("{start}{}{end}\n", line(row)));
+            (lines.next().unwrap_or_default(), lines.collect::<String>())
+        };
+        match self {
+            Self::Markdown => {
+                let (header, body) = lines(markdown_character, ["| ", " | ", " |"]);
+                format!("{header}|:--|{}\n{body}", "--:|".repeat(figures))
+            }
+            Self::Latex => {
+                let (header, body) = lines(latex_character, ["", " & ", r" \\"]);
+                let (begin, rule) =
+                    (format!(r"\begin{{tabular}}{{l{}}}", "r".repeat(figures)), r"\hline");
+                format!("{begin}\n{rule}\n{header}{rule}\n{body}{rule}\n\\end{{tabular}}\n")
+            }
+            _ => aligned(rows, 1..),
+        }
+    }
+
     /// The header and all the rows.
     pub(super) fn rows<R: Serialize + Default>(
         self,
@@ -39,6 +72,26 @@ impl Format {
     ) -> String {
         let rows = records.into_iter().map(|record| self.row(&record));
         [self.header(&R::default())].into_iter().chain(rows).collect()
+    }
+}
+
+fn markdown_character(c: char) -> String {
+    if r"\|*_`<[&~$".contains(c) { format!(r"\{c}") } else { c.to_string() }
+}
+
+fn latex_character(c: char) -> String {
+    match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!(r"\{c}"),
+        '<' | '>' | '|' => format!("${c}$"),
+        // After a row's end, these would be read as its options.
+        '[' | '*' => format!("{{{c}}}"),
+        '\\' => r"\textbackslash{}".to_owned(),
+        '~' | '^' => format!(r"\{c}{{}}"),
+        '≥' => r"$\geq$".to_owned(),
+        '≤' => r"$\leq$".to_owned(),
+        '±' => r"$\pm$".to_owned(),
+        '×' => r"$\times$".to_owned(),
+        _ => c.to_string(),
     }
 }
 

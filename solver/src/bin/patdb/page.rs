@@ -9,7 +9,7 @@ use crate::{Context, Exit, Result};
 pub(super) struct Page {
     pub text: String,
     errors: Vec<String>,
-    exit: Exit,
+    pub exit: Exit,
 }
 
 impl Page {

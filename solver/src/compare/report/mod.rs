@@ -3,6 +3,9 @@
 mod chart;
 mod plots;
 
+use plots::Plot;
+pub(crate) use plots::plots;
+
 use super::{Prediction, Trial, prediction_table, trial_table};
 use crate::error::Result;
 use crate::input::{counted, printable};
@@ -19,10 +22,10 @@ pub(crate) struct Report<'a> {
 
 impl Report<'_> {
     pub(crate) fn html(&self) -> Result<String> {
-        let figure = |(svg, caption): (String, &str)| {
+        let figure = |Plot { svg, caption, .. }| {
             format!("<figure>{svg}<figcaption>{caption}</figcaption></figure>\n")
         };
-        let figures: String = plots::all(self.trials)?.into_iter().map(figure).collect();
+        let figures: String = plots(self.trials)?.into_iter().map(figure).collect();
         let predictions = prediction_table(self.trials, self.predictions).map_or_else(
             || "<p>The formula holds for none of these heuristics.</p>".to_owned(),
             |rows| table(&rows),
@@ -32,7 +35,7 @@ impl Report<'_> {
             include_str!("page.html"),
             style = include_str!("page.css"),
             puzzle = escape(self.puzzle),
-            heuristics = counted(self.trials.len(), "heuristic"),
+            runs = counted(self.trials.len(), "run"),
             instances = counted(instances, "instance"),
             version = env!("CARGO_PKG_VERSION"),
             seed = self.seed,
@@ -70,15 +73,15 @@ mod tests {
         let trials = [Trial {
             heuristic: name.to_owned(),
             bytes: 9,
-            build_time: None,
             estimates: vec![Some(1)],
             answers: vec![Answer::new(Status::Solved(vec![0]))],
+            ..Trial::default()
         }];
         let report =
             Report { puzzle: name, command: name, seed: 1, trials: &trials, predictions: &[None] };
         let page = report.html().unwrap();
         assert!(!page.contains("<script"));
-        assert_eq!(page.matches("<svg").count(), 4);
+        assert_eq!(page.matches("<svg").count(), 6);
         assert!(page.matches("&lt;script&gt;").count() >= 8);
     }
 }

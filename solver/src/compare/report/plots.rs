@@ -1,4 +1,4 @@
-//! What the report's four plots show.
+//! What the plots show.
 
 use std::collections::BTreeMap;
 
@@ -10,39 +10,88 @@ use crate::search::{Answer, Status};
 /// A curve of instances solved has at most so many steps.
 const STEPS: usize = 200;
 
-/// Each plot as SVG, with its caption.
-pub(super) fn all(trials: &[Trial]) -> Result<Vec<(String, &'static str)>> {
-    let chart = |title, x, y, series: &dyn Fn(&Trial) -> Series<'static>| {
-        let series = trials.iter().map(|trial| Series { name: &trial.heuristic, ..series(trial) });
-        Chart { title, x, y, series: series.collect() }.svg()
+pub(crate) struct Plot {
+    pub file: &'static str,
+    pub svg: String,
+    pub(super) caption: &'static str,
+}
+
+pub(crate) fn plots(trials: &[Trial]) -> Result<Vec<Plot>> {
+    let has_methods = !trials.iter().all(Trial::is_plain_deepening);
+    let name = |trial: &Trial| if has_methods { trial.label() } else { trial.heuristic.clone() };
+    let names: Vec<String> = trials.iter().map(name).collect();
+    let named_plot =
+        |names: &[String], file, (x, y), series: &dyn Fn(&Trial) -> Series, caption| {
+            let series = names.iter().map(String::as_str).zip(trials.iter().map(series)).collect();
+            Ok(Plot { file, svg: Chart { x, y, series }.svg()?, caption })
+        };
+    let plot = |file, axes, series: &dyn Fn(&Trial) -> Series, caption| {
+        named_plot(&names, file, axes, series, caption)
     };
-    let nodes = || logarithmic("nodes generated per instance");
-    let length = Axis { starts_at_zero: false, ..linear("moves in the shortest solution") };
+    let heuristics: Vec<String> = trials.iter().map(|trial| trial.heuristic.clone()).collect();
+    // The estimates are the same under every method, and are drawn for the first.
+    let estimates = |trial: &Trial| {
+        let first = trials.iter().find(|it| it.heuristic == trial.heuristic && !it.is_blind());
+        let is_first = first.is_some_and(|first| std::ptr::eq(first, trial));
+        histogram(trial.estimates.iter().flatten().copied().filter(|_| is_first))
+    };
+    let (nodes, instances) = (logarithmic("nodes generated"), linear("instances"));
+    let moves = |name| Axis { starts_at_zero: false, ..linear(name) };
+    let shortest = moves("moves in the shortest solution");
     let bytes = Axis { name: "bytes of tables", label: bytes_label, starts_at_zero: false };
-    let seconds = logarithmic("seconds");
-    Ok(vec![
-        (
-            chart("Distribution of h", linear("h at the start"), linear("instances"), &estimates)?,
-            "A stronger heuristic lies farther to the right.",
+    let generated = |answer: &Answer| answer.nodes.generated;
+    [
+        named_plot(
+            &heuristics,
+            "estimates.svg",
+            (linear("h at the start"), instances),
+            &estimates,
+            "The distribution of h. A stronger heuristic lies farther to the right.",
         ),
-        (
-            chart("Nodes against solution length", length, nodes(), &|t| by_length(t, trials))?,
-            "Geometric means. A triangle is a lower bound: a search there met a limit. Where no \
-             heuristic solved an instance, it stands at the best lower bound on its length.",
+        plot(
+            "nodes-by-length.svg",
+            (shortest, nodes),
+            &|trial| by_length(trial, trials, generated),
+            "Nodes for an instance, as geometric means. A hollow marker is a lower bound: a search \
+             there met a limit. An instance whose length is not proved stands at its lower bound.",
         ),
-        (
-            chart("Nodes against table size", bytes, nodes(), &by_size)?,
-            "Geometric means over all instances. A triangle is a lower bound.",
+        plot(
+            "nodes-by-size.svg",
+            (bytes, nodes),
+            &|trial| means([(log(trial.bytes.max(1) as f64), answers(trial))], generated),
+            "Nodes against the size of the tables, as geometric means over all instances.",
         ),
-        (
-            chart("Instances solved against time", seconds, linear("instances"), &by_time)?,
+        plot(
+            "solved-by-time.svg",
+            (logarithmic("seconds"), instances),
+            &by_time,
             "How many instances were each solved within the given time.",
         ),
-    ])
+        plot(
+            "stored-by-length.svg",
+            (shortest, logarithmic("states stored")),
+            &|trial| by_length(trial, trials, |answer| answer.stored),
+            "The most states kept at once, as geometric means. IDA* keeps only its path.",
+        ),
+        plot(
+            "lengths.svg",
+            (moves("moves in the solution found"), instances),
+            &|trial| {
+                histogram(trial.answers.iter().filter_map(|it| Some(it.found()?.len() as u32)))
+            },
+            "The lengths of the solutions. Exact methods that solve every instance coincide.",
+        ),
+    ]
+    .into_iter()
+    .collect()
 }
 
 fn linear(name: &str) -> Axis<'_> {
-    Axis { name, label: |value| grouped(value.round() as u64), starts_at_zero: true }
+    let label = |value: f64| match value.round() as u64 {
+        many @ 10_000.. if many.is_multiple_of(1000) => format!("{}k", many / 1000),
+        few => grouped(few),
+    };
+    Axis { name, label, starts_at_zero: true }
 }
 
 fn logarithmic(name: &str) -> Axis<'_> {
@@ -63,48 +112,48 @@ fn bytes_label(exponent: f64) -> String {
     if exponent < 0.5 { "none".to_owned() } else { power_of_ten(exponent) }
 }
 
-fn estimates(trial: &Trial) -> Series<'static> {
-    let counts = trial.h_counts().into_iter().enumerate().skip_while(|&(_, count)| count == 0);
-    let dots: Vec<_> = counts.map(|(h, count)| (h as f64, count as f64)).collect();
+/// How often each value occurs.
+fn histogram(values: impl Iterator<Item = u32>) -> Series {
+    let mut counts: BTreeMap<u32, f64> = BTreeMap::new();
+    values.for_each(|value| *counts.entry(value).or_default() += 1.0);
+    let dots: Vec<_> = counts.into_iter().map(|(value, count)| (value.into(), count)).collect();
     Series { line: dots.clone(), dots, ..Series::default() }
 }
 
-/// Adds the geometric mean of some answers' nodes, as a dot or as a bound.
-fn add_mean(series: &mut Series<'_>, x: f64, answers: &[&Answer]) -> Option<(f64, f64)> {
-    let logs = answers.iter().map(|answer| log(answer.nodes.generated.max(1) as f64));
-    let point = (x, logs.reduce(|a, b| a + b)? / answers.len() as f64);
-    let is_bound = answers.iter().any(|answer| matches!(answer.status, Status::Limit(_)));
-    if is_bound { &mut series.bounds } else { &mut series.dots }.push(point);
-    Some(point)
+fn answers(trial: &Trial) -> Vec<&Answer> {
+    trial.searched().map(|(_, answer)| answer).collect()
 }
 
-fn searched(trial: &Trial) -> impl Iterator<Item = (usize, &Answer)> {
-    let answers = trial.answers.iter().enumerate();
-    answers.filter(|(_, answer)| !matches!(answer.status, Status::Unsolvable(_)))
+/// For each group of answers, the geometric mean of a count, as a dot or as a bound.
+fn means<'a>(
+    groups: impl IntoIterator<Item = (f64, Vec<&'a Answer>)>,
+    count: fn(&Answer) -> u64,
+) -> Series {
+    let mut series = Series::default();
+    for (x, answers) in groups.into_iter().filter(|(_, answers)| !answers.is_empty()) {
+        let logs = answers.iter().map(|answer| log(count(answer).max(1) as f64));
+        let point = (x, logs.sum::<f64>() / answers.len() as f64);
+        let is_bound = answers.iter().any(|answer| matches!(answer.status, Status::Limit(_)));
+        if is_bound { &mut series.bounds } else { &mut series.dots }.push(point);
+        series.line.push(point);
+    }
+    if series.line.len() == 1 {
+        series.line.clear();
+    }
+    series
 }
 
-fn by_length(trial: &Trial, trials: &[Trial]) -> Series<'static> {
+fn by_length(trial: &Trial, trials: &[Trial], count: fn(&Answer) -> u64) -> Series {
     let mut groups: BTreeMap<u32, Vec<&Answer>> = BTreeMap::new();
-    for (place, answer) in searched(trial) {
+    for (place, answer) in trial.searched() {
         let length = trials.iter().map(|other| other.answers[place].lower_bound).max();
         groups.entry(length.unwrap_or_default()).or_default().push(answer);
     }
-    let mut series = Series::default();
-    for (length, answers) in groups {
-        let point = add_mean(&mut series, length.into(), &answers);
-        series.line.extend(point);
-    }
-    series
+    means(groups.into_iter().map(|(length, answers)| (length.into(), answers)), count)
 }
 
-fn by_size(trial: &Trial) -> Series<'static> {
-    let (mut series, answers) = (Series::default(), searched(trial).map(|(_, answer)| answer));
-    add_mean(&mut series, log(trial.bytes.max(1) as f64), &answers.collect::<Vec<_>>());
-    series
-}
-
-fn by_time(trial: &Trial) -> Series<'static> {
-    let solved = trial.answers.iter().filter(|answer| answer.solution().is_some());
+fn by_time(trial: &Trial) -> Series {
+    let solved = trial.answers.iter().filter(|answer| answer.found().is_some());
     let mut times: Vec<f64> = solved.map(|answer| log(answer.time.as_secs_f64())).collect();
     times.sort_by(f64::total_cmp);
     let (mut line, mut count) = (Vec::new(), 0.0);
@@ -114,5 +163,7 @@ fn by_time(trial: &Trial) -> Series<'static> {
         count += step.len() as f64;
         line.push((time, count));
     }
-    Series { line, ..Series::default() }
+    // Markers at the middle and the end tell the curves apart.
+    let dots = [line.get(line.len() / 2), line.last()].into_iter().flatten().copied().collect();
+    Series { line, dots, ..Series::default() }
 }

@@ -20,7 +20,7 @@ pub(super) fn has_delimiter(row: &str, delimiter: char) -> bool {
 
 /// Splits one row at a time, so that each can be answered before the next has arrived.
 #[derive(Default)]
-pub(super) struct Splitter {
+pub(in crate::input) struct Splitter {
     /// A parser takes far longer to build than to run, so each delimiter's is kept.
     parsers: HashMap<char, csv::Reader<Cursor<String>>>,
     record: StringRecord,
@@ -28,7 +28,7 @@ pub(super) struct Splitter {
 
 impl Splitter {
     /// The row's cells, trimmed. `None` if a quotation is left open.
-    pub(super) fn split(&mut self, row: &str, delimiter: char) -> Option<Vec<String>> {
+    pub(in crate::input) fn split(&mut self, row: &str, delimiter: char) -> Option<Vec<String>> {
         let row = match delimiter {
             ' ' => row.replace(is_space, " "),
             '|' => row.replace(DRAWN_BARS, "|"),

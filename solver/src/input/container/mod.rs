@@ -18,7 +18,7 @@ mod timer;
 
 use std::mem;
 
-use cells::Splitter;
+pub(super) use cells::Splitter;
 pub(super) use line::uncommented;
 use literal::Literal;
 use plain::{Opening, Plain};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::row;
 use crate::input::record::{Premise, Record};
 use crate::input::role::Role;
-use crate::input::{Column, Look, Profile, Reader, quote, tokens};
+use crate::input::{Claim, Column, Look, Profile, Reader, quote, tokens};
 
 /// The columns that hold one value between them, in order.
 type Columns = Vec<usize>;
@@ -22,6 +22,8 @@ pub(super) struct Schema {
     /// Whether the state's name is beyond doubt. `start` may be a time, and `board` a number.
     pub is_certain: bool,
     pub premises: Vec<(Role, Columns)>,
+    /// The column of each part of a [`Claim`].
+    claims: [Option<usize>; 4],
 }
 
 impl Schema {
@@ -75,7 +77,8 @@ impl Schema {
         }
         let singles = roles.iter().enumerate().filter_map(|(at, role)| {
             // A board that is given as the solution is the goal.
-            let is_end = *role == Some(Role::Solution) && !profile.has_moves;
+            let is_end =
+                *role == Some(Role::Solution) && !profile.has_moves && !profile.has_numbered_moves;
             let role = if is_end { Some(Role::End) } else { *role };
             role.filter(|role| role.is_premise()).map(|role| Ok((role, vec![at])))
         });
@@ -83,7 +86,9 @@ impl Schema {
         let mut premises = singles.chain(lists).collect::<Result<Vec<_>, String>>()?;
         premises.retain(|(_, columns)| states.iter().all(|(state, _)| state != columns));
         let label = named(&["id", "name"]);
-        Ok(Self { names, roles, label, states, is_certain, premises })
+        let is_free = |at: &usize| states.iter().all(|(state, _)| !state.contains(at));
+        let claims = Claim::columns(|wanted| named(wanted).filter(is_free));
+        Ok(Self { names, roles, label, states, is_certain, premises, claims })
     }
 
     /// The record in one row. `cell` gives the text under each name.
@@ -102,6 +107,7 @@ impl Schema {
             name: name.map(Cow::into_owned),
             column: state.map_or(Column::State, |&(_, column)| column),
             premises: self.premises(&cell, reader.profile()),
+            claim: Claim::of(self.claims.map(|at| Some(cell(at?).into_owned()))).map(Box::new),
             ..Record::new(state.map_or_else(|| Err(self.ambiguous()), |(columns, _)| join(columns)))
         }
     }

@@ -42,7 +42,7 @@ use crate::model::{
     Expert, Notation, Puzzle, Random, Sampler, Settings, Survey, Surveyable, Teachable,
     no_such_depth, too_large_for_hardest,
 };
-use crate::search::Move;
+use crate::search::{Move, fingerprint};
 
 /// No cube needs more face turns (Rokicki, Kociemba, Davidson and Dethridge, 2010).
 const DIAMETER: u32 = 20;
@@ -165,6 +165,10 @@ impl Notation for RubiksCube {
 impl Surveyable for RubiksCube {
     fn goal(&self) -> Option<HeldCube> {
         Some(HeldCube::SOLVED)
+    }
+
+    fn fingerprint(&self, held: &HeldCube) -> u128 {
+        fingerprint(&held.cube)
     }
 
     fn random_state(&self, random: &mut Random) -> HeldCube {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::model::{Distribution, Searcher};
-use crate::search::{Answer, Move, NO_WAY, Request, Tree, plain};
+use crate::search::{Answer, Move, NO_WAY, Request, Tree, fingerprint, plain};
 
 /// A plan, with its tables for each number of tokens that a board has needed so far.
 pub(super) struct RotationSearcher {
@@ -180,6 +180,10 @@ impl<H: Fn(Mask) -> u32 + Sync, const N: usize> Tree for Digits<H, N> {
         Node { masks: self.0.each_ref().map(|digit| digit.0), undo: Move::MAX }
     }
 
+    fn move_count(&self) -> Move {
+        MOVES as Move
+    }
+
     #[inline(always)]
     fn moves(&self, node: &Node<N>) -> impl Iterator<Item = Move> {
         // Stepping over the undo by arithmetic spares a branch that cannot be predicted.
@@ -206,5 +210,10 @@ impl<H: Fn(Mask) -> u32 + Sync, const N: usize> Tree for Digits<H, N> {
     #[inline(always)]
     fn is_goal(&self, node: &Node<N>) -> bool {
         node.masks.iter().any(|mask| mask & CENTRE == CENTRE)
+    }
+
+    #[inline]
+    fn fingerprint(&self, node: &Node<N>) -> u128 {
+        fingerprint(&node.masks)
     }
 }

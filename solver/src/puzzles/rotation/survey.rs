@@ -1,14 +1,18 @@
 //! Boards with eight of each digit, counted and drawn uniformly: from all, or from those at one
 //! distance.
 
+use std::hash::Hasher;
+use std::iter;
 use std::sync::Arc;
 
 use super::{
-    ALL_CELLS, CELLS, EXACT, Estimator, FEWEST_TOKENS, Mask, Rotation, RotationBoard, census,
+    ALL_CELLS, CELLS, CENTRE, EXACT, Estimator, FEWEST_TOKENS, Mask, Rotation, RotationBoard,
+    census,
 };
 use crate::error::Result;
 use crate::heuristic::Plan;
 use crate::model::{Census, Random, Sampler, Survey, Surveyable, among, no_such_depth};
+use crate::search::Fingerprinter;
 
 /// If fewer masks than this are at or beyond a depth, the boards that they make are quick to list.
 /// That finds the greatest depth, where drawing at random would take long, and beyond which it
@@ -79,9 +83,46 @@ impl Masks {
     }
 }
 
+/// The subsets of `cells` that have `size` members.
+fn subsets(cells: Mask, size: u32) -> impl Iterator<Item = Mask> {
+    let all = iter::successors(Some(cells), move |subset| Some(subset.checked_sub(1)? & cells));
+    all.filter(move |subset| subset.count_ones() == size)
+}
+
+/// The boards of the same tokens with `digit` on the centre. Digits that are too few to fill the
+/// centre count as one.
+fn solved_with(board: RotationBoard, digit: u8) -> impl Iterator<Item = RotationBoard> {
+    let tokens = |digit| board.mask(digit).count_ones();
+    let rival =
+        (1..=9).find(|&other| other != digit && tokens(other) >= FEWEST_TOKENS).unwrap_or(0);
+    let (spare, rivals) = (tokens(digit) - FEWEST_TOKENS, tokens(rival));
+    subsets(ALL_CELLS ^ CENTRE, spare).flat_map(move |spare| {
+        subsets(ALL_CELLS ^ CENTRE ^ spare, rivals).map(move |rivals| {
+            let mut others = board.0.into_iter().filter(|&it| it != digit && it != rival);
+            RotationBoard(std::array::from_fn(|cell| match 1 << cell {
+                bit if (CENTRE | spare) & bit != 0 => digit,
+                bit if rivals & bit != 0 => rival,
+                _ => others.next().expect("a token for each cell"),
+            }))
+        })
+    })
+}
+
 impl Surveyable for Rotation {
     fn goal(&self) -> Option<RotationBoard> {
         None
+    }
+
+    fn fingerprint(&self, board: &RotationBoard) -> u128 {
+        let mut hasher = Fingerprinter::default();
+        board.candidates().for_each(|(mask, _)| hasher.write_u32(mask));
+        hasher.fingerprint()
+    }
+
+    fn goals(&self, &start: &RotationBoard) -> Result<impl Iterator<Item = RotationBoard>> {
+        let digit = move |(mask, _): (Mask, u32)| start.0[mask.trailing_zeros() as usize];
+        let digits: Vec<u8> = start.candidates().map(digit).collect();
+        Ok(digits.into_iter().flat_map(move |digit| solved_with(start, digit)))
     }
 
     fn random_state(&self, random: &mut Random) -> RotationBoard {

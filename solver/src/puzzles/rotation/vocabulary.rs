@@ -7,7 +7,7 @@ use patdb_generator::{Abstraction, Size};
 
 use super::board::images;
 use super::{ALL_CELLS, CELLS, Digit, FEWEST_TOKENS, Mask, Rotation};
-use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::heuristic::{Alphabet, Offer, Plan, Vocabulary};
 use crate::input::number_list;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,10 @@ impl Vocabulary for Rotation {
             Offer::new("compress(pdb,4)", "keeps the least of every 4 entries of pdb"),
             Offer::new("pdb", "the exact distance, for each digit"),
         ]
+    }
+
+    fn alphabet(&self, _: Size) -> Alphabet {
+        Alphabet::new(0..CELLS)
     }
 
     fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Term>, String>> {

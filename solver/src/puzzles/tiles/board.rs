@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::{CellSet, Direction, MAX_CELLS, Shape, members, set_of};
 use crate::model::is_odd;
 
@@ -55,6 +57,12 @@ impl<const ROOM: usize> Board<ROOM> {
     #[inline]
     pub(crate) fn tile_on(&self, cell: usize) -> usize {
         usize::from(self.tiles[cell])
+    }
+
+    /// See [`Tree::fingerprint`](crate::search::Tree::fingerprint).
+    #[inline]
+    pub(crate) fn fingerprint(&self) -> u128 {
+        xxh3_128(&self.tiles)
     }
 
     /// The cell of each tile.

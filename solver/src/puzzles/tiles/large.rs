@@ -11,7 +11,7 @@ use super::survey::{DEEPEST_DRAWN, too_deep};
 use super::vocabulary::NO_DUAL;
 use super::{Board, Direction, MAX_CELLS, MAX_LARGE_CELLS, Tiles};
 use crate::error::{Error, Result};
-use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::heuristic::{Alphabet, Offer, Plan, Vocabulary};
 use crate::model::{
     AnySearcher, Ladder, Puzzle, Random, Sampler, Searchable, Searcher, Survey, Surveyable,
     too_large_for_hardest,
@@ -42,6 +42,10 @@ impl Vocabulary for LargeTiles {
     fn offers(&self, _: Size) -> Vec<Offer> {
         let default = Offer::new("pdb", "linear-conflict, as so large a board has no tables");
         Formula::ALL.map(Formula::offer).into_iter().chain([default]).collect()
+    }
+
+    fn alphabet(&self, _: Size) -> Alphabet {
+        Alphabet::default()
     }
 
     fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Formula>, String>> {
@@ -136,6 +140,10 @@ impl Tree for FormulaTree<'_> {
         (*self.start, self.searcher.value(self.start), None)
     }
 
+    fn move_count(&self) -> Move {
+        4
+    }
+
     #[inline]
     fn moves(&self, &(.., last): &Self::Node) -> impl Iterator<Item = Move> {
         let back = last.map(|last| Direction::of(last).reverse());
@@ -157,6 +165,11 @@ impl Tree for FormulaTree<'_> {
     #[inline]
     fn is_goal(&self, (board, value, _): &Self::Node) -> bool {
         *value == 0 && self.searcher.puzzle.is_goal(board)
+    }
+
+    #[inline]
+    fn fingerprint(&self, (board, ..): &Self::Node) -> u128 {
+        board.fingerprint()
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::board::{BLANK, Board, Goal};
 use super::shape::{Direction, Shape};
 use crate::input::{
-    Entry, Found, Grid, GridReader, Look, Profile, Progress, Reader, is_separator, narrow, quote,
+    Entry, Found, Grid, GridReader, Look, Profile, Progress, Reader, narrow, pasted_words, quote,
     tokens,
 };
 
@@ -225,21 +225,17 @@ pub(super) fn draw<const ROOM: usize>(
     drawing
 }
 
-/// Applies letters in either case, apart or run together. Returns the board and their number.
+/// Applies letters in either case, apart or run together, or the directions as words. Returns the board and their number.
 pub(super) fn apply_text<const ROOM: usize>(
     shape: Shape,
     mut board: Board<ROOM>,
     text: &str,
 ) -> Result<(Board<ROOM>, usize), String> {
-    // An answer of `solve` may be pasted whole, with its `(5 moves)`.
-    let is_count = |(_, end): &(&str, &str)| {
-        end.starts_with(|c: char| c.is_ascii_digit()) && end.contains("move")
-    };
-    let text = text.rsplit_once('(').filter(is_count).map_or(text, |(letters, _)| letters);
     let mut count = 0;
-    for typed in
-        text.trim_start_matches("Already solved").chars().filter(|&typed| !is_separator(typed))
-    {
+    let is_direction =
+        |word: &str| ["up", "down", "left", "right"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    let words = pasted_words(text).map(|word| if is_direction(word) { &word[..1] } else { word });
+    for typed in words.flat_map(str::chars) {
         count += 1;
         let letter = narrow(typed).to_ascii_uppercase();
         let Some(direction) = Direction::ALL.into_iter().find(|way| way.letter() == letter) else {

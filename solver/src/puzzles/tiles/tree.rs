@@ -37,6 +37,10 @@ impl<const LOOKUPS: usize, const SUMS: usize> Tree for TileTree<'_, LOOKUPS, SUM
         self.root.clone()
     }
 
+    fn move_count(&self) -> Move {
+        4
+    }
+
     #[inline]
     fn moves(&self, node: &Self::Node) -> impl Iterator<Item = Move> {
         (0..4).filter(|next| node.back >> next & 1 == 0)
@@ -74,5 +78,10 @@ impl<const LOOKUPS: usize, const SUMS: usize> Tree for TileTree<'_, LOOKUPS, SUM
     #[inline]
     fn is_goal(&self, node: &Self::Node) -> bool {
         self.estimate(node) == 0 && node.board == self.estimator.goal().board
+    }
+
+    #[inline]
+    fn fingerprint(&self, node: &Self::Node) -> u128 {
+        node.board.fingerprint()
     }
 }

@@ -11,7 +11,7 @@ use super::formula::Formula;
 use super::partition::{PRESETS, companions, family};
 use super::shape::{Symmetry, list, members, set_of};
 use super::table::{Database, Form, check_size};
-use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
+use crate::heuristic::{Alphabet, DEFAULT_MEMORY, Offer, Plan, Vocabulary};
 use crate::input::number_list;
 use crate::model::{Ladder, StandIn};
 
@@ -184,6 +184,16 @@ impl Vocabulary for Tiles {
         offers
             .push(Offer::new("pdb", format!("the strongest zero-aware tables that fit {memory}")));
         offers
+    }
+
+    fn alphabet(&self, memory: Size) -> Alphabet {
+        let patterns = self.strongest_partition(memory).map(|(patterns, _)| patterns);
+        let places = |tiles: TileSet| members(tiles).map(|tile| tile - 1).collect();
+        Alphabet {
+            of_pdb: patterns.unwrap_or_default().into_iter().map(places).collect(),
+            functions: &["symmetric", "zero-aware"],
+            ..Alphabet::new(1..self.goal.shape.cells())
+        }
     }
 
     fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Term>, String>> {

@@ -1,5 +1,6 @@
 //! The spec language for a `.tws` puzzle, and the account of what `pdb` chooses.
 
+use std::mem;
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError};
 
@@ -15,7 +16,7 @@ use super::resumable::Resumable;
 use super::search::{TwsSearcher, Workspace, build_cost};
 use super::{StoredPerimeter, Tws, View};
 use crate::error::Result;
-use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::heuristic::{Alphabet, Offer, Plan, Vocabulary};
 use crate::input::{counted, quote};
 use crate::model::StandIn;
 
@@ -261,6 +262,23 @@ impl Vocabulary for Tws {
         }
         offers.push(Offer::new("pdb", "patterns chosen to fit --memory"));
         offers
+    }
+
+    fn alphabet(&self, memory: Size) -> Alphabet {
+        let (definition, selection) = (&self.model.definition, self.selection(memory));
+        let parts = self.model.target.parts(definition);
+        // Of a piece and its place alone, only the first is listed.
+        let places = |Choice { pattern, .. }: &Choice| {
+            let mut covered = Pattern::empty(definition);
+            let adds = |&place: &usize| {
+                let larger = covered.or(&parts[place]);
+                let is_within = larger.and(pattern).tracks == larger.tracks;
+                is_within && mem::replace(&mut covered, larger.clone()) != larger
+            };
+            (0..parts.len()).filter(adds).collect()
+        };
+        let of_pdb = selection.tables.iter().map(places).collect();
+        Alphabet { of_pdb, ..Alphabet::new(parts.iter().map(|part| part.name(definition))) }
     }
 
     fn preset(&self, name: &str, memory: Size) -> Option<Result<Plan<Term>, String>> {

@@ -1,15 +1,17 @@
 //! Questions about every position: uniform draws, those at a given distance, and the hardest.
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use patdb_generator::Error as TableError;
 
 use super::group::ProductReplacement;
 use super::{CostModel, Lookup, Model, PatternTable, Position, Split, Storage, Tws, census};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{
     Census, Random, Sampler, Survey, Surveyable, no_such_depth, too_large_for_hardest,
 };
+use crate::search::{Fingerprinter, fingerprint};
 
 /// Up to this many entries, a byte each, the whole puzzle is searched to find its levels.
 const MOST_ENTRIES: f64 = (1 << 29) as f64;
@@ -94,6 +96,27 @@ impl Surveyable for Tws {
 
     fn is_goal_partial(&self) -> bool {
         !self.model.is_whole()
+    }
+
+    fn fingerprint(&self, position: &Position) -> u128 {
+        let Model { definition, target, .. } = &*self.model;
+        if !self.model.target_decides_bans() {
+            return fingerprint(position);
+        }
+        let mut hasher = Fingerprinter::default();
+        for set in &definition.sets {
+            for slot in set.slots.clone() {
+                hasher.write_u16(target.look_at(set, position, slot).code());
+            }
+        }
+        hasher.fingerprint()
+    }
+
+    fn goals(&self, _: &Position) -> Result<impl Iterator<Item = Position>> {
+        let refusal = "`Illegal` rules name pieces that --only leaves out, so there are too many \
+                       goals to search from: use another --method";
+        let goal = self.model.target_decides_bans().then(|| self.goal().into_iter());
+        goal.ok_or_else(|| Error::invalid(refusal))
     }
 
     fn random_state(&self, random: &mut Random) -> Position {

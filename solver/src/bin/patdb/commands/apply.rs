@@ -20,7 +20,7 @@ pub(crate) struct Apply {
     /// The moves, as one argument
     moves: String,
     /// The state to start from [default: the goal, where there is only one]
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     state: Option<String>,
     /// Draw the result
     #[arg(long)]

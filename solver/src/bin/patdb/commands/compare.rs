@@ -1,22 +1,25 @@
 //! `patdb compare`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use patdb::{CompareOptions, Comparison, Error, Input};
+use patdb::{CompareOptions, Comparison, Error, Input, Method};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::solve::methods;
 use crate::arguments::{LimitArguments, PuzzleArguments};
-use crate::output::{Format, aligned, fields};
+use crate::output::{Format, fields};
 use crate::{Context, Exit, Result, io_error};
 
-/// Run heuristics on the same instances, and compare their work
+/// Run heuristics and methods on the same instances, and compare their work
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 With no -H and no instances, it runs the puzzle's own ladder within about a minute.
 
-Example:
-  patdb compare rotation -H misplaced -H pdb --random 100 --seed 1 --report ladder.html")]
+Examples:
+  patdb compare rotation -H misplaced -H pdb --random 100 --seed 1 --report ladder.html
+  patdb compare 8-puzzle --method bfs --method astar --method optimal -H manhattan --plots plots")]
 pub(crate) struct Compare {
     #[command(flatten)]
     puzzle: PuzzleArguments,
@@ -29,6 +32,12 @@ pub(crate) struct Compare {
     /// A heuristic; repeat it for more. Ratios are to the first [default: the puzzle's ladder]
     #[arg(short = 'H', long = "heuristic", value_name = "SPEC")]
     heuristics: Vec<String>,
+    /// A method; repeat it for more. Each runs with each heuristic that it can use [default: optimal]
+    #[arg(long = "method", value_name = "METHOD", value_parser = methods())]
+    methods: Vec<Method>,
+    /// For optimal and astar: search faster, for a solution at most W times as long as the shortest
+    #[arg(long, value_name = "W")]
+    weight: Option<f64>,
     /// Draw so many instances, as `scramble` does
     #[arg(long, value_name = "N", conflicts_with = "files", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     random: Option<u64>,
@@ -47,6 +56,9 @@ pub(crate) struct Compare {
     /// Also write a page with plots
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Also write each plot to this folder, as an SVG that fits one column of a paper
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitArguments,
 }
@@ -64,8 +76,13 @@ impl Compare {
         if let Some(path) = &self.report {
             check_report_path(path, &self.files)?;
         }
+        if let Some(folder) = &self.plots {
+            let refusal = |why| format!("cannot write the plots to {}: {why}", folder.display());
+            fs::create_dir_all(folder).map_err(|why| Error::Invalid(refusal(why)))?;
+        }
         let mut options = CompareOptions::default();
         options.heuristics.clone_from(&self.heuristics);
+        (options.methods, options.weight) = (self.methods.clone(), self.weight);
         (options.random, options.depth, options.seed) = (self.random, self.depth, self.seed);
         (options.limits, options.pathmax) = (self.limits.limits(), self.pathmax);
         options.predict = self.per == Per::Heuristic || self.report.is_some();
@@ -81,15 +98,26 @@ impl Compare {
             exit = exit.max(Exit::Unsolvable);
         }
         let printed = console.print(&match self.per {
-            Per::Heuristic if context.format == Format::Text => summary(&comparison),
+            Per::Heuristic if context.format.is_for_people() => {
+                summary(&comparison, context.format)
+            }
             Per::Heuristic => rows(comparison.per_heuristic(), context.format),
             Per::Instance => rows(comparison.per_instance(), context.format),
             Per::Iteration => rows(comparison.per_iteration(), context.format),
         });
-        if let Some(path) = &self.report {
-            let page = comparison.html(&self.command_line(comparison.seed))?;
-            std::fs::write(path, page).map_err(io_error(format!("write {}", path.display())))?;
+        let write = |path: &Path, text: String| {
+            fs::write(path, text).map_err(io_error(format!("write {}", path.display())))?;
             console.note(&format!("wrote {}", path.display()));
+            Ok::<_, Error>(())
+        };
+        if let Some(path) = &self.report {
+            write(path, comparison.html(&self.command_line(comparison.seed))?)?;
+        }
+        if let Some(folder) = &self.plots {
+            comparison
+                .plots()?
+                .into_iter()
+                .try_for_each(|(name, svg)| write(&folder.join(name), svg))?;
         }
         printed.map(|()| exit)
     }
@@ -104,21 +132,26 @@ impl Compare {
     }
 }
 
-fn summary(comparison: &Comparison) -> String {
-    let mut text = aligned(&comparison.summary(), 1..);
+fn summary(comparison: &Comparison, format: Format) -> String {
+    let mut text = format.table(&comparison.summary());
+    let predictions = comparison.prediction_summary();
+    if format != Format::Text {
+        text.extend(predictions.map(|rows| format!("\n{}", format.table(&rows))));
+        return text;
+    }
     if comparison.per_heuristic().any(|trial| trial.limited > 0) {
         text += "\n≥ and ≤ mark bounds: a search met a limit.\n";
     }
-    if let Some(rows) = comparison.prediction_summary() {
+    if let Some(rows) = predictions {
         text += "\nNodes expanded in one complete iteration from a random start (Korf, Reid and \
                  Edelkamp):\n";
-        text += &aligned(&rows, 1..);
+        text += &format.table(&rows);
     }
     text
 }
 
 fn rows<R: Serialize + Default>(records: impl Iterator<Item = R>, format: Format) -> String {
-    if format != Format::Text {
+    if !format.is_for_people() {
         return format.rows(records);
     }
     // The errors have been shown already.
@@ -131,7 +164,7 @@ fn rows<R: Serialize + Default>(records: impl Iterator<Item = R>, format: Format
     };
     let mut rows = vec![shown(R::default()).map(|(name, _)| name).collect()];
     rows.extend(records.map(|record| shown(record).map(cell).collect()));
-    aligned(&rows, 1..)
+    format.table(&rows)
 }
 
 /// Finds out before the work, not after it, that the report has nowhere to go.
@@ -144,7 +177,7 @@ fn check_report_path(path: &Path, inputs: &[PathBuf]) -> Result<()> {
         ["svg", "pdf", "png", "csv", "json"].iter().any(|other| end.eq_ignore_ascii_case(other))
     });
     let fault = if is_other_format {
-        "the report is HTML, so name it FILE.html; for CSV or JSON, use --format"
+        "the report is HTML, so name it FILE.html; for SVG use --plots, and for CSV or JSON --format"
     } else if inputs.iter().any(is_input) {
         "it is one of the inputs"
     } else if path.is_dir() {

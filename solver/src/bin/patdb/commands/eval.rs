@@ -18,15 +18,16 @@ pub(crate) struct Eval {
     puzzle: PuzzleArguments,
     #[command(flatten)]
     input: InputArguments,
-    /// A heuristic; repeat it for more
-    #[arg(short = 'H', long = "heuristic", value_name = "SPEC", default_value = "pdb")]
+    /// A heuristic; repeat it for more [default: pdb, or gap for pancakes]
+    #[arg(short = 'H', long = "heuristic", value_name = "SPEC")]
     heuristics: Vec<String>,
 }
 
 impl Eval {
     pub(super) fn run(&self, context: &Context) -> Result<Exit> {
         let (toolkit, format) = (self.puzzle.open(context)?, context.format);
-        let specs: Vec<&str> = self.heuristics.iter().map(String::as_str).collect();
+        let mut specs: Vec<&str> = self.heuristics.iter().map(String::as_str).collect();
+        specs.extend(specs.is_empty().then(|| toolkit.default_heuristic()));
         let values = toolkit.eval(self.input.open(context), &specs)?;
         context.console.print(&format.header(&EvalRecord::default()))?;
         print_all(values, context, |page: &mut Page, records: Vec<EvalRecord>| {

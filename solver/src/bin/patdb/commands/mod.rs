@@ -2,6 +2,7 @@
 
 mod apply;
 mod census;
+mod check;
 mod compare;
 mod completions;
 mod eval;
@@ -11,7 +12,11 @@ mod play;
 mod scramble;
 mod solve;
 mod tables;
+mod tune;
 
+use patdb::Error;
+
+use crate::output::Format;
 use crate::{Context, Exit, Result};
 
 #[derive(Debug, clap::Subcommand)]
@@ -19,6 +24,8 @@ pub(super) enum Command {
     Generate(generate::Generate),
     Solve(solve::Solve),
     Compare(compare::Compare),
+    Check(check::Check),
+    Tune(tune::Tune),
     Eval(eval::Eval),
     Apply(apply::Apply),
     Scramble(scramble::Scramble),
@@ -32,10 +39,18 @@ pub(super) enum Command {
 
 impl Command {
     pub(super) fn run(&self, context: &Context) -> Result<Exit> {
+        if matches!(context.format, Format::Markdown | Format::Latex)
+            && !matches!(self, Self::Compare(_))
+        {
+            let reason = "only compare has --format markdown and latex: use text, json or csv";
+            return Err(Error::Invalid(reason.to_owned()));
+        }
         match self {
             Self::Generate(command) => command.run(context),
             Self::Solve(command) => command.run(context),
             Self::Compare(command) => command.run(context),
+            Self::Check(command) => command.run(context),
+            Self::Tune(command) => command.run(context),
             Self::Eval(command) => command.run(context),
             Self::Apply(command) => command.run(context),
             Self::Scramble(command) => command.run(context),

@@ -22,13 +22,17 @@ pub(crate) struct Solve {
     puzzle: PuzzleArguments,
     #[command(flatten)]
     input: InputArguments,
-    /// The heuristic; `patdb heuristics PUZZLE` lists some [default: pdb]
+    /// The heuristic; `patdb heuristics PUZZLE` lists some [default: pdb, or gap for pancakes]
     #[arg(short = 'H', long, value_name = "SPEC")]
     heuristic: Option<String>,
-    /// IDA* with a heuristic; breadth-first search with none; for the cube, eight stages that a
-    /// person can learn; or a short solution at once, improved until a limit is met
+    /// optimal is IDA* and astar is A*, with a heuristic; bfs and bidirectional search breadth-first
+    /// with none; fast gives a short solution at once, and improves it until a limit is met;
+    /// corners-first gives eight stages for the cube that a person can learn
     #[arg(long, default_value = "optimal", value_parser = methods())]
     method: Method,
+    /// For optimal and astar: search faster, for a solution at most W times as long as the shortest
+    #[arg(long, value_name = "W")]
+    weight: Option<f64>,
     /// List every shortest solution
     #[arg(long)]
     all: bool,
@@ -63,6 +67,7 @@ impl Solve {
         let (mut options, format) = (SolveOptions::default(), context.format);
         (options.method, options.heuristic) = (self.method, self.heuristic.clone());
         (options.limits, options.all) = (self.limits.limits(), self.all);
+        options.weight = self.weight;
         (options.show, options.colour) = (self.show, context.console.colour);
         options.brief = format == Format::Text;
         let (first, count) = self.shard.unwrap_or((1, 1));

@@ -81,6 +81,12 @@ impl Goal {
         self.key(held).0 == self.look(held.drift.pieces())
     }
 
+    /// A solved cube for each key that is a goal.
+    pub(super) fn solved_cubes(&self) -> impl Iterator<Item = HeldCube> {
+        let drifts = self.holdings.iter().copied().filter(|&drift| self.reduce(drift) == drift);
+        drifts.map(|drift| HeldCube { drift, ..HeldCube::SOLVED })
+    }
+
     /// The least of the drifts that differ from this one only by a symmetry.
     pub(super) fn reduce(&self, drift: Holding) -> Holding {
         self.symmetries.iter().map(|symmetry| symmetry.then(drift)).fold(drift, Holding::min)

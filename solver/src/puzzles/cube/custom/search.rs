@@ -12,7 +12,7 @@ use super::CustomCube;
 use super::engine::translate_pieces;
 use super::views::View;
 use crate::error::Result;
-use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::heuristic::{Alphabet, Offer, Plan, Vocabulary};
 use crate::model::{
     Distribution, FinderPlan, Ladder, OFTEN_SHORTEST, Searchable, Searcher, SimpleTree, StandIn,
 };
@@ -69,6 +69,10 @@ impl Vocabulary for CustomCube {
 
     fn offers(&self, memory: Size) -> Vec<Offer> {
         self.tws().offers(self.share(memory))
+    }
+
+    fn alphabet(&self, memory: Size) -> Alphabet {
+        self.tws().alphabet(self.share(memory))
     }
 
     fn preset(&self, name: &str, memory: Size) -> Option<Result<Plan<Term>, String>> {

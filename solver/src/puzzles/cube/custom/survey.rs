@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     Census, Random, Sampler, Survey, Surveyable, among, no_such_depth, too_large_for_hardest,
 };
-use crate::search::Budget;
+use crate::search::{Budget, fingerprint};
 
 /// Scrambles are drawn from a list if it takes no more states than this at once. What a seed gives
 /// depends on it.
@@ -32,6 +32,14 @@ impl Surveyable for CustomCube {
 
     fn as_instance(&self, held: &HeldCube) -> HeldCube {
         HeldCube { drift: Holding::HOME, ..*held }
+    }
+
+    fn fingerprint(&self, held: &HeldCube) -> u128 {
+        fingerprint(&self.goal.key(held))
+    }
+
+    fn goals(&self, _: &HeldCube) -> Result<impl Iterator<Item = HeldCube>> {
+        Ok(self.goal.solved_cubes())
     }
 
     fn random_state(&self, random: &mut Random) -> HeldCube {
@@ -143,8 +151,7 @@ struct Levels<'a> {
 impl<'a> Levels<'a> {
     fn new(puzzle: &'a CustomCube, budget: Budget<'a>) -> Self {
         let goal = &puzzle.goal;
-        let drifts = goal.holdings.iter().copied().filter(|&drift| goal.reduce(drift) == drift);
-        let cubes: Vec<_> = drifts.map(|drift| HeldCube { drift, ..HeldCube::SOLVED }).collect();
+        let cubes: Vec<_> = goal.solved_cubes().collect();
         let current = cubes.iter().map(|cube| goal.key(cube)).collect();
         Self { puzzle, budget, depth: 0, cubes, current, previous: Keys::new() }
     }

@@ -8,7 +8,7 @@ use super::estimator::Estimator;
 use super::vector::{Kernel, Lanes};
 use crate::puzzles::cube::turns::{ALL_FACES, faces_after, inverse_turn, turns_of};
 use crate::puzzles::cube::{Cube, FACE_TURN_COUNT, FACE_TURNS};
-use crate::search::{Children, Expander, Move, Step, Tree};
+use crate::search::{Children, Expander, Move, Step, Tree, fingerprint};
 
 static TURNS: LazyLock<[Lanes; FACE_TURN_COUNT]> =
     LazyLock::new(|| FACE_TURNS.each_ref().map(Lanes::new));
@@ -24,6 +24,10 @@ impl<K: Kernel> Tree for OneEnded<'_, K> {
 
     fn root(&self) -> Self::Node {
         ([Lanes::new(&self.start), Lanes::new(&self.start.inverse())], ALL_FACES)
+    }
+
+    fn move_count(&self) -> Move {
+        FACE_TURN_COUNT as Move
     }
 
     #[inline]
@@ -54,6 +58,11 @@ impl<K: Kernel> Tree for OneEnded<'_, K> {
     #[inline]
     fn is_goal(&self, (sides, _): &Self::Node) -> bool {
         sides[0] == Lanes::SOLVED
+    }
+
+    #[inline]
+    fn fingerprint(&self, ([cube, _], _): &Self::Node) -> u128 {
+        fingerprint(cube)
     }
 }
 

@@ -8,9 +8,9 @@ use patdb_generator::{Abstraction, Compressed, Size};
 use super::edges::Slices;
 use super::h48::H48;
 use super::pieces::Pieces;
-use crate::heuristic::{Offer, Plan, Vocabulary};
+use crate::heuristic::{Alphabet, Offer, Plan, Vocabulary};
 use crate::puzzles::cube::symmetry::SYMMETRIES;
-use crate::puzzles::cube::{RubiksCube, two_phase};
+use crate::puzzles::cube::{Piece, RubiksCube, two_phase};
 
 /// Korf's patterns: the corners, and the edges in two sets of six.
 const KORF: [&str; 3] = ["corners", "UB,UF,UR,DR,FR,BR", "UL,DF,DL,DB,FL,BL"];
@@ -92,6 +92,10 @@ impl Vocabulary for RubiksCube {
             offers.push(Offer::new(h48_plan(shape).spec, about));
         }
         offers
+    }
+
+    fn alphabet(&self, _: Size) -> Alphabet {
+        Alphabet::new(Piece::all())
     }
 
     fn preset(&self, name: &str, _: Size) -> Option<Result<Plan<Term>, String>> {

@@ -87,7 +87,12 @@ impl Reader<HeldCube> for CubeReader {
     }
 
     fn profile(&self) -> Profile {
-        Profile { has_moves: true, cells: Some(FACELETS), sides: Some([3, 3]), blank: None }
+        Profile {
+            has_moves: true,
+            cells: Some(FACELETS),
+            sides: Some([3, 3]),
+            ..Profile::default()
+        }
     }
 
     fn look(&self, text: &str) -> Look {
@@ -170,7 +175,7 @@ impl Reader<HeldCube> for CubeReader {
             found.note(line, format!("skipped as a heading: {}", quote(&label)));
         }
         self.letter = text.trim().parse().ok().filter(|&letter| "URFDLB".contains(letter));
-        found.instances.push(Instance { line, name, state });
+        found.instances.push(Instance::new(line, name, state));
     }
 
     fn finish(&mut self, found: &mut Found<HeldCube>) {

@@ -98,7 +98,7 @@ impl Pictures {
                 },
             };
         let name = first.label.clone().filter(|_| count == 1 || first.heading.is_none());
-        found.instances.push(Instance { line: fault_line, name, state });
+        found.instances.push(Instance::new(fault_line, name, state));
         self.rows.drain(..count);
         true
     }

@@ -45,7 +45,7 @@ fn add(
     read: Result<Position, Fault>,
 ) {
     let line = read.as_ref().map_or_else(|fault| fault.line, |_| line) as u64;
-    found.instances.push(Instance { line, name, state: read.map_err(|fault| fault.message) });
+    found.instances.push(Instance::new(line, name, read.map_err(|fault| fault.message)));
 }
 
 /// The words between spaces, brackets and punctuation, with their primes.
@@ -195,7 +195,7 @@ impl Reader<Position> for Scrambles {
                 let name =
                     heading.and_then(|heading| heading.name).or(entry.label.map(str::to_owned));
                 let state = self.one_line(entry, &words, found);
-                return found.instances.push(Instance { line: entry.line, name, state });
+                return found.instances.push(Instance::new(entry.line, name, state));
             }
         };
         scramble.is_empty = false;

@@ -2,7 +2,8 @@
 //!
 //! A puzzle that fits gets one exact table. Otherwise each table grows from an orbit that earlier
 //! tables left out, through pieces that share their moves, until its share of the budget is full.
-//! Of those candidates the one whose first levels promise the greatest distances wins.
+//! Of those candidates the one whose first levels promise the greatest distances wins. Room that is
+//! left over goes to tables that overlap those.
 
 use super::super::model::Model;
 use super::super::resumable::Pace;
@@ -13,6 +14,9 @@ use super::{Pattern, Track};
 const MAX_TABLES: usize = 8;
 /// The most orbits from which candidates for one table are grown.
 const STARTS: usize = 3;
+/// Where the first tables leave half the budget, more of their size go on through the pieces. Each
+/// later pass begins this far into the first table, so that its tables straddle the earlier ones.
+const HEAD_STARTS: [f64; 4] = [0.0, 0.65, 0.45, 0.25];
 /// Move tables are made again on every run, so a chosen pattern keeps them this small.
 const MOST_MOVE_ENTRIES: f64 = 4e6;
 
@@ -43,30 +47,30 @@ pub(in super::super) async fn choose(model: &Model, entries: f64) -> Vec<Choice>
         return vec![Choice { pattern, split, score, candidates: 1 }];
     }
     let count = (tables_to_cover(model, entries).ceil() as usize).clamp(2, MAX_TABLES);
-    let (mut chooser, mut pace) = (Chooser::new(model), Pace::default());
-    let (mut chosen, mut left) = (Vec::<Choice>::new(), entries);
+    let (mut chooser, mut left) = (Chooser::new(model, sample), entries);
     for remaining in (1..=count).rev() {
         // A table may take up to about twice an even share of what is left. Patterns' sizes come in
         // large steps, so most fall well short of their allowance.
-        let mut candidates =
-            chooser.candidates(left * 2.0 / (remaining + 1) as f64, &mut pace).await;
-        candidates.retain(|(new, _)| {
-            !chosen.iter().any(|old| new.and(&old.pattern).tracks == new.tracks)
-        });
-        let (count, mut judged) = (candidates.len(), Vec::new());
-        for (pattern, split) in candidates {
-            pace.spend(64 * sample + model.moves.moves.len() * model.definition.moduli.len()).await;
-            let score = score(model, &pattern, sample);
-            judged.push(Choice { pattern, split, score, candidates: count });
-        }
-        let best = judged.into_iter().max_by(|a, b| a.score.total_cmp(&b.score));
-        let Some(best) = best else { break };
-        left -= best.split.entries;
-        chooser.covered = chooser.covered.or(&best.pattern);
-        chosen.push(best);
+        let Some(size) = chooser.add_table(left * 2.0 / (remaining + 1) as f64).await else {
+            break;
+        };
+        left -= size;
     }
-    chosen.sort_by(|a, b| b.score.total_cmp(&a.score));
-    chosen
+    let largest = chooser.chosen.iter().map(|choice| choice.split.entries).fold(0.0, f64::max);
+    let head_starts = if left >= entries / 2.0 { &HEAD_STARTS[..] } else { &[] };
+    for &head_start in head_starts {
+        if head_start > 0.0 {
+            chooser.start_again(largest.powf(head_start)).await;
+        }
+        while left >= largest
+            && chooser.chosen.len() < MAX_TABLES
+            && let Some(size) = chooser.add_table(largest).await
+        {
+            left -= size;
+        }
+    }
+    chooser.chosen.sort_by(|a, b| b.score.total_cmp(&a.score));
+    chooser.chosen
 }
 
 struct Chooser<'a> {
@@ -74,12 +78,42 @@ struct Chooser<'a> {
     /// The target's members: the units that a pattern grows by.
     units: Vec<Member>,
     covered: Pattern,
+    chosen: Vec<Choice>,
+    /// The moves with which a candidate is judged.
+    sample: usize,
 }
 
 impl<'a> Chooser<'a> {
-    fn new(model: &'a Model) -> Self {
+    fn new(model: &'a Model, sample: usize) -> Self {
         let covered = Pattern::empty(&model.definition);
-        Self { model, units: members(model, &model.target), covered }
+        Self { model, units: members(model, &model.target), covered, chosen: Vec::new(), sample }
+    }
+
+    /// Chooses the best new pattern of at most so many entries, and returns its entries.
+    async fn add_table(&mut self, entries: f64) -> Option<f64> {
+        let (model, sample, mut pace) = (self.model, self.sample, Pace::default());
+        let mut candidates = self.candidates(entries, &mut pace).await;
+        candidates.retain(|(new, _)| {
+            !self.chosen.iter().any(|old| new.and(&old.pattern).tracks == new.tracks)
+        });
+        let (count, mut judged) = (candidates.len(), Vec::new());
+        for (pattern, split) in candidates {
+            pace.spend(64 * sample + model.moves.moves.len() * model.definition.moduli.len()).await;
+            let score = score(model, &pattern, sample);
+            judged.push(Choice { pattern, split, score, candidates: count });
+        }
+        let best = judged.into_iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
+        self.covered = self.covered.or(&best.pattern);
+        Some(self.chosen.push_mut(best).split.entries)
+    }
+
+    /// Counts only a first pattern of so many entries as covered.
+    async fn start_again(&mut self, entries: f64) {
+        self.covered = Pattern::empty(&self.model.definition);
+        let candidates = self.candidates(entries, &mut Pace::default()).await;
+        if let Some((pattern, _)) = candidates.into_iter().next() {
+            self.covered = pattern;
+        }
     }
 
     /// The pattern that tracks only one unit, and of it only what both `track` and the target do.

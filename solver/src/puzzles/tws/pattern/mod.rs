@@ -142,6 +142,25 @@ impl Pattern {
         self.tracks[set.piece(label)] = self.track(set, label).or(track);
     }
 
+    /// Small patterns from which to build any within this one: for each set its pieces, then their
+    /// places alone, and then all their twists.
+    pub(super) fn parts(&self, definition: &Definition) -> Vec<Self> {
+        let mut parts: Vec<Self> = Vec::new();
+        for set in &definition.sets {
+            let singles = |track| set.ranks().map(move |label| (label..label + 1, track));
+            let twists = (set.ranks(), Track::Twist);
+            for (labels, track) in singles(Track::Both).chain(singles(Track::Place)).chain([twists])
+            {
+                let mut part = Self::empty(definition);
+                labels.for_each(|label| part.add(set, label, track.and(self.track(set, label))));
+                if !part.is_empty() && !parts.contains(&part) {
+                    parts.push(part);
+                }
+            }
+        }
+        parts
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.tracks.iter().all(|&track| track == Track::Nothing)
     }

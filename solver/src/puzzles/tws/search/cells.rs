@@ -5,9 +5,11 @@
 //! the terms of the slots that it touches, so a child's key can be found without making the child.
 
 use std::collections::HashMap;
+use std::hash::Hasher;
 use std::ops::Range;
 
 use crate::puzzles::tws::{Model, Position, Transform, splitmix64};
+use crate::search::Fingerprinter;
 
 /// A slot of the puzzle that has a place in the searches' positions.
 #[derive(Debug)]
@@ -194,6 +196,15 @@ impl Cells {
 
     pub(super) fn is_goal(&self, cells: &[u32]) -> bool {
         cells.iter().zip(&self.goal).all(|(&cell, &goal)| self.code(cell) == self.code(goal))
+    }
+
+    /// The same for positions that the target cannot tell apart, unless `Illegal` rules may.
+    pub(super) fn fingerprint(&self, words: &[u32]) -> u128 {
+        let mut hasher = Fingerprinter::default();
+        for &cell in &words[..self.len()] {
+            hasher.write_u64(if self.has_guards() { cell.into() } else { self.code(cell) });
+        }
+        hasher.fingerprint()
     }
 
     #[inline(always)]

@@ -18,6 +18,10 @@ impl Tree for PlainTree<'_> {
         (self.nodes.root.clone(), None)
     }
 
+    fn move_count(&self) -> Move {
+        self.pruning.edges(Pruning::START).len() as Move
+    }
+
     fn moves(&self, &(_, last): &Self::Node) -> impl Iterator<Item = Move> {
         let all = self.pruning.edges(Pruning::START).iter().map(|edge| edge.turn);
         all.filter(move |&next| last.is_none_or(|last| self.pruning.may_follow(last, next)))
@@ -37,5 +41,14 @@ impl Tree for PlainTree<'_> {
 
     fn is_goal(&self, (words, _): &Self::Node) -> bool {
         self.nodes.cells.is_goal(words)
+    }
+
+    #[inline]
+    fn fingerprint(&self, (words, _): &Self::Node) -> u128 {
+        self.nodes.cells.fingerprint(words)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&self.nodes.root[..]).next_multiple_of(16) + 16
     }
 }

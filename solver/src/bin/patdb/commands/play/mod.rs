@@ -24,7 +24,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "NAME", requires = "file", conflicts_with_all = ["state", "seed"])]
     column: Option<String>,
     /// Start from this state
-    #[arg(long, value_name = "TEXT", conflicts_with = "file")]
+    #[arg(long, value_name = "TEXT", conflicts_with = "file", allow_hyphen_values = true)]
     state: Option<String>,
     /// The seed of the random state [default: drawn, and shown]
     #[arg(long, value_name = "S", conflicts_with_all = ["file", "state"])]

@@ -47,7 +47,7 @@ pub(super) use for_each_vector_kernel;
 
 /// A cube's bytes, in two lanes that are padded with pieces that never move. Flips are counted as
 /// in [`super::slices`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub(super) struct Lanes {
     corners: [u8; 16],

@@ -5,41 +5,41 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::deepen::deepen;
 use super::walk::{Prefix, Walk, Walker};
-use super::{Aim, Answer, Move, Nodes, Request};
+use super::{Aim, Answer, NO_WAY, Nodes, Request, Tree, Weight};
 use crate::error::Result;
 
 /// An iteration is cut into at least this many prefixes, if its tree is that wide.
 const PREFIXES: usize = 256;
 
-/// One instance under one heuristic, a node at a time.
-pub(crate) trait Tree: Sync {
-    /// A state, with whatever makes its children and their estimates cheap.
-    type Node: Clone + Sync;
-
-    fn root(&self) -> Self::Node;
-
-    /// The moves worth trying at a node, in the puzzle's fixed order.
-    fn moves(&self, node: &Self::Node) -> impl Iterator<Item = Move>;
-
-    /// The node after a move, or `None` if the move is illegal there.
-    fn child(&self, node: &Self::Node, next: Move) -> Option<Self::Node>;
-
-    /// A lower bound on the moves to a goal, or [`NO_WAY`](super::NO_WAY).
-    fn estimate(&self, node: &Self::Node) -> u32;
-
-    fn is_goal(&self, node: &Self::Node) -> bool;
-}
-
-/// Finds the shortest solution that is first in the order of moves.
+/// Finds the shortest solution that is first in the order of moves, unless there is a weight.
 #[inline]
-pub(crate) fn plain(tree: &impl Tree, request: &Request<'_>) -> Result<Answer> {
-    deepen(&Plain(tree, request.pathmax), request)
+pub(super) fn ida(tree: &impl Tree, request: &Request<'_>) -> Result<Answer> {
+    let Request { pathmax, weight, budget, .. } = *request;
+    let pathmax = pathmax && weight.is_none();
+    deepen(&Ida { tree, pathmax, weight, longest: budget.longest() }, request)
 }
 
-/// A tree, and whether to use pathmax.
-struct Plain<'a, T>(&'a T, bool);
+struct Ida<'a, T> {
+    tree: &'a T,
+    pathmax: bool,
+    weight: Option<Weight>,
+    longest: u32,
+}
 
-impl<T: Tree> Plain<'_, T> {
+impl<T: Tree> Ida<'_, T> {
+    /// What the bound is held against.
+    #[inline(always)]
+    fn cost(&self, node: &T::Node, depth: u32) -> u32 {
+        let estimate = self.tree.estimate(node);
+        match self.weight {
+            None => estimate.saturating_add(depth),
+            Some(_) if estimate == NO_WAY => NO_WAY,
+            // A weighted bound says little of the depth, so that limit is kept here.
+            Some(_) if estimate.saturating_add(depth) > self.longest => NO_WAY - 1,
+            Some(weight) => weight.times(estimate) + depth,
+        }
+    }
+
     /// Expands a node, and hands each child within the bound to `visit`.
     #[inline(always)]
     fn expand(
@@ -51,10 +51,16 @@ impl<T: Tree> Plain<'_, T> {
         walk.proceed()?;
         walk.report.nodes.expanded += 1;
         let depth = walk.path.len() as u32 + 1;
-        for next in self.0.moves(node) {
-            let Some(child) = self.0.child(node, next) else { continue };
+        for next in self.tree.moves(node) {
+            let least = self.tree.estimate_after(node, next);
+            if least > 0 && self.weight.is_none() && least + depth > walk.bound {
+                walk.report.nodes.generated += 1;
+                walk.report.next_bound = walk.report.next_bound.min(least + depth);
+                continue;
+            }
+            let Some(child) = self.tree.child(node, next) else { continue };
             walk.report.nodes.generated += 1;
-            let cost = self.0.estimate(&child).saturating_add(depth);
+            let cost = self.cost(&child, depth);
             if cost > walk.bound {
                 walk.report.next_bound = walk.report.next_bound.min(cost);
                 continue;
@@ -68,11 +74,11 @@ impl<T: Tree> Plain<'_, T> {
 
     fn search(&self, node: &T::Node, walk: &mut Walk<'_>) -> ControlFlow<()> {
         match walk.aim {
-            Aim::First if self.0.is_goal(node) => {
+            Aim::First if self.tree.is_goal(node) => {
                 let moves = mem::take(&mut walk.path);
                 walk.solved(moves)
             }
-            Aim::All if self.0.is_goal(node) => walk.solved(walk.path.clone()),
+            Aim::All if self.tree.is_goal(node) => walk.solved(walk.path.clone()),
             _ => self.expand(node, walk, |child, walk| self.search(child, walk)),
         }
     }
@@ -86,16 +92,16 @@ impl<T: Tree> Plain<'_, T> {
         mut estimate: u32,
         walk: &mut Walk<'_>,
     ) -> ControlFlow<(), u32> {
-        if !matches!(walk.aim, Aim::Iteration(_)) && self.0.is_goal(node) {
+        if !matches!(walk.aim, Aim::Iteration(_)) && self.tree.is_goal(node) {
             return walk.solved(walk.path.clone()).map_continue(|()| 0);
         }
         walk.proceed()?;
         walk.report.nodes.expanded += 1;
         let depth = walk.path.len() as u32;
-        for next in self.0.moves(node) {
-            let Some(child) = self.0.child(node, next) else { continue };
+        for next in self.tree.moves(node) {
+            let Some(child) = self.tree.child(node, next) else { continue };
             walk.report.nodes.generated += 1;
-            let mut own = self.0.estimate(&child).max(estimate.saturating_sub(1));
+            let mut own = self.tree.estimate(&child).max(estimate.saturating_sub(1));
             if own.saturating_add(depth + 1) <= walk.bound {
                 walk.path.push(next);
                 own = self.search_with_pathmax(&child, own, walk)?;
@@ -121,7 +127,7 @@ impl<T: Tree> Plain<'_, T> {
         walk: &mut Walk<'_>,
         prefixes: &mut Vec<Prefix<T::Node>>,
     ) -> ControlFlow<()> {
-        if walk.path.len() < depth && !self.0.is_goal(node) {
+        if walk.path.len() < depth && !self.tree.is_goal(node) {
             return self
                 .expand(node, walk, |child, walk| self.collect(child, depth, walk, prefixes));
         }
@@ -131,25 +137,25 @@ impl<T: Tree> Plain<'_, T> {
     }
 }
 
-impl<T: Tree> Walker for Plain<'_, T> {
+impl<T: Tree> Walker for Ida<'_, T> {
     type Node = T::Node;
     type Scratch = ();
 
     fn first_bound(&self) -> u32 {
-        self.0.estimate(&self.0.root())
+        self.cost(&self.tree.root(), 0)
     }
 
     fn root(&self, _bound: u32) -> T::Node {
-        self.0.root()
+        self.tree.root()
     }
 
     fn walk(&self, node: &T::Node, (): &mut (), walk: &mut Walk<'_>) {
         // Other bounds start at the root's estimate; a fixed one may lie below it.
-        if matches!(walk.aim, Aim::Iteration(bound) if self.0.estimate(node) > bound) {
+        if matches!(walk.aim, Aim::Iteration(bound) if self.tree.estimate(node) > bound) {
             return;
         }
-        if self.1 {
-            let _ = self.search_with_pathmax(node, self.0.estimate(node), walk);
+        if self.pathmax {
+            let _ = self.search_with_pathmax(node, self.tree.estimate(node), walk);
         } else {
             let _ = self.search(node, walk);
         }
@@ -160,7 +166,7 @@ impl<T: Tree> Walker for Plain<'_, T> {
         for depth in 1..=walk.bound as usize {
             prefixes.clear();
             walk.take_nodes();
-            let flow = self.collect(&self.0.root(), depth, walk, &mut prefixes);
+            let flow = self.collect(&self.tree.root(), depth, walk, &mut prefixes);
             if flow.is_break() || prefixes.len() >= PREFIXES {
                 break;
             }
