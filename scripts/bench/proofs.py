@@ -81,11 +81,11 @@ def scrambles(bench: Bench, name: str, length: int, count: int) -> Batch:
     return Batch(bench, f"{count} scrambles of {length} moves, `symm/{name}`", [path], source)
 
 
-def defined(bench: Bench, name: str, length: int, target: float) -> None:
-    """Against the first release, and against twsearch with its table cached."""
-    batch = scrambles(bench, name, length, 10)
-    ours = batch.race(target)
+def defined(bench: Bench, name: str, length: int, target: float, sample: int) -> None:
+    """Against the first release, and on a `sample` against twsearch with its table cached."""
+    scrambles(bench, name, length, 10).race(target)
     if peer := bench.peer("twsearch"):
+        batch = scrambles(bench, name, length, sample)
         flags: list[Argument] = ["-M", MEMORY[:-1], "--cachedir", bench.tables, "-s", *batch.puzzle]
         search = partial(bench.run, peer, stdin=batch.source)
         search("-t", 2, "--writeprunetables", "always", *flags)
@@ -93,7 +93,7 @@ def defined(bench: Bench, name: str, length: int, target: float) -> None:
         ours, theirs = medians([partial(batch.run, bench.binary, "solve"), attempt], 3)
         found = re.findall(r"Found 1 solution max depth (\d+)", theirs.stdout)
         agree("lengths", lengths(ours), [int(length) for length in found])
-        bench.ratio("The same against twsearch", ours.cpu, theirs.cpu, 5)
+        bench.ratio(f"{batch.title}, against twsearch", ours.cpu, theirs.cpu, 5)
 
 
 def threads(bench: Bench) -> None:
@@ -111,8 +111,9 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "cube-16g": partial(cubes, memory="16G", target=3, times=1),
     "24-puzzle": partial(boards, puzzle="24-puzzle", name="korf50-24", wanted=SIX, target=3),
     "15-puzzle": partial(boards, puzzle="15-puzzle", name="fifteen80", wanted=(), target=1.5),
-    "3x3x3": partial(defined, name="3x3x3.tws", length=14, target=4),
-    "megaminx": partial(defined, name="megaminx.tws", length=9, target=2),
+    "3x3x3": partial(defined, name="3x3x3.tws", length=14, target=4, sample=10),
+    # The tenth scramble makes twsearch fill its table further, which takes minutes.
+    "megaminx": partial(defined, name="megaminx.tws", length=9, target=2, sample=9),
     "threads": threads,
 }
 SLOW_ROWS = ("cube-2g", "cube-8g", "cube-16g", "24-puzzle")

@@ -16,9 +16,6 @@ use crate::error::Result;
 use crate::model::Puzzle;
 use crate::search::{Answer, Interlude, Limit, Limits, Request, Status};
 
-/// A proof is long once it has generated so many nodes. That is more than
-/// the scheduler lets an instance try on one thread.
-const LONG_PROOF: u64 = 4_000_000;
 /// A proof leaves a quarter of its time, but no more than this, for finding any solution.
 const MOST_RESERVED: Duration = Duration::from_millis(50);
 
@@ -69,6 +66,13 @@ struct Companion<'a, 'b, P: Puzzle> {
 impl<'a, 'b, P: Puzzle> Companion<'a, 'b, P> {
     fn lock(&self) -> MutexGuard<'_, Option<Anytime<'a, 'b, P>>> {
         self.search.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A proof is long once the first rounds are within their share of its nodes. That is more than
+    /// the scheduler lets an instance try on one thread.
+    #[inline]
+    fn long_proof(&self) -> u64 {
+        FIXED_WORK * self.solver.companion_divisor
     }
 
     /// The first rounds. They are the same whenever they run, as they are told nothing of the proof.
@@ -143,7 +147,7 @@ impl<P: Puzzle> Interlude for Companion<'_, '_, P> {
     #[inline]
     fn is_proved(&self, bound: u32, nodes: u64, time_left: Option<Duration>) -> Result<bool> {
         let nodes = self.nodes.fetch_add(nodes, Relaxed) + nodes;
-        if nodes < LONG_PROOF {
+        if nodes < self.long_proof() {
             return Ok(false);
         }
         let (monitor, started) = (self.request.budget.monitor, Instant::now());
@@ -158,7 +162,7 @@ impl<P: Puzzle> Interlude for Companion<'_, '_, P> {
 
     fn meanwhile(&self, nodes: u64, deadline: Option<Instant>) {
         let before = self.running.fetch_add(nodes, Relaxed);
-        if before < LONG_PROOF && before + nodes >= LONG_PROOF {
+        if (before + 1..=before + nodes).contains(&self.long_proof()) {
             let time_left = deadline.map(|it| it.saturating_duration_since(Instant::now()));
             self.lock().get_or_insert_with(|| self.start(time_left));
         }

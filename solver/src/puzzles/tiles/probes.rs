@@ -192,7 +192,9 @@ impl<'a> Passes<'a> {
         for at in 0..count {
             let reader = &readers[self.probes[at].lookup() % LOOKUPS];
             self.entries[at] = reader.byte(self.sets[0][at], self.orders[at]);
-            prefetch(slice::from_ref(self.entries[at]), 0);
+        }
+        for &entry in &self.entries[..count] {
+            prefetch(slice::from_ref(entry), 0);
         }
         for at in 0..padded {
             self.sets[1][at] = (*self.entries[at]).into();

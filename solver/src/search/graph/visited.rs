@@ -117,8 +117,8 @@ impl Visited {
                 let slots = shards[fingerprint as usize % SHARDS];
                 *own = &slots[home(slots, slot_of(fingerprint))..];
             }
-            // A search for a free slot often runs into the next cache line.
-            for ahead in [0, 5] {
+            // A search for a free slot often runs into the next cache lines.
+            for ahead in [0, 5, 10] {
                 homes[..fingerprints.len()].iter().for_each(|slots| prefetch(slots, ahead));
             }
         }
