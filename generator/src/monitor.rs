@@ -33,6 +33,8 @@ pub enum Event<'a> {
     /// The best that the work has found so far. It replaces the one before, and an empty text
     /// withdraws it.
     Best(&'a str),
+    /// Whole lines of an answer that is not yet finished, for a caller that has asked for them.
+    Lines(&'a str),
 }
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
@@ -110,6 +112,12 @@ impl Monitor {
     #[doc(hidden)]
     pub fn best(&self, text: &str) {
         self.send(Event::Best(text));
+    }
+
+    /// Hands on some lines of an answer. It is no part of the API.
+    #[doc(hidden)]
+    pub fn lines(&self, text: &str) {
+        self.send(Event::Lines(text));
     }
 
     fn send(&self, event: Event<'_>) {

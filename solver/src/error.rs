@@ -1,7 +1,7 @@
 //! The library's one error type.
 
-/// Something kept a request from being carried out. An unsolvable instance or a limit that was
-/// met is no error: see [`Status`](crate::Status).
+/// Something kept a request from being carried out. An instance that is unsolvable or meets a
+/// limit is no error: see [`Status`](crate::Status).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -23,6 +23,9 @@ pub enum Error {
     /// machine has too little memory for the work.
     #[error("{0}")]
     Fault(String),
+    /// A search that the request needs did not end within its limits.
+    #[error("{0}")]
+    Limit(String),
 }
 
 impl Error {

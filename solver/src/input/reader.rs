@@ -1,5 +1,7 @@
 //! What a puzzle supplies in order to read its instances.
 
+use serde_json::{Map, Value};
+
 use super::Claim;
 use super::container::Document;
 
@@ -154,6 +156,11 @@ pub(crate) trait Reader<S>: Send {
     /// text stands for the lines below the label.
     fn is_part(&self, _label: &str, _text: &str) -> bool {
         false
+    }
+
+    /// The text of the state, if a JSON object is meant as one in a form of the puzzle's own.
+    fn object(&self, _object: &Map<String, Value>) -> Option<Result<String, String>> {
+        None
     }
 
     fn progress(&self) -> Progress;

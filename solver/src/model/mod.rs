@@ -2,10 +2,12 @@
 //!
 //! [`Puzzle`] is the rules, and all that a library user's own puzzle needs. A built-in puzzle adds
 //! [`Notation`] for reading and drawing, [`Searchable`] for tables, [`Surveyable`] for counting and
-//! drawing states, and [`Teachable`] for a method that people can learn.
+//! drawing states, and [`Teachable`] for a method that people can learn. One that is another
+//! puzzle with other goals is [`Viewed`] and [`Derived`], and is searchable by that.
 
 mod builtin;
 mod combinatorics;
+mod derived;
 mod finder;
 mod notation;
 mod prehashed;
@@ -17,11 +19,13 @@ mod settings;
 mod surveyable;
 mod teachable;
 mod vector;
+mod views;
 
 pub use builtin::Builtin;
 pub(crate) use combinatorics::{is_odd, ones, set_bits};
+pub(crate) use derived::Derived;
 pub(crate) use finder::{Finder, FinderPlan};
-pub(crate) use notation::Notation;
+pub(crate) use notation::{Notation, PAINTS, painted};
 pub(crate) use prehashed::Prehashed;
 pub use puzzle::{Heuristic, Puzzle};
 pub(crate) use random::Random;
@@ -34,3 +38,4 @@ pub(crate) use surveyable::{
 pub use teachable::Stage;
 pub(crate) use teachable::{Expert, Teachable};
 pub(crate) use vector::{vectorised, wants_portable_code};
+pub(crate) use views::{NearestGoal, View, Viewed};

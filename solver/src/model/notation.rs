@@ -2,6 +2,16 @@
 
 use super::Puzzle;
 use crate::input::Reader;
+use crate::search::Move;
+
+/// White, red, green, yellow, orange and blue among a terminal's 256 colours.
+pub(crate) const PAINTS: [u8; 6] = [231, 196, 40, 226, 208, 33];
+
+/// A sticker in colour, three columns wide. The symbol stays, for those who cannot tell the colours
+/// apart.
+pub(crate) fn painted(symbol: char, paint: u8) -> String {
+    format!("\x1b[38;5;16;48;5;{paint}m {symbol} \x1b[0m")
+}
 
 pub(crate) trait Notation: Puzzle {
     /// Whether an answer also names the [digit](Self::goal_digit) of the goal that it reaches.
@@ -12,6 +22,17 @@ pub(crate) trait Notation: Puzzle {
     /// Applies moves as a person writes them. Returns the new state, and their length in the
     /// puzzle's metric.
     fn apply_text(&self, state: &Self::State, text: &str) -> Result<(Self::State, usize), String>;
+
+    /// A solution as a person plays it, with any moves that cost nothing.
+    #[inline]
+    fn format_solution(&self, _start: &Self::State, moves: &[Move]) -> String {
+        self.format_moves(moves)
+    }
+
+    /// The rotations that make this solved state of the goal, where that may be held in any way.
+    fn rotations_to(&self, _solved: &Self::State) -> String {
+        String::new()
+    }
 
     /// One line on how moves are written.
     fn move_help(&self) -> String;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use patdb_generator::{Monitor, Size, Store};
 
 use super::{AnySearcher, FinderPlan, Puzzle};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::heuristic::{Plan, Vocabulary};
 
 /// Values for [`Searchable::companion_divisor`].
@@ -56,6 +56,17 @@ pub(crate) trait Searchable: Puzzle + Vocabulary + Sized {
     /// passes it can be searched.
     fn why_plainly_unsolvable(&self, state: &Self::State) -> Option<String> {
         self.why_unsolvable(state)
+    }
+
+    /// Whether every move can be undone, as pathmax and the searches that store states need.
+    fn is_reversible(&self) -> bool {
+        true
+    }
+
+    /// Refuses some `work` unless the puzzle [is reversible](Self::is_reversible).
+    fn require_reversible(&self, work: &str) -> Result<()> {
+        let refusal = || format!("{work} needs the same --moves in every way to hold the puzzle");
+        self.is_reversible().then_some(()).ok_or_else(|| Error::Invalid(refusal()))
     }
 
     /// Opens the plan's tables, building those that are missing.

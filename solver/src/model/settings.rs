@@ -12,18 +12,24 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Tiles: `blank-last`, `blank-first`, or a whole board.
+    /// Tiles: `blank-last`, `blank-first`, or a whole board. Cube and defined puzzles: a state.
     pub goal: Option<String>,
     /// Cube: the order of facelets, `urfdlb`, `ulfrbd` or `net`.
     pub layout: Option<String>,
     /// Cube: a knowledge base for the corners-first method.
     pub sequences: Option<PathBuf>,
-    /// Cube and `.tws`: the only moves to use, such as `R,U`.
+    /// Cube and defined puzzles: the only moves to use, such as `R,U`.
     pub moves: Option<String>,
-    /// Cube and `.tws`: `half` or `quarter`.
+    /// Cube and defined puzzles: `half` or `quarter`. The cube also has `slice`.
     pub metric: Option<String>,
-    /// Cube and `.tws`: the only pieces to solve.
+    /// Cube and defined puzzles: the only pieces to solve.
     pub only: Option<String>,
+    /// Cube: a step to solve, such as `cross`, instead of the whole cube.
+    pub step: Option<String>,
+    /// Cube: take the best of all the ways to hold it.
+    pub neutral: bool,
+    /// Cube: a last turn of U costs nothing.
+    pub auf: bool,
     /// The most for tables and stored states, and the size of `pdb`.
     pub memory: Option<Size>,
     /// Where tables are kept, with the monitor that gets notes and progress. The default is the
@@ -60,6 +66,9 @@ impl Settings {
             ("moves", self.moves.is_some()),
             ("metric", self.metric.is_some()),
             ("only", self.only.is_some()),
+            ("step", self.step.is_some()),
+            ("neutral", self.neutral),
+            ("auf", self.auf),
         ];
         match given.iter().find(|(option, is_given)| *is_given && !allowed.contains(option)) {
             Some((option, _)) => {

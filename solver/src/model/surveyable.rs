@@ -33,6 +33,9 @@ pub(crate) type Sampler<S> = Box<dyn FnMut(&mut Random) -> Result<S> + Send>;
 /// The last three methods are short cuts. Where one gives `None`, `survey` does the job in a way
 /// that works for any puzzle, but reaches only the first levels of a large one.
 pub(crate) trait Surveyable: Puzzle {
+    /// The most moves in a scramble, if a search can be held to that.
+    const LONGEST_SCRAMBLE: Option<u32> = None;
+
     /// The solved state, where there is one to start from.
     fn goal(&self) -> Option<Self::State>;
 

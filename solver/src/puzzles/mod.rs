@@ -6,4 +6,5 @@ pub(crate) mod hanoi;
 pub(crate) mod reversals;
 pub(crate) mod rotation;
 pub(crate) mod tiles;
+pub(crate) mod twisty;
 pub(crate) mod tws;

@@ -37,7 +37,7 @@ impl Budget<'_> {
 
     /// The longest solution that an exact search looks for.
     #[inline]
-    pub(super) fn longest(&self) -> u32 {
+    pub(crate) fn longest(&self) -> u32 {
         self.max_depth().min(MAX_DEPTH)
     }
 

@@ -5,7 +5,7 @@
 //! the textbook's `ida` over a [`Tree`] or `batched` over an [`Expander`]. The `graph` searches store
 //! the states that they meet: A*, and breadth-first search from one end or both. `sample` predicts
 //! an iteration's work. `beam` finds short solutions that need not be shortest, and improves an
-//! `incumbent` with them.
+//! `incumbent` with them. `nearest` deepens the searches for several goals together.
 
 mod answer;
 mod batched;
@@ -16,6 +16,7 @@ mod fingerprint;
 mod graph;
 mod ida;
 mod incumbent;
+mod nearest;
 mod request;
 mod sample;
 mod tree;
@@ -30,6 +31,7 @@ pub use budget::Limits;
 pub(crate) use fingerprint::{Fingerprinter, fingerprint};
 pub(crate) use graph::{bidirectional, breadth_first};
 pub(crate) use incumbent::Incumbent;
+pub(crate) use nearest::nearest;
 pub(crate) use request::{Aim, Interlude, Request, Strategy};
 pub(crate) use tree::{Tree, plain};
 pub(crate) use weight::Weight;

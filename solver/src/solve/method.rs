@@ -108,6 +108,9 @@ impl<P: Builtin> Solver<P> {
         options: &Options,
     ) -> Result<Self> {
         let is_guided = method.takes_heuristic(puzzle, options.heuristic.as_deref())?;
+        if method.stores_states() {
+            puzzle.require_reversible(&format!("--method {}", method.name()))?;
+        }
         let mut solver = match method {
             Method::AStar => Self::with_room_for_states(puzzle, options)?,
             _ if is_guided => Self::shared(puzzle, options)?,

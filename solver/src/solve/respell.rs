@@ -18,9 +18,10 @@ pub(super) fn all_spellings<P: Puzzle>(
     monitor: &Monitor,
 ) -> Result<Option<Vec<Vec<Move>>>> {
     let moves = || 0..puzzle.move_count();
+    // A puzzle that is searched in another's moves may have found `U' U'`, and not `U U`.
     let pruned: Vec<[Move; 2]> = moves()
         .flat_map(|last| moves().map(move |next| [last, next]))
-        .filter(|&[last, next]| !puzzle.may_follow(last, next))
+        .filter(|&[last, next]| last == next || !puzzle.may_follow(last, next))
         .collect();
     let after = |state: &P::State, pair: &[Move]| puzzle.apply_all(state, pair);
     // The pairs that lead from one state to another.

@@ -87,6 +87,8 @@ impl Toolkit {
         ];
         if let Some((_, reason)) = refusals.into_iter().find(|&(applies, _)| applies) {
             return Err(Error::invalid(reason));
+        } else if options.pathmax {
+            puzzle.require_reversible("--pathmax")?;
         }
         let mut solvers = Vec::new();
         for &method in methods {
@@ -143,8 +145,13 @@ impl Toolkit {
             let given =
                 options.random.map(|count| Ladder { specs: vec![], count, depth: options.depth });
             let Ladder { count, depth, .. } = given.unwrap_or_else(|| puzzle.ladder());
-            let draw =
-                ScrambleOptions { count: Some(count), seed: Some(seed), depth, hardest: false };
+            let draw = ScrambleOptions {
+                count: Some(count),
+                seed: Some(seed),
+                depth,
+                hardest: false,
+                as_moves: false,
+            };
             for (state, index) in self.draw_states(puzzle, &draw)?.zip(1..) {
                 add(index, None, Ok(state?))?;
             }

@@ -18,6 +18,7 @@ mod tune;
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 
 use patdb_generator::{Size, Store};
 
@@ -54,6 +55,8 @@ use crate::solve::{Method, Options, default_folder};
 #[derive(Clone)]
 pub struct Toolkit {
     puzzle: AnyPuzzle,
+    /// The name and the settings that it was opened with.
+    request: Arc<(String, Settings)>,
     store: Store,
     memory: Option<Size>,
 }
@@ -69,7 +72,8 @@ impl Toolkit {
         if let Some(notice) = with_puzzle!(&puzzle, puzzle => puzzle.notice()) {
             store.monitor().note(&notice);
         }
-        Ok(Self { puzzle, store, memory: settings.memory })
+        let request = Arc::new((name.to_owned(), settings.clone()));
+        Ok(Self { puzzle, request, store, memory: settings.memory })
     }
 
     /// The puzzle's name, as the headers of its tables have it.

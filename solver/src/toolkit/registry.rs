@@ -7,20 +7,24 @@ use patdb_generator::{Abstraction, Blueprint, Compressed};
 use crate::error::{Error, Result};
 use crate::input::quote;
 use crate::model::Settings;
-use crate::puzzles::{cube, hanoi, reversals, rotation, tiles, tws};
+use crate::puzzles::cube::CubeGoals;
+use crate::puzzles::{cube, hanoi, reversals, rotation, tiles, twisty, tws};
 
-pub(super) const NAMES: &str = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), pancake:N, burnt-pancake:N, topspin:N, hanoi:N, or the path of a .tws file";
+pub(super) const NAMES: &str = "rotation, cube, 2x2x2, skewb, pyraminx, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), pancake:N, burnt-pancake:N, topspin:N, hanoi:N, or the path of a .tws or KPuzzle .json file";
 
 #[derive(Clone)]
 pub(crate) enum AnyPuzzle {
     Rotation(Arc<rotation::Rotation>),
     Cube(Arc<cube::RubiksCube>),
     CustomCube(Arc<cube::CustomCube>),
+    CubeGoals(Arc<CubeGoals<cube::RubiksCube>>),
+    CustomCubeGoals(Arc<CubeGoals<cube::CustomCube>>),
     Tiles(Arc<tiles::Tiles>),
     LargeTiles(Arc<tiles::LargeTiles>),
     Reversals(Arc<reversals::Reversals>),
     Hanoi(Arc<hanoi::Hanoi>),
     Tws(Arc<tws::Tws>),
+    TwsGoals(Arc<tws::TwsGoals>),
 }
 
 /// Evaluates `$work` with `$puzzle` bound to the puzzle inside an [`AnyPuzzle`]. The work is
@@ -31,11 +35,14 @@ macro_rules! with_puzzle {
             $crate::toolkit::AnyPuzzle::Rotation($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Cube($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::CustomCube($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::CubeGoals($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::CustomCubeGoals($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Tiles($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::LargeTiles($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Reversals($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Hanoi($puzzle) => $work,
             $crate::toolkit::AnyPuzzle::Tws($puzzle) => $work,
+            $crate::toolkit::AnyPuzzle::TwsGoals($puzzle) => $work,
         }
     };
 }
@@ -45,9 +52,14 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
     if let Some(rotation) = rotation::open(name, settings)? {
         Ok(AnyPuzzle::Rotation(rotation.into()))
     } else if let Some(cube) = cube::open(name, settings)? {
-        let custom = cube::CustomCube::new(&cube, settings)?;
-        let custom = custom.map(|custom| AnyPuzzle::CustomCube(custom.into()));
-        Ok(custom.unwrap_or_else(|| AnyPuzzle::Cube(cube.into())))
+        Ok(match (cube::CustomCube::new(&cube, settings)?, cube::has_other_goals(settings)) {
+            (None, false) => AnyPuzzle::Cube(cube.into()),
+            (Some(custom), false) => AnyPuzzle::CustomCube(custom.into()),
+            (None, true) => AnyPuzzle::CubeGoals(CubeGoals::of_usual(&cube, settings)?.into()),
+            (Some(custom), true) => {
+                AnyPuzzle::CustomCubeGoals(CubeGoals::of_custom(custom, settings)?.into())
+            }
+        })
     } else if let Some(tiles) = tiles::open(name, settings)? {
         Ok(AnyPuzzle::Tiles(tiles.into()))
     } else if let Some(tiles) = tiles::open_large(name, settings)? {
@@ -57,7 +69,12 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
     } else if let Some(hanoi) = hanoi::open(name, settings)? {
         Ok(AnyPuzzle::Hanoi(hanoi.into()))
     } else if let Some(defined) = tws::open(name, settings)? {
-        Ok(AnyPuzzle::Tws(defined.into()))
+        Ok(match &settings.goal {
+            Some(goal) => AnyPuzzle::TwsGoals(tws::TwsGoals::toward(defined, goal)?.into()),
+            None => AnyPuzzle::Tws(defined.into()),
+        })
+    } else if let Some(twisty) = twisty::open(name, settings)? {
+        Ok(AnyPuzzle::TwsGoals(twisty.into()))
     } else {
         Err(Error::invalid(format!("there is no puzzle {}: expected {NAMES}", quote(name))))
     }

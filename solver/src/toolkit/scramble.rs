@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Toolkit, with_puzzle};
+use super::{Toolkit, registry, with_puzzle};
 use crate::error::{Error, Result};
-use crate::model::{Builtin, Random, SetUp};
+use crate::model::{Builtin, Random, SetUp, Settings};
 use crate::search::Limits;
-use crate::solve::Solver;
+use crate::solve::{Scrambler, Solver};
 use crate::survey::{self, Distance};
 
 /// Which states to draw. The default is one, uniformly at random.
@@ -23,6 +23,8 @@ pub struct ScrambleOptions {
     pub depth: Option<u32>,
     /// Only the states that need the most moves.
     pub hardest: bool,
+    /// Also finds moves that lead to each. Where none are found, that is an [`Error::Limit`].
+    pub as_moves: bool,
 }
 
 /// A state that was drawn.
@@ -33,9 +35,13 @@ pub struct ScrambleRecord {
     pub index: u64,
     /// The state, on one line.
     pub state: String,
+    /// Moves that lead from the goal to it, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scramble: Option<String>,
 }
 
 type Drawn<T> = Box<dyn Iterator<Item = Result<T>> + Send>;
+type MovesTo = Box<dyn Fn(&str) -> Result<String> + Send>;
 
 impl Toolkit {
     /// Draws states, each as it is asked for.
@@ -51,18 +57,34 @@ impl Toolkit {
         puzzle: &Arc<P>,
         options: &ScrambleOptions,
     ) -> Result<Drawn<ScrambleRecord>> {
+        let moves_to = options.as_moves.then(|| self.scrambler()).transpose()?;
         let (states, puzzle) = (self.draw_states(puzzle, options)?, Arc::clone(puzzle));
         let record = move |(state, index): (Result<_>, _)| {
-            Ok(ScrambleRecord { index, state: puzzle.format_state(&state?) })
+            let state = puzzle.format_state(&state?);
+            let scramble = moves_to.as_ref().map(|moves_to| moves_to(&state)).transpose()?;
+            Ok(ScrambleRecord { index, state, scramble })
         };
         Ok(Box::new(states.zip(1..).map(record)))
+    }
+
+    /// Finds moves to a state's text. They must lead to that very state, whatever part of it is to
+    /// be solved, so it is the whole puzzle that is searched.
+    fn scrambler(&self) -> Result<MovesTo> {
+        let (name, settings) = &*self.request;
+        let mut whole =
+            Settings { only: None, step: None, neutral: false, auf: false, ..settings.clone() };
+        whole.metric.take_if(|_| name == "cube");
+        with_puzzle!(&registry::open(name, &whole)?, puzzle => {
+            let scrambler = Scrambler::new(puzzle, &self.options(None))?;
+            Ok(Box::new(move |state| scrambler.moves_to(state)))
+        })
     }
 
     /// The states that `scramble` and `compare` share.
     pub(super) fn draw_states<P: Builtin>(
         &self,
         puzzle: &Arc<P>,
-        &ScrambleOptions { count, seed, depth, hardest }: &ScrambleOptions,
+        &ScrambleOptions { count, seed, depth, hardest, .. }: &ScrambleOptions,
     ) -> Result<Drawn<P::State>> {
         let (survey, monitor) = (self.survey(None), self.store.monitor().clone());
         puzzle

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use patdb_generator::internal::Instant;
 
+use super::solve_record::Listed;
 use super::{Outcome, SolveRecord, Stream, Toolkit, with_puzzle};
 use crate::error::{Error, Result};
 use crate::input::{Batch, Input, counted};
 use crate::model::{Builtin, Expert, Teachable};
 use crate::search::{Aim, Answer, Limit, Limits, Move, Request, Status, Weight};
-use crate::solve::{Deferred, Method, Options, Share, Solved, Solver, Staged};
+use crate::solve::{Deferred, Method, Options, Share, Solved, Solver, Staged, Wanted};
 
 /// How to solve. The default is what `patdb solve` does with no flags.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +30,13 @@ pub struct SolveOptions {
     pub limits: Limits,
     /// Lists every shortest solution.
     pub all: bool,
+    /// With `all`, also lists those that are up to so many moves longer.
+    pub slack: Option<u32>,
+    /// Lists so many of the shortest solutions, with commuting moves in one order.
+    pub solutions: Option<usize>,
+    /// Under `slack` or `solutions`, lets a long search send the lines of its record's text as
+    /// [`Event::Lines`](crate::Event::Lines) when it finds them. The text then leaves those out.
+    pub streams: bool,
     /// Makes a record's text draw the state after each move or stage.
     pub show: bool,
     /// Lets those drawings use a terminal's colours.
@@ -36,6 +44,23 @@ pub struct SolveOptions {
     /// Leaves out `heuristic`, `generated`, `expanded` and `seconds`, and `best` where that is the
     /// `solution`, which the easiest instances would notice.
     pub brief: bool,
+}
+
+impl SolveOptions {
+    /// The list that goes beyond the shortest solutions, if one is asked for.
+    fn next_best(&self) -> Result<Option<Wanted>> {
+        let refusal = match (self.solutions, self.slack, self.all) {
+            (None, None, _) => return Ok(None),
+            (_, Some(_), false) => "--slack needs --all",
+            (Some(_), _, true) => "--solutions cannot go with --all",
+            (Some(0), ..) => "--solutions must be at least 1",
+            _ if self.method != Method::Optimal => "--solutions and --slack need --method optimal",
+            _ if self.weight.is_some() => "--solutions and --slack cannot go with --weight",
+            (Some(count), ..) => return Ok(Some(Wanted::Shortest(count))),
+            (_, Some(slack), _) => return Ok(Some(Wanted::Within(slack))),
+        };
+        Err(Error::invalid(refusal))
+    }
 }
 
 impl Toolkit {
@@ -63,6 +88,7 @@ pub(super) struct Solve<P: Builtin> {
     /// The real solver, if `solver` only stands in for it.
     deferred: Option<Deferred<P>>,
     options: SolveOptions,
+    next_best: Option<Wanted>,
     /// Whether the exact search is all that can be needed, since its table is exact and it has no
     /// limit. Such instances come by the million.
     is_bare: bool,
@@ -87,11 +113,16 @@ impl<P: Builtin> Solve<P> {
                 "this puzzle, with these puzzle options, has no method {name}: leave out --method"
             )));
         }
+        let next_best = options.next_best()?;
+        if next_best.is_some() {
+            puzzle.require_reversible("a list of longer solutions")?;
+        }
         let advises = method == Method::Optimal;
         let mut chosen = Options { advises, ..toolkit.options(options.heuristic.as_deref()) };
         let mut deferred = None;
         if P::HAS_SET_UP
             && limits.timeout.is_some()
+            && next_best.is_none()
             && matches!(
                 (method, weight, &chosen.heuristic),
                 (Method::Optimal | Method::Fast, None, None)
@@ -102,8 +133,9 @@ impl<P: Builtin> Solve<P> {
         }
         let solver = Solver::by_method(puzzle, (method, weight), &chosen)?;
         let is_plain = method.stores_states() || weight.is_some();
-        let is_bare = solver.is_exact && limits == Limits::default() && !is_plain;
-        Ok(Self { solver, deferred, options: options.clone(), is_bare })
+        let is_bare =
+            solver.is_exact && limits == Limits::default() && !is_plain && next_best.is_none();
+        Ok(Self { solver, deferred, options: options.clone(), next_best, is_bare })
     }
 
     pub(super) fn blank(&self) -> SolveRecord {
@@ -115,7 +147,7 @@ impl<P: Builtin> Solve<P> {
     #[inline]
     fn add_extra_fields(&self, record: &mut SolveRecord) {
         record.digit = P::HAS_GOAL_DIGIT.then_some(None);
-        record.solutions = self.options.all.then_some(None);
+        record.solutions = (self.options.all || self.next_best.is_some()).then_some(None);
         record.stages = self.expert().map(|_| None);
     }
 
@@ -168,7 +200,10 @@ impl<P: Builtin> Solve<P> {
 
     #[inline]
     fn search(&self, start: &P::State, share: Share, record: &mut SolveRecord) -> Result<u64> {
-        let solved = self.run(start, self.options.limits, share);
+        let solved = match self.next_best {
+            Some(wanted) => self.list_next_best(start, wanted, share, record),
+            None => self.run(start, self.options.limits, share),
+        };
         // Looking at the answer where it lies spares the easiest instances a copy.
         let Ok(solved @ Solved { answer, spec, .. }) = &solved else { return solved.map(|_| 0) };
         if let Status::Unsolvable(reason) = &answer.status {
@@ -203,6 +238,27 @@ impl<P: Builtin> Solve<P> {
         }
     }
 
+    /// Work on one thread may be dropped and done again, so it sends no lines.
+    #[inline(never)]
+    fn list_next_best(
+        &self,
+        start: &P::State,
+        wanted: Wanted,
+        share: Share,
+        record: &mut SolveRecord,
+    ) -> Result<Solved<'_, P::State>> {
+        let request = Request::new(self.solver.budget(self.options.limits));
+        let streams = self.options.streams && matches!(share, Share::AllThreads);
+        let on_found = |moves: &[Move]| {
+            if streams {
+                request.budget.monitor.lines(&record.line(&self.listed(start, moves)));
+            }
+        };
+        let solved = self.solver.next_best(start, (&request, share), wanted, &on_found)?;
+        record.is_sent = streams;
+        Ok(solved)
+    }
+
     /// It is kept out of line for the bare search's sake.
     #[inline(never)]
     fn run_method(
@@ -223,7 +279,10 @@ impl<P: Builtin> Solve<P> {
         let (puzzle, Answer { status, lower_bound, .. }) = (self.solver.puzzle(), &solved.answer);
         let best = solved.answer.best();
         (record.lower_bound, record.upper_bound) = (Some(*lower_bound), best.map(<[Move]>::len));
-        let text = best.map(|moves| puzzle.format_moves(moves));
+        let text = best.map(|moves| puzzle.format_solution(start, moves));
+        if record.solutions.is_some() && !solved.answer.solutions.is_empty() {
+            record.set_list(solved.answer.solutions.iter().map(|moves| self.listed(start, moves)));
+        }
         if let Status::Limit(limit) = status {
             let least = counted(*lower_bound as usize, "move");
             let cause = match limit {
@@ -234,7 +293,10 @@ impl<P: Builtin> Solve<P> {
                 _ => format!("met {limit}"),
             };
             (record.status, record.best) = (Outcome::Limit, text);
-            record.error = Some(format!("{cause}; a solution needs at least {least}"));
+            record.error = Some(match record.solutions().len() {
+                0 => format!("{cause}; a solution needs at least {least}"),
+                listed => format!("{cause} after listing {}", counted(listed, "solution")),
+            });
             return;
         }
         (record.status, record.optimal) =
@@ -244,32 +306,34 @@ impl<P: Builtin> Solve<P> {
         }
         (record.length, record.solution) = (record.upper_bound, text);
         record.digit = record.digit.map(|_| puzzle.goal_digit(solved.end.as_ref()?));
-        if self.options.all {
-            self.list(start, &solved.answer.solutions, record);
-        }
         if self.options.show {
-            record.pictures = self.draw_moves(start, best.unwrap_or_default());
+            record.pictures =
+                self.draw_moves(start, record.solution.as_deref().unwrap_or_default());
         }
     }
 
-    fn list(&self, start: &P::State, solutions: &[Vec<Move>], record: &mut SolveRecord) {
+    fn listed(&self, start: &P::State, moves: &[Move]) -> Listed {
         let puzzle = self.solver.puzzle();
-        record.solutions =
-            Some(Some(solutions.iter().map(|moves| puzzle.format_moves(moves)).collect()));
-        let digit = |moves: &Vec<Move>| puzzle.goal_digit(&puzzle.apply_all(start, moves)?);
-        record.digits = solutions.iter().map_while(digit).collect();
+        let end = P::HAS_GOAL_DIGIT.then(|| puzzle.apply_all(start, moves)).flatten();
+        (
+            puzzle.format_solution(start, moves),
+            moves.len(),
+            end.and_then(|it| puzzle.goal_digit(&it)),
+        )
     }
 
-    /// The start and the state after each move, each under its caption.
-    fn draw_moves(&self, start: &P::State, moves: &[Move]) -> Vec<String> {
+    /// The start and the state after each move of a solution, each under its caption.
+    fn draw_moves(&self, start: &P::State, solution: &str) -> Vec<String> {
         let puzzle = self.solver.puzzle();
-        let name = |(&next, done)| format!("{done}. {}", puzzle.format_moves(&[next]));
-        let names = moves.iter().zip(1..).map(name);
-        let mut rest = moves.iter();
-        let states =
-            iter::successors(Some(start.clone()), |state| puzzle.apply(state, *rest.next()?));
+        let is_run_together = puzzle.move_separator().is_empty();
+        let words =
+            solution.split_whitespace().flat_map(|it| it.split_inclusive(|_| is_run_together));
+        let names = words.clone().zip(1..).map(|(word, done)| format!("{done}. {word}"));
+        let mut rest = words;
+        let after = |state: &P::State| Some(puzzle.apply_text(state, rest.next()?).ok()?.0);
         let draw =
             |(caption, state)| format!("{caption}\n{}", puzzle.draw(&state, self.options.colour));
+        let states = iter::successors(Some(start.clone()), after);
         iter::once("start".to_owned()).chain(names).zip(states).map(draw).collect()
     }
 

@@ -27,6 +27,9 @@ pub enum Outcome {
 /// A field that only some runs have. Those runs have it in every record, if only as `null`.
 type Extra<T> = Option<Option<T>>;
 
+/// One solution of a list: its text, its length, and the digit that it reaches.
+pub(super) type Listed = (String, usize, Option<u8>);
+
 /// The answer to one instance. It displays as the lines that `patdb solve` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -65,9 +68,12 @@ pub struct SolveRecord {
     pub best: Option<String>,
     /// Its length.
     pub upper_bound: Option<usize>,
-    /// The digit of each of the `solutions`.
+    /// The length and the digit of each of the `solutions`.
     #[serde(skip)]
-    pub(super) digits: Vec<u8>,
+    details: Vec<(usize, Option<u8>)>,
+    /// Whether their lines have been sent already.
+    #[serde(skip)]
+    pub(super) is_sent: bool,
     #[serde(skip)]
     pub(super) stage_lengths: Vec<usize>,
     /// Under `show`, the start and the state after each move or stage.
@@ -81,7 +87,7 @@ impl SolveRecord {
         self.digit.flatten()
     }
 
-    /// Every shortest solution, sorted, if all were asked for.
+    /// The solutions, shortest first, if a list of them was asked for.
     pub fn solutions(&self) -> &[String] {
         self.solutions.iter().flatten().next().map_or(&[], Vec::as_slice)
     }
@@ -89,6 +95,18 @@ impl SolveRecord {
     /// The parts of a solution by the corners-first method.
     pub fn stages(&self) -> &[Stage] {
         self.stages.iter().flatten().next().map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn set_list(&mut self, list: impl Iterator<Item = Listed>) {
+        let (texts, details) = list.map(|(text, length, digit)| (text, (length, digit))).unzip();
+        (self.solutions, self.details) = (Some(Some(texts)), details);
+    }
+
+    /// What it displays for one solution of its list.
+    pub(super) fn line(&self, (moves, length, digit): &Listed) -> String {
+        let mut line = String::new();
+        let _ = self.write_solution(&mut line, moves, (*length, *digit));
+        line
     }
 
     pub(super) fn refuse_as_unsolvable(&mut self, reason: &str) {
@@ -101,11 +119,16 @@ impl SolveRecord {
 
     /// With a digit, this is the format of the Rotation Game's judge.
     #[inline(always)]
-    fn write_solution(&self, f: &mut impl Write, moves: &str, digit: Option<u8>) -> fmt::Result {
+    fn write_solution(
+        &self,
+        f: &mut impl Write,
+        moves: &str,
+        (length, digit): (usize, Option<u8>),
+    ) -> fmt::Result {
         let Some(digit) = digit else {
             self.write_name(f, ": ")?;
             let moves = if moves.is_empty() { "Already solved" } else { moves };
-            write!(f, "{moves} ({})", counted(self.length.unwrap_or(0), "move"))?;
+            write!(f, "{moves} ({})", counted(length, "move"))?;
             return match self.lower_bound.filter(|_| self.optimal == Some(false)) {
                 Some(least) => writeln!(f, " // not proved shortest: at least {least} are needed"),
                 None => writeln!(f),
@@ -120,6 +143,9 @@ impl SolveRecord {
     fn write_unsolved(&self, f: &mut impl Write) -> fmt::Result {
         self.write_name(f, ": ")?;
         match (self.status, self.lower_bound) {
+            (Outcome::Limit, _) if !self.details.is_empty() => {
+                writeln!(f, "limit (there may be more)")
+            }
             (Outcome::Limit, Some(least)) if let Some(best) = &self.best => {
                 writeln!(
                     f,
@@ -154,16 +180,18 @@ impl SolveRecord {
     /// Writes what it displays as, which is quicker than `write!` for millions of records.
     #[inline]
     pub fn write_text(&self, f: &mut impl Write) -> fmt::Result {
+        for (moves, &details) in
+            self.solutions().iter().zip(&self.details).filter(|_| !self.is_sent)
+        {
+            self.write_solution(f, moves, details)?;
+        }
         match (&self.solution, &self.solutions) {
             (None, _) => return self.write_unsolved(f),
             _ if self.stages.is_some() => return self.write_stages(f),
-            (Some(moves), None) => self.write_solution(f, moves, self.digit())?,
-            (Some(_), Some(_)) => {
-                for (place, moves) in self.solutions().iter().enumerate() {
-                    self.write_solution(f, moves, self.digits.get(place).copied())?;
-                }
-                writeln!(f)?;
+            (Some(moves), None) => {
+                self.write_solution(f, moves, (self.length.unwrap_or(0), self.digit()))?
             }
+            (Some(_), Some(_)) => writeln!(f)?,
         }
         self.pictures.iter().try_for_each(|picture| write!(f, "\n{picture}"))?;
         if self.pictures.is_empty() { Ok(()) } else { writeln!(f) }

@@ -47,10 +47,6 @@ fn check_inputs(file: &str) {
     let sandbox = Sandbox::new();
     for line in fs::read_to_string(cases().join(file)).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        // KPuzzle's definitions are not read.
-        if case["kind"] == "KPuzzle JSON definition" {
-            continue;
-        }
         let run = solve(&sandbox, &case);
         if case["or_refuse"] == true && run.code == Some(2) {
             assert!(run.stderr.contains("error: standard input, line"), "{case}\n{run:?}");

@@ -14,12 +14,13 @@ use regex_lite::{Regex, escape};
 use crate::support::{Run, Sandbox, root};
 
 /// The other pages' examples build tables that are too large for a test.
-const QUICK_PAGES: [&str; 9] = [
+const QUICK_PAGES: [&str; 10] = [
     "README.md",
     "docs/checking.md",
     "docs/classics.md",
     "docs/commands.md",
     "docs/comparing.md",
+    "docs/cubers.md",
     "docs/fast.md",
     "docs/heuristics.md",
     "docs/rotation.md",

@@ -14,11 +14,12 @@ const PLACEHOLDERS: [&str; 7] = ["PUZZLE", "STATE", "OTHER", "TURNS", "SPEC", "W
 
 /// A name for the tables below, and what the placeholders stand for. `TURNS` solve just the `PIECES`.
 #[rustfmt::skip]
-const PUZZLES: [(&str, [&str; 7]); 6] = [
+const PUZZLES: [(&str, [&str; 7]); 7] = [
     ("rotation", ["rotation", "111132323132231222312133", "111111112222222233333333", "A", "pdb(4-19)", "pdb(6)", "6"]),
     ("cube", ["cube", "R2 U", "F", "U' R2 F2", "pdb(UR,BR)", "pdb(UR)", "UR,BR"]),
     ("tiles", ["8-puzzle", "123405786", "123456708", "R", "pdb(5-8)", "pdb(5)", "5"]),
     ("tws", ["data/puzzles/2x2x2.tws", "F R2 U", "F", "U' R2", "pdb(CORNER:3-4)", "pdb(CORNER:3)", "CORNER:3-4"]),
+    ("twisty", ["2x2x2", "F R2 U", "F", "U' R2", "pdb(CORNER:3-4)", "pdb(CORNER:3)", "CORNER:3-4"]),
     ("reversals", ["pancake:6", "4 1 2 3 5 6", "2 1 3 4 5 6", "4 3", "pdb(2-5)", "pdb(6)", "2"]),
     ("hanoi", ["hanoi:4", "1 3 4 4", "1 1 4 4", "1>2", "pdb(1-3)", "pdb(4)", "2"]),
 ];
@@ -50,24 +51,27 @@ const COMMANDS: [(&str, &str, &str); 16] = [
 /// where it is accepted but cannot show in so small a run, and other tests watch it. Everywhere else it must change the result.
 /// A place is a puzzle, a command, `puzzle:command`, or `*`.
 #[rustfmt::skip]
-const OPTIONS: [(&str, &str, &str); 33] = [
+const OPTIONS: [(&str, &str, &str); 39] = [
     ("--all", "corners-first fast", ""),
     ("--answers=FOLDER/answers.txt", "", ""),
+    ("--as=moves", "rotation", ""),
+    ("--auf", "rotation tiles tws twisty reversals hanoi corners-first", "bfs bidirectional eval apply play generate heuristics check"),
     ("--column=other", "compare play", ""),
     ("--count=2", "", ""),
     ("--depth=2", "", ""),
     ("--force", "", "*"),
     ("--format=csv", "play", ""),
-    ("--goal=123450786", "rotation cube tws reversals hanoi", "heuristics"),
+    ("--goal=GOAL", "rotation reversals hanoi corners-first", "heuristics census generate compare eval"),
     ("--hardest --depth", "cube", ""),
     ("--heuristic=WEAKER", "bfs bidirectional corners-first cube:fast", "check"),
-    ("--layout=net", "rotation tiles tws reversals hanoi", "astar bidirectional check tune optimal bfs corners-first fast compare eval census play generate heuristics"),
+    ("--layout=net", "rotation tiles tws twisty reversals hanoi", "astar bidirectional check tune optimal bfs corners-first fast compare eval census play generate heuristics"),
     ("--max-depth=1", "corners-first", ""),
     ("--max-nodes=1", "corners-first", "tiles:check"),
     ("--memory=1B", "optimal astar check compare eval scramble generate", "corners-first apply play rotation:census cube:fast reversals:fast"),
-    ("--metric=quarter", "rotation tiles reversals hanoi corners-first", "tws:heuristics"),
+    ("--metric=quarter", "rotation tiles reversals hanoi corners-first", "tws:heuristics twisty:heuristics"),
     ("--moves=R,U2", "rotation tiles reversals hanoi corners-first apply tune", ""),
-    ("--only=PIECES", "rotation tiles reversals hanoi corners-first", "eval"),
+    ("--neutral", "rotation tiles tws twisty reversals hanoi corners-first", "*"),
+    ("--only=PIECES", "rotation tiles reversals hanoi corners-first twisty:census twisty:bidirectional", "tws:eval cube:eval"),
     ("--pathmax", "", "*"),
     ("--per=iteration", "", ""),
     ("--plots=FOLDER/plots", "", "*"),
@@ -75,9 +79,12 @@ const OPTIONS: [(&str, &str, &str); 33] = [
     ("--random=3", "", ""),
     ("--report=FOLDER/report.html", "", "*"),
     ("--seed=2 --state", "", "tune"),
-    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws reversals hanoi astar bidirectional check tune optimal bfs fast compare eval apply scramble census generate heuristics", "corners-first play"),
+    ("--sequences=FOLDER/sequences.txt", "rotation tiles tws twisty reversals hanoi astar bidirectional check tune optimal bfs fast compare eval apply scramble census generate heuristics", "corners-first play"),
     ("--shard=2/2", "", ""),
     ("--show --format", "", ""),
+    ("--slack=1", "*", ""),
+    ("--solutions=1", "astar bfs bidirectional corners-first fast", ""),
+    ("--step=eo", "rotation tiles tws twisty reversals hanoi corners-first optimal astar compare eval generate check", ""),
     ("--state=OTHER", "check", ""),
     ("--tables=FOLDER/other", "", "astar bidirectional check tune optimal bfs corners-first fast compare eval apply scramble census play heuristics"),
     ("--threads=1", "", "*"),
@@ -116,7 +123,7 @@ fn the_tables_have_every_command_method_and_option() {
     let offered = COMMANDS.iter().flat_map(|(_, line, _)| flags(&sandbox, line));
     let listed = OPTIONS.iter().map(|(option, ..)| flag(option).to_owned());
     assert_eq!(offered.collect::<BTreeSet<_>>(), listed.collect());
-    let puzzles = "rotation, cube, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), pancake:N, burnt-pancake:N, topspin:N, hanoi:N, or the path of a .tws file";
+    let puzzles = "rotation, cube, 2x2x2, skewb, pyraminx, tiles:WxH (or 8-puzzle, 15-puzzle, 24-puzzle, 35-puzzle, …), pancake:N, burnt-pancake:N, topspin:N, hanoi:N, or the path of a .tws or KPuzzle .json file";
     assert_eq!(patdb::Toolkit::PUZZLES, puzzles, "add the new puzzle to the table");
 }
 
@@ -132,8 +139,14 @@ fn check(place: usize) {
     sandbox.write("sequences.txt", fs::read_to_string(sequences).unwrap().replace("lift", "raise"));
     sandbox.write("answers.txt", "unsolvable\n");
     let folder = sandbox.path("").display().to_string();
+    let goal = match puzzle {
+        "tiles" => "123450786",
+        "cube" => "F2",
+        _ => "F",
+    };
     let fill = |text: &str| {
-        let pairs = PLACEHOLDERS.into_iter().zip(values).chain([("FOLDER", &*folder)]);
+        let pairs =
+            PLACEHOLDERS.into_iter().zip(values).chain([("FOLDER", &*folder), ("GOAL", goal)]);
         pairs.fold(text.to_owned(), |text, (placeholder, value)| text.replace(placeholder, value))
     };
     for (command, line, input) in COMMANDS {

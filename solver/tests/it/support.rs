@@ -106,6 +106,11 @@ impl Run {
     }
 }
 
+/// A command line's arguments, where none has a space in it.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}
+
 /// One field of every line, as a JSON array.
 pub fn column(lines: &[Value], field: &str) -> Value {
     lines.iter().map(|line| line[field].clone()).collect()

@@ -63,8 +63,9 @@ pub(super) struct Common {
 pub(super) struct PuzzleArguments {
     #[arg(value_name = "PUZZLE", help = Toolkit::PUZZLES)]
     name: String,
-    /// Tiles: blank-last (the default), blank-first, or a whole board
-    #[arg(long, help_heading = PUZZLE_OPTIONS)]
+    /// Tiles: blank-last (the default), blank-first, or a whole board. Twisty puzzles: the state to
+    /// reach, such as a pattern or the moves that make it
+    #[arg(long, value_name = "STATE", help_heading = PUZZLE_OPTIONS)]
     goal: Option<String>,
     /// Cube: the order of facelets: urfdlb (the default), ulfrbd or net
     #[arg(long, help_heading = PUZZLE_OPTIONS)]
@@ -72,15 +73,25 @@ pub(super) struct PuzzleArguments {
     /// Cube: your own knowledge base for the corners-first method
     #[arg(long, value_name = "FILE", help_heading = PUZZLE_OPTIONS)]
     sequences: Option<PathBuf>,
-    /// Cube and .tws: use only these moves and their powers, such as R,U
+    /// Twisty puzzles: use only these moves and their powers, such as R,U
     #[arg(long = "moves", value_name = "LIST", help_heading = PUZZLE_OPTIONS)]
     allowed_moves: Option<String>,
-    /// Cube and .tws: whether every power of a move costs 1 (half, the default), or only one step
-    #[arg(long, value_parser = ["half", "quarter"], help_heading = PUZZLE_OPTIONS)]
+    /// Twisty puzzles: whether every power of a move costs 1 (half, the default), or only one step;
+    /// on the cube, slice is half with M, E and S as well
+    #[arg(long, value_parser = ["half", "quarter", "slice"], help_heading = PUZZLE_OPTIONS)]
     metric: Option<String>,
-    /// Cube and .tws: solve just these pieces
+    /// Twisty puzzles: solve just these pieces
     #[arg(long, value_name = "PIECES", help_heading = PUZZLE_OPTIONS)]
     only: Option<String>,
+    /// Cube: solve just this step: cross, xcross, eo, eoline, eocross, 222, roux, dr, htr or corners
+    #[arg(long, value_name = "NAME", help_heading = PUZZLE_OPTIONS)]
+    step: Option<String>,
+    /// Cube: take the best of all the ways to hold it; the rotation costs nothing
+    #[arg(long, help_heading = PUZZLE_OPTIONS)]
+    neutral: bool,
+    /// Cube: a last turn of U costs nothing
+    #[arg(long, help_heading = PUZZLE_OPTIONS)]
+    auf: bool,
 }
 
 const PUZZLE_OPTIONS: &str = "Puzzle options";
@@ -100,6 +111,8 @@ impl PuzzleArguments {
         (settings.goal, settings.only) = (self.goal.clone(), self.only.clone());
         (settings.layout, settings.sequences) = (self.layout.clone(), self.sequences.clone());
         (settings.moves, settings.metric) = (self.allowed_moves.clone(), self.metric.clone());
+        (settings.step, settings.neutral) = (self.step.clone(), self.neutral);
+        settings.auf = self.auf;
         (settings.memory, settings.store) = (context.memory, Some(context.store()?));
         Toolkit::open(&self.name, &settings)
     }

@@ -7,7 +7,7 @@ use patdb::Event;
 use patdb::text::printable;
 
 use crate::progress::Progress;
-use crate::{Result, io_error};
+use crate::{Exit, Result, io_error};
 
 pub(super) struct Console {
     pub progress: Progress,
@@ -49,6 +49,10 @@ impl Console {
     pub(super) fn observe(&self, event: Event<'_>) {
         match event {
             Event::Note(text) => self.note(text),
+            // The search would go on for nobody.
+            Event::Lines(text) if let Err(error) = self.print(text) => {
+                std::process::exit(Exit::report(&error, self).code().into());
+            }
             _ => self.progress.update(event),
         }
     }

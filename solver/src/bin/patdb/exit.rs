@@ -42,6 +42,7 @@ impl Exit {
             }
             Error::Table(TableError::Cancelled) => Self::Interrupted,
             Error::Invalid(_) | Error::Table(TableError::Unsupported(_)) => Self::Invalid,
+            Error::Limit(_) => Self::Limit,
             _ => Self::Fault,
         };
         console.error(&error.to_string());

@@ -142,7 +142,7 @@ impl<P: Builtin> Judge<'_, P> {
         search: &mut Search<'_, P::State>,
     ) -> Result<Finding> {
         let (best, shortest) = (bounds.answer.best().unwrap_or_default(), bounds.answer.solution());
-        let spelled = || self.puzzle.format_moves(best);
+        let spelled = || self.puzzle.format_solution(start, best);
         let example = || format!("{} will do: `{}`", moves(bounds.upper), spelled());
         let wrong = |reason| (Verdict::Wrong, Some(reason));
         Ok(match (&bounds.answer.status, solution) {

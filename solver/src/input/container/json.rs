@@ -142,6 +142,9 @@ impl<S> Search<'_, S> {
         if let Some(records) = timer::sessions(object).filter(|_| self.wanted.is_none()) {
             return Contents::of(records);
         }
+        if let Some(state) = self.reader.object(object).filter(|_| self.wanted.is_none()) {
+            return Contents::of(vec![Record::new(state)]);
+        }
         if let Some(rows) = rows_of_frame(object) {
             return self.value(&rows);
         }

@@ -1,15 +1,12 @@
 //! Draws a cube as an unfolded net, in the form that is also read back.
 
-use std::fmt::Write;
-
 use super::facelets::net_rows;
 use super::{Centres, FACELETS, HeldCube, facelets};
+use crate::model::{PAINTS, painted};
 
-/// White, red, green, yellow, orange and blue among a terminal's 256 colours: the usual cube, held
-/// with white on top and green in front.
-const PAINTS: [u8; 6] = [231, 196, 40, 226, 208, 33];
-/// The face letters and the colours' initials, each in the order of [`PAINTS`]. Other symbols have
-/// no colour of their own, and are painted in sorted order.
+/// The face letters and the colours' initials, each in the order of [`PAINTS`]: the usual cube,
+/// with white on top and green in front. Other symbols have no colour of their own, and are painted in
+/// sorted order.
 const KNOWN_SYMBOLS: [&str; 2] = ["URFDLB", "WRGYOB"];
 
 /// The net as symbols, each line ending in `\n`.
@@ -17,12 +14,12 @@ pub(super) fn letters(stickers: &[char; FACELETS]) -> String {
     net(stickers, 2, |symbol, text| text.extend([symbol, ' ']))
 }
 
-/// The net in colour. The symbols stay, for those who cannot tell the colours apart.
+/// The net in colour.
 pub(super) fn coloured(held: &HeldCube) -> String {
     let palette = palette(held.centres);
     net(&facelets::stickers(held), 3, |symbol, text| {
         let place = palette.iter().position(|&known| known == symbol).unwrap_or_default();
-        let _ = write!(text, "\x1b[38;5;16;48;5;{}m {symbol} \x1b[0m", PAINTS[place]);
+        text.push_str(&painted(symbol, PAINTS[place]));
     })
 }
 

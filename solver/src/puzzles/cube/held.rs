@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::facelets::Layout;
 use super::holding::Holding;
 use super::reader::CubeReader;
-use super::{Cube, Face, Layers, Turn, facelets};
+use super::{Cube, Face, Layers, Turn, facelets, notation};
 use crate::error::Error;
 use crate::input::{Column, Reader};
 
@@ -37,6 +37,8 @@ pub struct HeldCube {
     /// How the centres have been carried since the pieces of a partial goal were named. Only such
     /// a goal keeps count of it, and a cube that is read has none.
     pub(super) drift: Holding,
+    /// Under `--neutral`, a bit for each way to hold it that lacks one of the moves made so far.
+    pub(super) ruled_out: u32,
 }
 
 impl From<Cube> for HeldCube {
@@ -69,7 +71,7 @@ impl fmt::Debug for HeldCube {
 impl HeldCube {
     /// The solved cube.
     pub const SOLVED: Self =
-        Self { cube: Cube::SOLVED, centres: FACE_LETTERS, drift: Holding::HOME };
+        Self { cube: Cube::SOLVED, centres: FACE_LETTERS, drift: Holding::HOME, ruled_out: 0 };
 
     pub(super) fn is_solved(&self) -> bool {
         self.cube == Cube::SOLVED
@@ -91,6 +93,11 @@ impl HeldCube {
 
     pub(super) fn after(&self, turns: &[Turn]) -> Self {
         turns.iter().fold(*self, |cube, &turn| cube.turned(turn))
+    }
+
+    /// The rotations that bring a cube with these centres into the way that this one is held.
+    pub(super) fn rotations_from(&self, centres: Centres) -> String {
+        notation::format(rotation_between(centres, self.centres))
     }
 
     /// The same cube, held so that its centres are at `centres`.

@@ -55,6 +55,11 @@ impl Holding {
         &ROTATIONS[usize::from(self.0)]
     }
 
+    /// Its briefest spelling.
+    pub(super) fn turns(self) -> &'static [Turn] {
+        self.rotation().turns
+    }
+
     /// How the corners and edges move in space.
     pub(super) fn pieces(self) -> &'static Cube {
         &self.rotation().pieces

@@ -25,7 +25,7 @@ mod two_phase;
 use std::sync::Arc;
 
 use corners_first::CornersFirst;
-pub(crate) use custom::CustomCube;
+pub(crate) use custom::{CubeGoals, CustomCube, has_other_goals};
 use facelets::Layout;
 use geometry::{CORNER_FACELETS, CORNER_FACES, EDGE_FACELETS, EDGE_FACES, FACELETS, Face};
 pub use held::HeldCube;
@@ -76,12 +76,15 @@ impl RubiksCube {
     }
 }
 
-/// The cube as it is read and drawn. [`CustomCube`] adds the other moves, metrics and goals.
+/// The cube as it is read and drawn. [`CustomCube`] adds other moves, metrics and partial goals, and
+/// [`CubeGoals`] other states to reach.
 pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<RubiksCube>> {
     if name != "cube" {
         return Ok(None);
     }
-    settings.allow(name, &["layout", "sequences", "moves", "metric", "only"])?;
+    if settings.sequences.is_some() && has_other_goals(settings) {
+        return Err(Error::invalid("--sequences does not apply to a cube with other goals"));
+    }
     let layout = settings.layout.as_deref().map(str::parse).transpose().map_err(Error::Invalid)?;
     let sequences = settings.sequences.as_deref().map(CornersFirst::load).transpose()?;
     let listed = settings.moves.as_deref().map(str::parse).transpose();
@@ -145,6 +148,10 @@ impl Notation for RubiksCube {
         Ok((held.after(&turns), moves::length(&turns)))
     }
 
+    fn rotations_to(&self, solved: &HeldCube) -> String {
+        solved.rotations_from(FACE_LETTERS)
+    }
+
     fn move_help(&self) -> String {
         if let Some(list) = &self.listed {
             let moves = notation::format(&list.generators);
@@ -163,6 +170,9 @@ impl Notation for RubiksCube {
 }
 
 impl Surveyable for RubiksCube {
+    /// Two-phase search finds so few at once, even with its small tables.
+    const LONGEST_SCRAMBLE: Option<u32> = Some(DIAMETER + 1);
+
     fn goal(&self) -> Option<HeldCube> {
         Some(HeldCube::SOLVED)
     }

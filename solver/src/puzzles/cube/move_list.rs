@@ -17,6 +17,15 @@ impl MoveList {
         Self { generators: Face::ALL.map(|face| Turn::new(Layers::Outer, face, 1)).into() }
     }
 
+    pub(super) fn faces_and_slices() -> Self {
+        let is_layer = |turn: &Turn| matches!(turn.layers(), Layers::Outer | Layers::Slice);
+        Self { generators: Turn::all().filter(|it| is_layer(it) && it.quarters() == 1).collect() }
+    }
+
+    pub(super) fn carries_centres(&self) -> bool {
+        self.generators.iter().any(|turn| turn.layers() != Layers::Outer)
+    }
+
     /// Whether a turn is a multiple of a listed move.
     pub(super) fn allows(&self, turn: Turn) -> bool {
         self.generators.iter().any(|listed| {

@@ -3,12 +3,10 @@
 //! The engine has one goal, so it holds a ring with token 1 in the first slot. A reversal that takes
 //! in that token then moves every other, and is no longer its own inverse.
 
-use std::fmt::Write;
-
 use super::{Kind, Reversals, Row, Rules};
 use crate::error::Result;
 use crate::model::{Puzzle, Settings};
-use crate::puzzles::tws::{Position, Tws};
+use crate::puzzles::tws::{Position, Tws, write_block};
 use crate::search::Move;
 
 impl Rules {
@@ -24,12 +22,9 @@ impl Rules {
                 continue;
             }
             let pieces = self.pieces(&self.after(&Row::sorted(), next));
-            let row = |part: fn(&(u8, u8)) -> u8| {
-                pieces.iter().map(|piece| part(piece).to_string()).collect::<Vec<_>>().join(" ")
-            };
-            let (number, labels, twists) =
-                (usize::from(next) + self.first_number(), row(|it| it.0), row(|it| it.1));
-            let _ = writeln!(text, "MoveTransformation {number}F\n{set}\n{labels}\n{twists}\nEnd");
+            let heading =
+                format!("MoveTransformation {}F", usize::from(next) + self.first_number());
+            write_block(&mut text, &heading, [(set, pieces)]);
         }
         let settings = Settings { metric: Some("quarter".to_owned()), ..Settings::default() };
         Tws::describe(&format!("{}:{size}", kind.name()), &text, &settings)

@@ -36,7 +36,7 @@ pub(super) struct Ban {
     pub(super) label: u8,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Definition {
     pub(super) sets: Vec<Set>,
     /// The modulus of each slot's set.

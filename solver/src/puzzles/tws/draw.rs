@@ -8,8 +8,8 @@ use super::{Model, Position, WILD};
 const LINE_SLOTS: usize = 12;
 
 /// Each set's labels by slot, with `+` and the twist where there is one. Colour marks what is
-/// not solved.
-pub(super) fn draw(model: &Model, position: &Position, colour: bool) -> String {
+/// not as in `goal`.
+pub(super) fn draw(model: &Model, position: &Position, goal: &Position, colour: bool) -> String {
     let Model { definition, target, .. } = model;
     let margin = definition.sets.iter().map(|set| set.name.len()).max().unwrap_or(0);
     let mut picture = String::new();
@@ -26,7 +26,7 @@ pub(super) fn draw(model: &Model, position: &Position, colour: bool) -> String {
                 twist => format!("+{twist}"),
             };
             let look = |of| target.look_at(set, of, slot);
-            let is_marked = colour && look(position) != look(&definition.goal);
+            let is_marked = colour && look(position) != look(goal);
             let (on, off) = if is_marked { ("\x1b[1;31m", "\x1b[0m") } else { ("", "") };
             let _ = write!(picture, " {on}{label:3}{twist:twist_width$}{off}");
             if (at + 1) % LINE_SLOTS == 0 || slot + 1 == set.slots.end {

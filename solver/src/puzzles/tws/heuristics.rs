@@ -302,7 +302,7 @@ impl Vocabulary for Tws {
         let pattern = Pattern::parse(text, &model.definition)?;
         if !pattern.is_coarser_than(&model.target, &model.definition) {
             return Err(format!(
-                "{} would overestimate, as it asks for more than --only does: choose among {}",
+                "{} would overestimate, as it asks for more than the goal does: choose among {}",
                 quote(text),
                 model.target.name(&model.definition)
             ));

@@ -1,13 +1,15 @@
-//! Any permutation puzzle, from a definition in the `.tws` format of Tomas Rokicki's twsearch.
+//! Any permutation puzzle, from a definition in the `.tws` format of Tomas Rokicki's twsearch, or
+//! in the KPuzzle JSON of cubing.js.
 //!
 //! `parse` reads a `definition`, and `moves` picks what is searched; together they are the `model`.
 //! `group` says what can be solved, `pruning` which sequences are worth trying, `pattern` chooses
 //! and builds tables, `symmetry` gives other positions to read them for, and `search` uses them.
-//! `docs/tws.md` is the manual.
+//! `goals` gives a puzzle other states to reach. `docs/tws.md` is the manual.
 
 mod census;
 mod definition;
 mod draw;
+mod goals;
 mod group;
 mod hash;
 mod heuristics;
@@ -34,6 +36,7 @@ use std::sync::{Arc, Mutex};
 use patdb_generator::{Abstraction, Monitor, Size, Store};
 
 use definition::{Ban, Definition, Set};
+pub(crate) use goals::TwsGoals;
 use group::Invariants;
 use hash::splitmix64;
 use heuristics::{Selection, Term};
@@ -41,6 +44,7 @@ use model::Model;
 use moves::{Metric, MoveSet};
 use notation::{Power, Role};
 use parse::scramble::Scrambles;
+pub(crate) use parse::write_block;
 use pattern::layout::{Layout, PatternState};
 use pattern::split::{CostModel, Split};
 use pattern::table::{Lookup, PatternTable, Storage};
@@ -64,12 +68,25 @@ const MAX_FILE: Size = Size::mib(64);
 
 pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<Tws>> {
     let path = Path::new(name);
-    let is_tws = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tws"));
-    if !is_tws && !path.is_file() {
+    let has_ending = |ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+    if !has_ending("tws") && !has_ending("json") && !path.is_file() {
         return Ok(None);
     }
-    settings.allow("a .tws puzzle", &["moves", "metric", "only"])?;
-    Tws::describe(name, &read_text(path, MAX_FILE)?, settings).map(Some)
+    settings.allow("a defined puzzle", &Tws::OPTIONS)?;
+    let text = read_text(path, MAX_FILE)?;
+    if !has_ending("json") && !text.trim_start().starts_with('{') {
+        return Tws::describe(name, &text, settings).map(Some);
+    }
+    let source = printable(name);
+    let definition = parse::kpuzzle::definition(&text);
+    let definition = definition.map_err(|why| Error::invalid(format!("{source}: {why}")))?;
+    let lists_moves = settings.moves.is_none();
+    Ok(Some(Tws { lists_moves, ..Tws::new(&source, definition, settings)? }))
+}
+
+fn read_definition(source: &str, text: &str) -> Result<Definition> {
+    let refusal = |fault: parse::Fault| format!("{source}:{}: {}", fault.line, fault.message);
+    parse::definition::parse(text).map_err(refusal).map_err(Error::Invalid)
 }
 
 pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>> {
@@ -97,6 +114,8 @@ pub struct Tws {
     model: Arc<Model>,
     /// What `pdb` has chosen, by its size.
     selections: Mutex<HashMap<u64, Arc<Resumable<Arc<Selection>>>>>,
+    /// Whether to tell the user which moves are searched, as the file does not say.
+    lists_moves: bool,
 }
 
 impl FromStr for Tws {
@@ -108,13 +127,17 @@ impl FromStr for Tws {
 }
 
 impl Tws {
-    /// Reads a definition, and applies the settings' `moves`, `metric` and `only`. `source` names
-    /// the text in errors, and what follows its last `/` names the puzzle.
+    pub(super) const OPTIONS: [&str; 4] = ["goal", "moves", "metric", "only"];
+
+    /// Reads a definition in the `.tws` format. `source` names the text in errors, and what follows
+    /// its last `/` names the puzzle.
     pub(super) fn describe(source: &str, text: &str, settings: &Settings) -> Result<Self> {
         let source = printable(source);
-        let definition = parse::definition::parse(text).map_err(|fault| {
-            Error::invalid(format!("{source}:{}: {}", fault.line, fault.message))
-        })?;
+        Self::new(&source, read_definition(&source, text)?, settings)
+    }
+
+    /// Applies the settings' `moves`, `metric` and `only`.
+    fn new(source: &str, definition: Definition, settings: &Settings) -> Result<Self> {
         let metric = Metric::from_name(settings.metric.as_deref().unwrap_or("half"))
             .map_err(Error::invalid)?;
         let moves = MoveSet::new(&definition, settings.moves.as_deref(), metric)
@@ -124,13 +147,13 @@ impl Tws {
                 .map_err(|reason| Error::invalid(format!("--only: {reason}")))?,
             None => Pattern::whole(&definition),
         };
-        let name = Path::new(&*source).file_name().unwrap_or_default().to_string_lossy();
+        let name = Path::new(source).file_name().unwrap_or_default().to_string_lossy();
         let model = Arc::new(Model::new(name.into_owned(), definition, moves, target));
         Ok(Self::of(&model))
     }
 
     fn of(model: &Arc<Model>) -> Self {
-        Self { model: Arc::clone(model), selections: Mutex::default() }
+        Self { model: Arc::clone(model), selections: Mutex::default(), lists_moves: false }
     }
 
     /// The position with these pieces: for each set and slot, a label from 0 and an orientation.
@@ -205,7 +228,7 @@ impl Puzzle for Tws {
 
 impl Notation for Tws {
     fn reader(&self) -> Box<dyn Reader<Position>> {
-        Box::new(Scrambles::new(&self.model))
+        Box::new(Scrambles::new(&self.model, &self.model.definition.goal))
     }
 
     fn apply_text(&self, state: &Position, text: &str) -> Result<(Position, usize), String> {
@@ -235,17 +258,19 @@ impl Notation for Tws {
     }
 
     fn draw(&self, state: &Position, colour: bool) -> String {
-        draw::draw(&self.model, state, colour)
+        draw::draw(&self.model, state, &self.model.definition.goal, colour)
     }
 
     fn notice(&self) -> Option<String> {
         let lost = self.model.moves.lost_moves(&self.model.definition).join(", ");
-        (!lost.is_empty()).then(|| {
+        let on_lost = (!lost.is_empty()).then(|| {
             format!(
                 "not searched: {lost}, as x, y and z name rotations of the whole puzzle; to search \
                  such a move, rename it or list it in --moves"
             )
-        })
+        });
+        let searched = || format!("searching {}; --moves narrows them", self.model.moves.list());
+        self.lists_moves.then(searched).into_iter().chain(on_lost).reduce(|a, b| a + "; " + &b)
     }
 }
 

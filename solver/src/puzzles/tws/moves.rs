@@ -1,5 +1,6 @@
 //! The moves that a search may make: the base moves, cut down by `--moves` and the metric.
 
+use super::notation::Base;
 use super::parse::words;
 use super::{Definition, Power, Role, Transform, gcd};
 use crate::input::quote;
@@ -28,7 +29,7 @@ impl Metric {
 }
 
 /// The powers of one generator, which is a base move or the power of it named in `--moves`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Family {
     pub(super) name: String,
     pub(super) generator: Transform,
@@ -36,7 +37,7 @@ pub(super) struct Family {
     power: Power,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Move {
     pub(super) name: String,
     pub(super) family: usize,
@@ -46,7 +47,7 @@ pub(super) struct Move {
 }
 
 /// Moves of cost 1, in the order of their families. The inverse of each is among them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct MoveSet {
     pub(super) metric: Metric,
     pub(super) families: Vec<Family>,
@@ -132,8 +133,8 @@ impl MoveSet {
     /// inverse.
     pub(super) fn lost_moves<'a>(&self, definition: &'a Definition) -> Vec<&'a str> {
         let (bases, moduli) = (definition.notation.bases(), &definition.moduli);
-        let moves =
-            || bases.iter().filter(|base| base.role == Role::Move).map(|base| &base.transform);
+        let is_move = |base: &&Base| matches!(base.role, Role::Move | Role::Spare);
+        let moves = || bases.iter().filter(is_move).map(|base| &base.transform);
         let is_rotation = |rotation: &Transform| {
             let undo = rotation.inverse(moduli);
             moves().all(|turn| {

@@ -14,6 +14,8 @@ pub(super) enum Role {
     Move,
     /// Turns the whole puzzle; searched only if `--moves` names it.
     Rotation,
+    /// Searched only if `--moves` names it: the others do all that it does.
+    Spare,
     /// Never searched.
     Alias,
 }
@@ -33,7 +35,7 @@ impl Role {
 }
 
 /// A move as the file defines it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Base {
     pub(super) name: String,
     pub(super) role: Role,
@@ -59,15 +61,21 @@ pub(super) struct Power {
     pub(super) exponent: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Notation {
     bases: Vec<Base>,
     by_name: HashMap<String, Power>,
+    /// Whether a count may go all the way round, as in `M7`.
+    pub(super) takes_any_count: bool,
 }
 
 impl Notation {
     pub(super) fn bases(&self) -> &[Base] {
         &self.bases
+    }
+
+    pub(super) fn set_role(&mut self, base: usize, role: Role) {
+        self.bases[base].role = role;
     }
 
     /// Adds a base move and its powers. A name may be taken twice only for the same transform.
@@ -117,6 +125,15 @@ impl Notation {
         self.bases[power.base].transform.power(power.exponent, moduli)
     }
 
+    pub(super) fn product(
+        &self,
+        powers: impl IntoIterator<Item = Power>,
+        moduli: &[u8],
+    ) -> Transform {
+        let then = |so_far: Transform, power| so_far.then(&self.evaluate(power, moduli), moduli);
+        powers.into_iter().fold(Transform::identity(moduli.len()), then)
+    }
+
     /// The power with exactly this name.
     pub(super) fn exact(&self, name: &str) -> Option<Power> {
         self.by_name.get(name).copied()
@@ -130,6 +147,9 @@ impl Notation {
             let mut readings = self.bases.iter().enumerate().filter_map(|(base, known)| {
                 let count = match stem.strip_prefix(&known.name)? {
                     "" => 1,
+                    digits if self.takes_any_count && !digits.starts_with('+') => {
+                        digits.parse::<usize>().ok()? % known.order
+                    }
                     digits if digits.starts_with(['+', '0']) => return None,
                     digits => digits.parse().ok().filter(|&count| count < known.order)?,
                 };

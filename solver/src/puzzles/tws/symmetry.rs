@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::{Model, Pattern, Position, Role, Track, Transform, WILD, add_twists};
+use super::{Definition, Model, Pattern, Position, Role, Track, Transform, WILD, add_twists};
 
 /// No more rotations than this are looked for. A solid has at most 120, mirror images included.
 const MOST_ROTATIONS: usize = 240;
@@ -50,7 +50,8 @@ impl Symmetries {
         for (slot, &label) in goal.labels.iter().enumerate() {
             homes[definition.set_of(slot).piece(label)] = slot as u16;
         }
-        let all = rotations(model).into_iter().filter_map(|it| Symmetry::new(model, it)).collect();
+        let all =
+            rotations(definition).into_iter().filter_map(|it| Symmetry::new(model, it)).collect();
         Ok(Self { homes, all })
     }
 
@@ -161,12 +162,13 @@ impl Symmetry {
     }
 }
 
-/// The products of the file's rotations, the identity first.
-fn rotations(model: &Model) -> Vec<Transform> {
-    let (bases, moduli) = (model.definition.notation.bases(), &model.definition.moduli);
+/// The products of the file's rotations, the identity first. They are known by their names, which
+/// are all that a table's header keeps of them.
+pub(super) fn rotations(definition: &Definition) -> Vec<Transform> {
+    let (bases, moduli) = (definition.notation.bases(), &definition.moduli);
     let (mut all, mut done) = (vec![Transform::identity(moduli.len())], 0);
     while let Some(known) = all.get(done).cloned() {
-        for base in bases.iter().filter(|base| base.role == Role::Rotation) {
+        for base in bases.iter().filter(|base| Role::of_name(&base.name) == Role::Rotation) {
             let product = known.then(&base.transform, moduli);
             if all.len() < MOST_ROTATIONS && !all.contains(&product) {
                 all.push(product);

@@ -8,9 +8,12 @@ use crate::arguments::PuzzleArguments;
 use crate::output::Format;
 use crate::{Context, Exit, Result};
 
-/// Print random states, one to a line
+/// Print random states, or moves that lead to them, one to a line
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  patdb scramble rotation --count 5 --depth 11 --seed 1")]
+#[command(after_help = "\
+Examples:
+  patdb scramble rotation --count 5 --depth 11 --seed 1
+  patdb scramble cube --as moves")]
 pub(crate) struct Scramble {
     #[command(flatten)]
     puzzle: PuzzleArguments,
@@ -26,6 +29,9 @@ pub(crate) struct Scramble {
     /// The states that need the most moves
     #[arg(long, conflicts_with = "depth")]
     hardest: bool,
+    /// Print each as a state, or as moves that lead from the goal to it
+    #[arg(long = "as", value_name = "FORM", default_value = "state", value_parser = ["state", "moves"])]
+    form: String,
 }
 
 impl Scramble {
@@ -33,11 +39,16 @@ impl Scramble {
         let mut options = ScrambleOptions::default();
         (options.count, options.seed) = (self.count, self.seed);
         (options.depth, options.hardest) = (self.depth, self.hardest);
+        options.as_moves = self.form == "moves";
+        let mut blank = ScrambleRecord::default();
+        blank.scramble = options.as_moves.then(String::new);
         let (records, format) = (self.puzzle.open(context)?.scramble(&options)?, context.format);
-        let (mut text, mut flushed) = (format.header(&ScrambleRecord::default()), Instant::now());
+        let (mut text, mut flushed) = (format.header(&blank), Instant::now());
         for record in records {
             match record {
-                Ok(record) if format == Format::Text => text.extend([&record.state, "\n"]),
+                Ok(record) if format == Format::Text => {
+                    text.extend([record.scramble.as_ref().unwrap_or(&record.state), "\n"]);
+                }
                 Ok(record) => text += &format.row(&record),
                 Err(error) => return context.console.print(&text).and(Err(error)),
             }

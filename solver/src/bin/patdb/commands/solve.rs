@@ -16,6 +16,7 @@ A tile move (U, D, L, R) names the direction in which the blank goes.
 Examples:
   patdb solve rotation boards.txt
   patdb solve cube --state \"R U R' F2 D\"
+  patdb solve cube scrambles.txt --step cross --neutral --solutions 5
   patdb solve 24-puzzle boards.txt --method fast --timeout 1")]
 pub(crate) struct Solve {
     #[command(flatten)]
@@ -36,6 +37,12 @@ pub(crate) struct Solve {
     /// List every shortest solution
     #[arg(long)]
     all: bool,
+    /// With --all, also list those that are up to K moves longer
+    #[arg(long, value_name = "K", requires = "all")]
+    slack: Option<u32>,
+    /// List the N shortest solutions, with commuting moves in one order
+    #[arg(long, value_name = "N", conflicts_with = "all")]
+    solutions: Option<usize>,
     /// Draw the state after each move, or each stage
     #[arg(long)]
     show: bool,
@@ -67,9 +74,11 @@ impl Solve {
         let (mut options, format) = (SolveOptions::default(), context.format);
         (options.method, options.heuristic) = (self.method, self.heuristic.clone());
         (options.limits, options.all) = (self.limits.limits(), self.all);
-        options.weight = self.weight;
+        (options.weight, options.slack, options.solutions) =
+            (self.weight, self.slack, self.solutions);
         (options.show, options.colour) = (self.show, context.console.colour);
         options.brief = format == Format::Text;
+        options.streams = format == Format::Text;
         let (first, count) = self.shard.unwrap_or((1, 1));
         let answers = toolkit.solve(self.input.open(context).shard(first, count)?, &options)?;
         context.console.print(&format.header(answers.blank()))?;

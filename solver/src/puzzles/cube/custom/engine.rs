@@ -1,19 +1,18 @@
 //! The cube in the general engine's terms: a `.tws` definition, its positions and its piece names.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use super::super::geometry::Face;
 use super::super::held::{FACE_LETTERS, HeldCube};
 use super::super::holding::Holding;
 use super::super::move_list::MoveList;
-use super::super::moves::{Layers, Turn};
+use super::super::moves::Turn;
 use super::super::notation;
 use super::super::state::{Cube, Piece, cubie, orientation_of, piece_of};
 use crate::error::{Error, Result};
 use crate::input::{quote, tokens};
 use crate::model::{Puzzle, Settings};
-use crate::puzzles::tws::{Position, Tws};
+use crate::puzzles::tws::{Position, Tws, write_block};
 use crate::search::Move;
 
 /// The general engine for one list of moves. Its slots are fixed in space, and its goal has the
@@ -24,27 +23,40 @@ pub(super) struct Engine {
     /// The engine's moves, by their indexes.
     pub(super) turns: Vec<Turn>,
     metric: Option<String>,
-    only: Option<String>,
+    /// `None` stands for the whole cube.
+    pub(super) pieces: Option<Pieces>,
+}
+
+/// Those that have to be solved.
+#[derive(Clone)]
+pub(super) struct Pieces {
+    /// As the engine names them.
+    pub(super) names: String,
+    /// The only centre that counts, if not all do.
+    pub(super) anchor: Option<Face>,
 }
 
 impl Engine {
-    /// `only` names pieces as the engine does.
     pub(super) fn new(
         list: MoveList,
         metric: Option<String>,
-        only: Option<String>,
+        pieces: Option<Pieces>,
     ) -> Result<Self> {
-        let centres = if carries_centres(&list) { ",CENTRE" } else { "" };
+        let with_centres = |Pieces { names, anchor }: &Pieces| match anchor {
+            _ if !list.carries_centres() => names.clone(),
+            Some(face) => format!("{names},CENTRE:{}", face.index() + 1),
+            None => format!("{names},CENTRE"),
+        };
         let settings = Settings {
             moves: Some(list.to_string()),
             metric: metric.clone(),
-            only: only.as_ref().map(|pieces| format!("{pieces}{centres}")),
+            only: pieces.as_ref().map(with_centres),
             ..Settings::default()
         };
         let tws = Arc::new(Tws::describe("cube", &definition(&list), &settings)?);
         let names = tws.format_moves(&(0..tws.move_count()).collect::<Vec<_>>());
         let turns = notation::parse(&names).map_err(|error| Error::Fault(error.to_string()))?;
-        Ok(Self { tws, list, turns, metric, only })
+        Ok(Self { tws, list, turns, metric, pieces })
     }
 
     /// The engine for the same physical moves, under the names that they have after a rotation.
@@ -52,7 +64,7 @@ impl Engine {
         let renamed = self.list.generators.iter().map(|&turn| rotation.rename(turn));
         let clockwise = |turn: Turn| if turn.quarters() == 3 { turn.inverse() } else { turn };
         let list = MoveList { generators: renamed.map(clockwise).collect() };
-        Self::new(list, self.metric.clone(), self.only.clone())
+        Self::new(list, self.metric.clone(), self.pieces.clone())
     }
 
     /// Whether this has the moves that [`rotated`](Self::rotated) would give `other`.
@@ -89,28 +101,17 @@ impl Engine {
     }
 }
 
-/// Only then are the centres a set of the definition.
-fn carries_centres(list: &MoveList) -> bool {
-    list.generators.iter().any(|turn| turn.layers() != Layers::Outer)
-}
-
+/// The centres are a set only if some move carries them.
 fn definition(list: &MoveList) -> String {
     let names = ["CORNER", "EDGE", "CENTRE"];
     let mut text = "Name cube\nSet CORNER 8 3\nSet EDGE 12 2\n".to_owned();
-    text.extend(carries_centres(list).then_some("Set CENTRE 6 1\n"));
+    text.extend(list.carries_centres().then_some("Set CENTRE 6 1\n"));
     text.push_str("Solved\nEnd\n");
     let is_used =
         |turn: &Turn| list.generators.iter().any(|used| used.with_quarters(1) == Some(*turn));
     for turn in Turn::all().filter(is_used) {
-        let _ = writeln!(text, "MoveTransformation {turn}");
-        let effect = turn.effect();
-        for (name, set) in names.iter().zip(sets(list, &effect.pieces, effect.centres)) {
-            let row = |part: fn(&(u8, u8)) -> u8| {
-                set.iter().map(|slot| part(slot).to_string()).collect::<Vec<_>>().join(" ")
-            };
-            let _ = writeln!(text, "{name}\n{}\n{}", row(|slot| slot.0), row(|slot| slot.1));
-        }
-        text.push_str("End\n");
+        let sets = sets(list, &turn.effect().pieces, turn.effect().centres);
+        write_block(&mut text, &format!("MoveTransformation {turn}"), names.iter().zip(sets));
     }
     text
 }
@@ -120,7 +121,7 @@ fn sets(list: &MoveList, cube: &Cube, centres: [Face; 6]) -> Vec<Vec<(u8, u8)>> 
     let set = |cubies: &[u8]| {
         cubies.iter().map(|&cubie| (piece_of(cubie) as u8, orientation_of(cubie))).collect()
     };
-    let centres = carries_centres(list).then(|| centres.map(|face| (face as u8, 0)).into());
+    let centres = list.carries_centres().then(|| centres.map(|face| (face as u8, 0)).into());
     [set(&cube.corners), set(&cube.edges)].into_iter().chain(centres).collect()
 }
 

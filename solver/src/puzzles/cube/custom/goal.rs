@@ -3,7 +3,10 @@
 //! The pieces are named as the cube is held when it is given. Slices and wide turns then carry the
 //! centres away, by the cube's `drift`, and the named pieces' places go with them. So seen from a
 //! fixed point in space there is a goal for each holding that the moves can give the centres.
+//!
+//! A goal with an *anchor* is different: it is in one place in space, and only that centre counts.
 
+use super::super::geometry::Face;
 use super::super::held::HeldCube;
 use super::super::holding::Holding;
 use super::super::moves::Turn;
@@ -16,6 +19,7 @@ const CUBIES: usize = cubie(0, 3) as usize;
 pub(super) struct Goal {
     /// For each corner and each edge in each orientation, the first that the goal takes for the same.
     first_alike: [[u8; CUBIES]; 2],
+    pub(super) anchor: Option<Face>,
     /// The holdings in which the moves can leave the centres, [`Holding::HOME`] first.
     pub(super) holdings: Vec<Holding>,
     /// Those of the holdings that map the goal to itself, so that it makes no difference in which
@@ -42,7 +46,8 @@ impl Goal {
             firsts
         });
         let (mut holdings, mut done) = (vec![Holding::HOME], 0);
-        while let Some(&holding) = holdings.get(done) {
+        let anchor = engine.pieces.as_ref().and_then(|pieces| pieces.anchor);
+        while let Some(&holding) = holdings.get(done).filter(|_| anchor.is_none()) {
             for &turn in &engine.turns {
                 if !holdings.contains(&holding.after(turn)) {
                     holdings.push(holding.after(turn));
@@ -50,14 +55,15 @@ impl Goal {
             }
             done += 1;
         }
-        let mut goal = Self { first_alike, holdings, symmetries: Vec::new() };
-        goal.symmetries = goal.holdings.iter().copied().filter(|&it| goal.is_kept_by(it)).collect();
+        let mut goal = Self { first_alike, anchor, holdings, symmetries: Vec::new() };
+        goal.symmetries =
+            goal.holdings.iter().copied().filter(|it| goal.is_kept_by(it.pieces())).collect();
         goal
     }
 
-    /// Whether pieces that look alike still do when a rotation has renamed them.
-    fn is_kept_by(&self, rotation: Holding) -> bool {
-        let renamed = |cube: &Cube| self.look(&rotation.pieces().then(cube));
+    /// Whether pieces that look alike still do under other names.
+    pub(super) fn is_kept_by(&self, renaming: &Cube) -> bool {
+        let renamed = |cube: &Cube| self.look(&renaming.then(cube));
         cubies(0).zip(cubies(1)).all(|(corner, edge)| {
             let copies = Cube { corners: [corner; 8], edges: [edge; 12] };
             renamed(&copies) == renamed(&self.look(&copies))
@@ -78,7 +84,13 @@ impl Goal {
     }
 
     pub(super) fn is_met(&self, held: &HeldCube) -> bool {
-        self.key(held).0 == self.look(held.drift.pieces())
+        self.ending(held.drift).is_some_and(|end| self.key(held).0 == self.look(end.pieces()))
+    }
+
+    /// How the goal lies in space when the centres have this drift, unless that displaces the anchor.
+    pub(super) fn ending(&self, drift: Holding) -> Option<Holding> {
+        let Some(anchor) = self.anchor else { return Some(drift) };
+        (drift.centres()[anchor.index()] == anchor).then_some(Holding::HOME)
     }
 
     /// A solved cube for each key that is a goal.

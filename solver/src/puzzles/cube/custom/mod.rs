@@ -2,18 +2,24 @@
 //!
 //! The `goal` says what is solved, whatever the moves are. `views` puts it to the general `engine`,
 //! which makes the tables, and `search` and `survey` gather the answers. Reading, writing and
-//! drawing stay the cube's.
+//! drawing stay the cube's. `goals` builds on this cube or on the usual one, for the `steps` and
+//! for the options that give other states to reach.
 
 mod engine;
 mod goal;
+mod goals;
+mod levels;
 mod search;
+mod steps;
 mod survey;
 mod views;
 
 use std::sync::Arc;
 
-use engine::{Engine, translate_pieces};
+use engine::{Engine, Pieces, translate_pieces};
 use goal::Goal;
+pub(crate) use goals::{CubeGoals, has_other_goals};
+use steps::Step;
 use views::Views;
 
 use super::held::HeldCube;
@@ -34,29 +40,45 @@ pub(crate) struct CustomCube {
     views: Views,
     counts_quarters: bool,
     is_partial: bool,
+    /// Whether a seed gives the same cubes as for the usual cube.
+    draws_as_usual: bool,
 }
 
 impl CustomCube {
     /// `None` if the settings ask for nothing but the usual cube, which has a faster solver.
     pub(crate) fn new(forms: &RubiksCube, settings: &Settings) -> Result<Option<Self>> {
-        let counts_halves = settings.metric.as_deref().is_none_or(|metric| metric == "half");
-        if settings.moves.is_none() && settings.only.is_none() && counts_halves {
-            return Ok(None);
+        let metric = settings.metric.as_deref().unwrap_or("half");
+        let pieces = match (&settings.step, &settings.only) {
+            (Some(_), Some(_)) => return Err(Error::invalid("--step cannot go with --only")),
+            (Some(step), _) => Some(Step::named(step)?.pieces()),
+            (_, Some(text)) => {
+                let names = translate_pieces(text);
+                let names = names.map_err(|why| Error::invalid(format!("--only: {why}")))?;
+                Some(Pieces { names, anchor: None })
+            }
+            _ if settings.moves.is_none() && metric == "half" => return Ok(None),
+            _ => None,
+        };
+        if settings.sequences.is_some() {
+            let reason = "--sequences does not apply to a cube with other moves or goals";
+            return Err(Error::invalid(reason));
         }
-        settings
-            .allow("a cube with other moves or goals", &["layout", "moves", "metric", "only"])?;
-        let list = forms.listed.clone().unwrap_or_else(MoveList::faces);
-        let only = settings.only.as_deref().map(translate_pieces).transpose();
-        let only = only.map_err(|reason| Error::invalid(format!("--only: {reason}")))?;
-        let is_partial = only.is_some();
-        let engine = Engine::new(list, settings.metric.clone(), only)?;
+        let (is_partial, has_slices) = (pieces.is_some(), metric == "slice");
+        let usual = if has_slices { MoveList::faces_and_slices } else { MoveList::faces };
+        let list = forms.listed.clone().unwrap_or_else(usual);
+        let engine = Engine::new(list, (!has_slices).then(|| metric.to_owned()), pieces)?;
         if !is_partial && engine.turns.iter().copied().eq(Turn::face_turns()) {
             return Ok(None);
         }
         let goal = Goal::new(&engine);
-        let views = Views::new(engine, &goal)?;
-        let (forms, counts_quarters) = (forms.clone(), !counts_halves);
-        Ok(Some(Self { forms, goal, views, counts_quarters, is_partial }))
+        Ok(Some(Self {
+            forms: forms.clone(),
+            views: Views::new(engine, &goal)?,
+            goal,
+            counts_quarters: metric == "quarter",
+            is_partial,
+            draws_as_usual: forms.listed.is_none() && (has_slices || settings.step.is_some()),
+        }))
     }
 
     /// The engine that has the user's own moves.
@@ -147,6 +169,10 @@ impl Notation for CustomCube {
         let turns = self.forms.read_moves(text)?;
         let end = turns.iter().fold(*held, |held, &turn| self.goal.turned(&held, turn));
         Ok((end, turns.iter().map(|&turn| self.cost(turn)).sum()))
+    }
+
+    fn rotations_to(&self, solved: &HeldCube) -> String {
+        self.forms.rotations_to(solved)
     }
 
     fn move_help(&self) -> String {

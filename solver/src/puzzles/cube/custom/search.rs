@@ -2,22 +2,19 @@
 
 use std::sync::Arc;
 
-use patdb_generator::{Abstraction, Monitor, Size, Store};
+use patdb_generator::{Abstraction, Size, Store};
 
 use super::super::held::HeldCube;
-use super::super::holding::Holding;
 use super::super::moves::Turn;
 use super::super::two_phase::{self, Metric};
 use super::CustomCube;
 use super::engine::translate_pieces;
-use super::views::View;
 use crate::error::Result;
 use crate::heuristic::{Alphabet, Offer, Plan, Vocabulary};
 use crate::model::{
-    Distribution, FinderPlan, Ladder, OFTEN_SHORTEST, Searchable, Searcher, SimpleTree, StandIn,
+    FinderPlan, Ladder, NearestGoal, OFTEN_SHORTEST, Searchable, Searcher, StandIn, View, Viewed,
 };
-use crate::puzzles::tws::{Position, Tws};
-use crate::search::{Aim, Answer, Limit, NO_WAY, Request, Status, plain};
+use crate::puzzles::tws::Tws;
 
 type EngineTerm = <Tws as Vocabulary>::Term;
 
@@ -61,6 +58,19 @@ impl CustomCube {
     /// Each engine's share of the memory.
     fn share(&self, memory: Size) -> Size {
         Size(memory.0 / self.views.engines.len() as u64)
+    }
+}
+
+impl Viewed for CustomCube {
+    type Base = Tws;
+
+    fn views(&self, held: &HeldCube) -> Vec<View<'_, Tws>> {
+        self.views.starts(held)
+    }
+
+    fn goal_count(&self) -> usize {
+        let reached = self.views.starts(&HeldCube::SOLVED).len();
+        if self.has_one_goal() { 1 } else { reached.max(2) }
     }
 }
 
@@ -181,104 +191,5 @@ impl Searchable for CustomCube {
             )
         });
         preface.into_iter().chain(self.tws().facts(self.share(memory), store)).collect()
-    }
-}
-
-/// The engines' searchers, taking cubes.
-struct NearestGoal {
-    puzzle: Arc<CustomCube>,
-    searchers: Vec<Arc<dyn Searcher<Tws>>>,
-}
-
-impl NearestGoal {
-    fn search_view(
-        &self,
-        (view, start): &(&View, Position),
-        request: &Request<'_>,
-    ) -> Result<Answer> {
-        let mut answer = self.searchers[view.engine].search(start, request)?;
-        let first = if let Status::Solved(moves) = &mut answer.status { Some(moves) } else { None };
-        for moves in first.into_iter().chain(&mut answer.solutions) {
-            self.puzzle.views.translate(view, moves);
-        }
-        Ok(answer)
-    }
-
-    /// Deepens all the views together, so that none goes past the nearest goal.
-    fn search_views(&self, starts: &[(&View, Position)], request: &Request<'_>) -> Result<Answer> {
-        let mut total = Answer::new(Status::Limit(Limit::Depth));
-        let (mut bounds, mut found) = (vec![request.lower_bound; starts.len()], Vec::new());
-        let status = 'deepening: loop {
-            let Some(depth) = bounds.iter().copied().min().filter(|&it| it != NO_WAY) else {
-                break Status::Unsolvable("no sequence of moves leads to the goal".to_owned());
-            };
-            total.lower_bound = depth;
-            if request.stops_before(depth, 0, request.budget.after(&total).limits.timeout)? {
-                break Status::Limit(Limit::Depth);
-            }
-            for (start, bound) in starts.iter().zip(&mut bounds).filter(|(_, it)| **it == depth) {
-                let mut budget = request.budget.after(&total);
-                budget.limits.max_depth = Some(depth);
-                let mut answer =
-                    self.search_view(start, &Request { budget, lower_bound: depth, ..*request })?;
-                *bound = answer.lower_bound.max(depth + 1);
-                found.append(&mut answer.solutions);
-                total = Answer { lower_bound: depth, ..total.followed_by(answer) };
-                match &total.status {
-                    Status::Unsolvable(_) => *bound = NO_WAY,
-                    Status::Limit(Limit::Depth) => {}
-                    Status::Solved(_) if request.aim == Aim::All => {}
-                    status => break 'deepening status.clone(),
-                }
-            }
-            if let Some(first) = found.first() {
-                total.solutions.clone_from(&found);
-                break Status::Solved(first.clone());
-            }
-        };
-        Ok(Answer { status, ..total })
-    }
-}
-
-impl Searcher<CustomCube> for NearestGoal {
-    fn estimate(&self, held: &HeldCube) -> Result<u32> {
-        self.puzzle.views.starts(held).iter().try_fold(NO_WAY, |least, (view, start)| {
-            Ok(least.min(self.searchers[view.engine].estimate(start)?))
-        })
-    }
-
-    fn rating_cost(&self) -> u64 {
-        16 + self.searchers[0].rating_cost()
-            * self.puzzle.views.starts(&HeldCube::SOLVED).len() as u64
-    }
-
-    fn search(&self, held: &HeldCube, request: &Request<'_>) -> Result<Answer> {
-        match &self.puzzle.views.starts(held)[..] {
-            // The plain search must take the moves in the user's order.
-            [only] if !request.plain || only.0.rotation == Holding::HOME => {
-                self.search_view(only, request)
-            }
-            _ if request.plain => {
-                let estimate = |held: &HeldCube| self.estimate(held).unwrap_or(0);
-                plain(&SimpleTree { puzzle: &*self.puzzle, start: held, estimate }, request)
-            }
-            starts => self.search_views(starts, request),
-        }
-    }
-
-    fn upgrade_cost(&self) -> Option<u64> {
-        self.searchers.iter().filter_map(|it| it.upgrade_cost()).reduce(u64::saturating_add)
-    }
-
-    fn upgrade(&self) -> Result<Box<dyn Searcher<CustomCube>>> {
-        let mut searchers = self.searchers.clone();
-        for searcher in searchers.iter_mut().filter(|it| it.upgrade_cost().is_some()) {
-            *searcher = searcher.upgrade()?.into();
-        }
-        Ok(Box::new(Self { puzzle: Arc::clone(&self.puzzle), searchers }))
-    }
-
-    fn distribution(&self, monitor: &Monitor) -> Result<Option<Distribution>> {
-        if self.puzzle.has_one_goal() { self.searchers[0].distribution(monitor) } else { Ok(None) }
     }
 }

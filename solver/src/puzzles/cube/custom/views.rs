@@ -10,85 +10,90 @@ use super::super::holding::Holding;
 use super::engine::Engine;
 use super::goal::Goal;
 use crate::error::Result;
-use crate::puzzles::tws::Position;
+use crate::model::View;
+use crate::puzzles::tws::Tws;
 use crate::search::Move;
 
 pub(super) struct Views {
     /// The first has the moves under the user's own names.
     pub(super) engines: Vec<Engine>,
-    views: Vec<View>,
+    endings: Vec<Ending>,
 }
 
-pub(super) struct View {
+/// How the cube is viewed for one of the holdings in which its centres may end.
+struct Ending {
+    /// If the moves leave the centres in place, it serves only the cubes that have one of these drifts.
+    drifts: Vec<Holding>,
     /// Its place among the engines.
-    pub(super) engine: usize,
+    engine: usize,
     /// The symmetry of the goal that renames the pieces.
     renaming: Holding,
     /// The rotation of the whole cube.
-    pub(super) rotation: Holding,
+    rotation: Holding,
+    /// The user's own move for each of the engine's.
+    moves: Vec<Move>,
 }
 
 impl Views {
     pub(super) fn new(own: Engine, goal: &Goal) -> Result<Self> {
-        let (mut engines, mut views) = (vec![own], Vec::new());
-        for &end in &goal.holdings {
-            let rotation = |renaming: Holding| renaming.then(end).inverse();
+        let is_still = !own.list.carries_centres();
+        // A person may carry the centres where the search cannot: by turning the cube in `play`.
+        let mut ends = goal.holdings.clone();
+        if is_still && goal.anchor.is_none() {
+            ends = Holding::all().filter(|&end| own.is_rotated(&own, end)).collect();
+        }
+        let (mut engines, mut endings) = (vec![own], Vec::new());
+        for end in ends {
             let shared = goal.symmetries.iter().filter_map(|&renaming| {
-                let rotation = rotation(renaming);
+                let rotation = renaming.then(end).inverse();
                 let engine = engines.iter().position(|it| it.is_rotated(&engines[0], rotation))?;
-                Some(View { engine, renaming, rotation })
+                Some((rotation, renaming, engine))
             });
-            if let Some(view) = shared.min_by_key(|view| view.rotation) {
-                views.push(view);
-            } else {
-                let (renaming, rotation) = (Holding::HOME, end.inverse());
-                views.push(View { engine: engines.len(), renaming, rotation });
+            let (rotation, renaming, engine) =
+                shared.min().unwrap_or((end.inverse(), Holding::HOME, engines.len()));
+            if engine == engines.len() {
                 engines.push(engines[0].rotated(rotation)?);
             }
+            let own = |&turn| engines[0].index_of(rotation.inverse().rename(turn));
+            let moves = engines[engine].turns.iter().map(own).collect();
+            let serves = |&drift: &Holding| !is_still || goal.ending(drift) == Some(end);
+            let drifts = Holding::all().filter(serves).collect();
+            endings.push(Ending { drifts, engine, renaming, rotation, moves });
         }
-        Ok(Self { engines, views })
+        Ok(Self { engines, endings })
     }
 
     pub(super) fn own(&self) -> &Engine {
         &self.engines[0]
     }
 
-    fn all(&self, held: &HeldCube) -> impl Iterator<Item = (&View, Position)> {
+    fn all(&self, held: &HeldCube) -> impl Iterator<Item = View<'_, Tws>> {
         let HeldCube { cube, drift, .. } = *held;
-        self.views.iter().map(move |view| {
-            let named = view.renaming.then(drift);
-            let pieces = named.pieces().then(&cube).then(view.rotation.pieces());
-            (view, self.engines[view.engine].position(&pieces, named.then(view.rotation)))
+        self.endings.iter().filter(move |it| it.drifts.contains(&drift)).map(move |ending| {
+            let Ending { engine, renaming, rotation, .. } = *ending;
+            let named = renaming.then(drift);
+            let pieces = named.pieces().then(&cube).then(rotation.pieces());
+            let start = self.engines[engine].position(&pieces, named.then(rotation));
+            let moves = (rotation != Holding::HOME).then_some(&ending.moves[..]);
+            View { base: engine, start, moves }
         })
     }
 
-    fn may_solve(&self, (view, position): &(&View, Position)) -> bool {
-        self.engines[view.engine].may_solve(position)
+    fn may_solve(&self, view: &View<'_, Tws>) -> bool {
+        self.engines[view.base].may_solve(&view.start)
     }
 
     pub(super) fn is_solvable(&self, held: &HeldCube) -> bool {
-        self.all(held).any(|start| self.may_solve(&start))
+        self.all(held).any(|view| self.may_solve(&view))
     }
 
     /// The cube in each view that is worth searching. Where there is a choice, an invariant often
     /// leaves only one: a piece that no move carries decides which way up the solved cube is.
-    pub(super) fn starts(&self, held: &HeldCube) -> Vec<(&View, Position)> {
-        self.all(held).filter(|start| self.views.len() == 1 || self.may_solve(start)).collect()
-    }
-
-    /// Gives a view's solution the user's own moves.
-    pub(super) fn translate(&self, view: &View, moves: &mut [Move]) {
-        let (engine, back) = (&self.engines[view.engine], view.rotation.inverse());
-        for next in &mut *moves {
-            *next = self.own().index_of(back.rename(engine.turns[usize::from(*next)]));
+    pub(super) fn starts(&self, held: &HeldCube) -> Vec<View<'_, Tws>> {
+        let mut views: Vec<_> = self.all(held).collect();
+        if views.len() > 1 {
+            views.retain(|view| self.may_solve(view));
         }
-        // A rotation may reverse a slice. Of `M M` and `M' M'` a searcher must give the one that
-        // move pruning allows, since the other is made from that.
-        for run in moves.chunk_by_mut(|a, b| a == b).filter(|run| run.len() == 2) {
-            let turn = self.own().turns[usize::from(run[0])];
-            if turn.quarters() == 3 {
-                run.fill(self.own().index_of(turn.inverse()));
-            }
-        }
+        views
     }
 }

@@ -27,11 +27,14 @@ pub(super) struct CubeReader {
     heading: Option<(Heading, u64, String)>,
     /// The last line, if it was a bare face letter.
     letter: Option<char>,
+    /// What is to be reached. A scramble starts from the solved cube all the same.
+    pub(super) goal: HeldCube,
 }
 
 impl CubeReader {
     pub(super) fn new(layout: Layout) -> Self {
-        Self { layout, pictures: Pictures::new(layout), heading: None, letter: None }
+        let pictures = Pictures::new(layout);
+        Self { layout, pictures, heading: None, letter: None, goal: HeldCube::SOLVED }
     }
 
     /// Whether symbols that are no moves are a row of a picture, and no name before some moves.
@@ -49,7 +52,7 @@ impl CubeReader {
     }
 
     /// The cube that an entry gives as moves, if its column says that it holds moves.
-    fn cube_of_moves(entry: Entry<'_>) -> Option<Result<HeldCube, String>> {
+    fn cube_of_moves(&self, entry: Entry<'_>) -> Option<Result<HeldCube, String>> {
         let turns = match (entry.column, notation::sequence(entry.text)) {
             (Column::Algorithm, Err(fault)) => Err(fault.message),
             (_, Ok(sequence)) if sequence.moves.is_empty() => return None,
@@ -60,7 +63,8 @@ impl CubeReader {
             (Column::Scramble, Ok(sequence)) if !sequence.may_be_several => Ok(sequence.moves),
             _ => return None,
         };
-        Some(turns.map(|turns| HeldCube::SOLVED.after(&turns)))
+        let start = if entry.column == Column::Algorithm { self.goal } else { HeldCube::SOLVED };
+        Some(turns.map(|turns| start.after(&turns)))
     }
 }
 
@@ -140,7 +144,7 @@ impl Reader<HeldCube> for CubeReader {
     fn line(&mut self, entry: Entry<'_>, found: &mut Found<HeldCube>) {
         let Entry { line, label, text, margin, column } = entry;
         let (name, own_heading) = (label.map(str::to_owned), label.and_then(Heading::of));
-        let moves = if column == Column::State { None } else { Self::cube_of_moves(entry) };
+        let moves = if column == Column::State { None } else { self.cube_of_moves(entry) };
         let state = match moves.ok_or_else(|| Content::of(text, margin)) {
             Ok(state) => state,
             Err(Content::Blank) => {
@@ -199,10 +203,10 @@ impl Reader<HeldCube> for CubeReader {
     }
 
     fn check_goal(&self, goal: &HeldCube) -> Result<(), String> {
-        if goal.is_solved() {
+        if goal.cube == self.goal.cube {
             return Ok(());
         }
-        Err("the goal that is given is not the solved cube, which is the only one: remove it"
-            .to_owned())
+        let own = if self.goal.is_solved() { "the solved cube" } else { "that of --goal" };
+        Err(format!("the goal that is given is not {own}: pass it as --goal, or remove it"))
     }
 }

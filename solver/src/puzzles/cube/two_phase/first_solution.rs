@@ -16,12 +16,14 @@ use crate::search::{Budget, Incumbent, Limits, MAX_DEPTH};
 const PATIENCE: u64 = 500_000;
 
 /// A depth limit is usually met within so many nodes, and longer solutions are then only in the way.
+/// One beyond the diameter is about as easy as none, and gets all the patience.
 const DIRECT_NODES: u64 = 50_000;
 
 impl<const GUIDES: usize> TwoPhase<GUIDES> {
     fn first_solution(&self, start: &Cube, incumbent: &mut Incumbent<'_>) {
         if let Some(longest) = incumbent.budget.limits.max_depth {
-            self.attempt(start, &[], (longest, DIRECT_NODES), incumbent);
+            let nodes = if longest > self.metric.diameter() { PATIENCE } else { DIRECT_NODES };
+            self.attempt(start, &[], (longest, nodes), incumbent);
         }
         let mut detour = Vec::new();
         while incumbent.best().is_none() && incumbent.nodes_left() > 0 {

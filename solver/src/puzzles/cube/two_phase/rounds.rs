@@ -82,7 +82,7 @@ struct Report {
 }
 
 pub(super) struct TwoPhase<const GUIDES: usize> {
-    metric: Metric,
+    pub(super) metric: Metric,
     first: FirstPhase<GUIDES>,
     second: SecondPhase,
     /// The puzzle's moves that make each face turn.

@@ -1,5 +1,7 @@
 //! The rows of numbers between a keyword and its `End`.
 
+use std::fmt::{Display, Write};
+
 use super::{Fault, number};
 use crate::input::quote;
 use crate::puzzles::tws::{Definition, Position, Set, Transform, WILD};
@@ -241,4 +243,21 @@ pub(super) fn check_pieces(
         }
     }
     Ok(())
+}
+
+/// Appends a `.tws` block: for each set its name, and a label or a source and a twist for each slot.
+pub(crate) fn write_block(
+    text: &mut String,
+    heading: &str,
+    sets: impl IntoIterator<Item = (impl Display, Vec<(u8, u8)>)>,
+) {
+    let _ = writeln!(text, "{heading}");
+    for (name, slots) in sets {
+        let twist =
+            |&(_, twist): &(u8, u8)| if twist == WILD { "?".to_owned() } else { twist.to_string() };
+        let firsts: Vec<_> = slots.iter().map(|slot| slot.0.to_string()).collect();
+        let twists: Vec<_> = slots.iter().map(twist).collect();
+        let _ = writeln!(text, "{name}\n{}\n{}", firsts.join(" "), twists.join(" "));
+    }
+    text.push_str("End\n");
 }

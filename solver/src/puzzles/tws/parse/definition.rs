@@ -4,14 +4,14 @@ use super::block::{Block, Form};
 use super::{Fault, number, words};
 use crate::input::quote;
 use crate::puzzles::tws::notation::Notation;
-use crate::puzzles::tws::{Ban, Definition, Position, Role, Set, Transform};
+use crate::puzzles::tws::{Ban, Definition, Position, Role, Set};
 
 const MAX_SLOTS: usize = 16_384;
 const MAX_MOVES: usize = 1_024;
 /// The limit on the number of slots times the number of moves. It keeps a definition small enough
 /// for a table's header.
 const MAX_AREA: usize = 1 << 20;
-const MAX_NAME: usize = 64;
+pub(super) const MAX_NAME: usize = 64;
 /// The most moves that all sequences may list together, and likewise the most labels in all
 /// `Illegal` rules.
 const MAX_LISTED: usize = 16_384;
@@ -136,10 +136,7 @@ impl Parser {
 
     fn new_move(&self, name: &str) -> Result<String, String> {
         check_name(name)?;
-        let most = MAX_MOVES.min(MAX_AREA / self.moduli.len());
-        if self.notation.bases().len() + self.products.len() >= most {
-            return Err(format!("a puzzle of this size may define {most} moves"));
-        }
+        check_room(self.notation.bases().len() + self.products.len() + 1, self.moduli.len())?;
         Ok(name.to_owned())
     }
 
@@ -213,13 +210,21 @@ impl Parser {
             let (product, _) = pending.remove(ready);
             let moduli = &self.moduli;
             let factors = product.factors.iter().filter_map(|factor| notation.exact(factor));
-            let transform = factors.fold(Transform::identity(moduli.len()), |so_far, power| {
-                so_far.then(&notation.evaluate(power, moduli), moduli)
-            });
+            let transform = notation.product(factors, moduli);
             self.notation
                 .define(&product.name, product.role, transform, moduli)
                 .map_err(|message| Fault::new(product.line, message))?;
         }
+        Ok(())
+    }
+}
+
+/// Refuses more moves than a puzzle with so many slots may define.
+pub(super) fn check_room(moves: usize, slots: usize) -> Result<(), String> {
+    let most = MAX_MOVES.min(MAX_AREA / slots);
+    if moves > most {
+        Err(format!("a puzzle of this size may define {most} moves"))
+    } else {
         Ok(())
     }
 }

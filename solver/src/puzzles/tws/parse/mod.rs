@@ -1,10 +1,13 @@
-//! Readers for definition files, scramble files and one-line positions.
+//! Readers for definition files in both formats, scramble files and one-line positions.
 
 mod block;
 pub(super) mod compact;
 pub(super) mod definition;
+pub(super) mod kpuzzle;
 pub(super) mod moves;
 pub(super) mod scramble;
+
+pub(crate) use block::write_block;
 
 use crate::input::{is_space, quote};
 

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 use super::super::model::Model;
 use super::super::notation::Power;
 use super::super::transform::Position;
 use super::block::{Block, Form};
-use super::{Fault, compact, moves, words};
+use super::{Fault, compact, kpuzzle, moves, words};
 use crate::input::{
     Column, Entry, Found, Instance, Look, Profile, Progress, Reader, is_separator, quote,
 };
@@ -35,6 +37,8 @@ struct Scramble {
 #[derive(Debug)]
 pub(in super::super) struct Scrambles {
     model: Arc<Model>,
+    /// What is to be reached. A scramble starts from the definition's own goal all the same.
+    goal: Position,
     open: Option<Scramble>,
 }
 
@@ -54,8 +58,8 @@ fn tokens_of(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Scrambles {
-    pub(in super::super) fn new(model: &Arc<Model>) -> Self {
-        Self { model: Arc::clone(model), open: None }
+    pub(in super::super) fn new(model: &Arc<Model>, goal: &Position) -> Self {
+        Self { model: Arc::clone(model), goal: goal.clone(), open: None }
     }
 
     fn opened_by(&self, line: usize, keyword: &str) -> Option<Body> {
@@ -88,11 +92,13 @@ impl Scrambles {
             )),
             _ => {
                 let mut powers = moves::sequence(notation, entry.text)?.into_scramble()?;
+                let mut start = &self.model.definition.goal;
                 if entry.column == Column::Algorithm {
+                    start = &self.goal;
                     powers =
                         powers.into_iter().rev().map(|it| moves::inverse(notation, it)).collect();
                 }
-                Ok(self.after(self.model.definition.goal.clone(), &powers, entry.line, found))
+                Ok(self.after(start.clone(), &powers, entry.line, found))
             }
         }
     }
@@ -176,6 +182,11 @@ impl Reader<Position> for Scrambles {
         }
     }
 
+    fn object(&self, object: &Map<String, Value>) -> Option<Result<String, String>> {
+        let definition = &self.model.definition;
+        Some(kpuzzle::pattern(definition, object)?.map(|it| compact::format(definition, &it)))
+    }
+
     fn progress(&self) -> Progress {
         if self.open.is_some() { Progress::InBlock } else { Progress::Idle }
     }
@@ -224,12 +235,15 @@ impl Reader<Position> for Scrambles {
     }
 
     fn check_goal(&self, goal: &Position) -> Result<(), String> {
-        if *goal == self.model.definition.goal {
+        if *goal == self.goal {
             return Ok(());
         }
-        Err("the goal that is given is not the definition's: make it the `Solved` block there, or \
-             remove it"
-            .to_owned())
+        let own = if self.goal == self.model.definition.goal {
+            "the definition's"
+        } else {
+            "that of --goal"
+        };
+        Err(format!("the goal that is given is not {own}: pass it as --goal, or remove it"))
     }
 
     fn finish(&mut self, found: &mut Found<Position>) {
