@@ -11,6 +11,7 @@ use super::split::Split;
 use super::{Blocks, Pattern, proof};
 use crate::puzzles::tws::moves::MAX_MOVES;
 use crate::puzzles::tws::{Model, Position, Symmetries, View, recipe};
+use crate::search::Move;
 
 pub(crate) const SCHEME: &str = "tws-matrix";
 /// In two bits, marks an entry with no way to the goal.
@@ -219,6 +220,14 @@ impl Lookup {
     /// The number of the pattern's states at each distance, unless the table is compressed.
     pub(crate) fn counts(&self) -> Option<&[u64]> {
         self.table.header().counts().filter(|_| self.factor == 1)
+    }
+
+    /// The [descent](Reader::descent) from a position itself, whatever the view, unless it cannot be solved.
+    pub(crate) fn way_down(&self, position: &Position) -> Option<Vec<Move>> {
+        let reader = self.reader();
+        let state = reader.layout.locate(&self.source.model, position)?;
+        let is_reached = reader.storage.read(reader.payload, reader.entry(state)) != reader.storage.encode(None);
+        is_reached.then(|| reader.descent(state).map(|turn| turn as Move).collect())
     }
 
     /// Where `position` is in the table and its value, unless it cannot be solved.

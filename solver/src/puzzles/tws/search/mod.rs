@@ -2,6 +2,7 @@
 
 mod cells;
 mod classes;
+mod descent;
 mod expander;
 mod filter;
 mod levels;

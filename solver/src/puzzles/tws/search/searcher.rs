@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use patdb_generator::internal::Buffer;
 use patdb_generator::{Monitor, Size, Store, Table};
 
+use super::descent::descend;
 use super::expander::Instance;
 use super::node::Nodes;
 use super::perimeter::Perimeter;
@@ -152,7 +153,9 @@ impl Searcher<Tws> for TwsSearcher {
         let pays = |table: &&Lookup| radius.is_none_or(|it| table.share_above(it) >= USEFUL_SHARE);
         let tables = self.tables.iter().filter(pays).map(Lookup::prepare);
         let tables = tables.collect::<Result<Vec<_>, _>>()?;
-        if tables.iter().any(|table| table.view.is_dual) {
+        if let Some(answer) = descend(model, &tables, start, request) {
+            return Ok(answer);
+        } else if tables.iter().any(|table| table.view.is_dual) {
             // A move changes the inverse at its other end, so such a table is read afresh each time.
             let estimate = |state: &Position| self.estimate(state).unwrap_or(0);
             let tree = SimpleTree { puzzle: &Tws::of(model), start, estimate };
