@@ -215,7 +215,9 @@ impl<P: Puzzle> Listing<'_, P> {
     fn tell(&mut self) {
         let new = &mut self.found[self.told..];
         new.sort_by_cached_key(|moves| self.solver.puzzle().format_moves(moves));
-        new.iter().for_each(|moves| (self.on_found)(moves));
+        for moves in new {
+            (self.on_found)(moves);
+        }
         self.told = self.found.len();
     }
 }

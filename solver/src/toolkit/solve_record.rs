@@ -189,7 +189,7 @@ impl SolveRecord {
             (None, _) => return self.write_unsolved(f),
             _ if self.stages.is_some() => return self.write_stages(f),
             (Some(moves), None) => {
-                self.write_solution(f, moves, (self.length.unwrap_or(0), self.digit()))?
+                self.write_solution(f, moves, (self.length.unwrap_or(0), self.digit()))?;
             }
             (Some(_), Some(_)) => writeln!(f)?,
         }

@@ -40,7 +40,8 @@ fn is_done(step: &str, cube: &Stickers) -> bool {
     let at_home = |stickers: &[usize]| stickers.iter().all(|&it| faces[it] == it / 9);
     let on_axis = |sticker: usize| faces[sticker] % 3 == sticker / 9 % 3;
     let alike = |stickers: &[usize]| stickers.iter().all(|&it| faces[it] == faces[stickers[0]]);
-    let is_good = |&[first, second]: &[usize; 2]| faces[first] % 3 != 1 && faces[second] % 3 != 0;
+    let is_good =
+        |&[first, second]: &[usize; 2]| faces[first] % 3 != 1 && !faces[second].is_multiple_of(3);
     match step {
         "cross" => at_home(&CROSS),
         "xcross" => at_home(&CROSS) && at_home(&[23, 12, 29, 26, 15]),

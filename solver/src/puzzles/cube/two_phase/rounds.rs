@@ -127,7 +127,13 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
 
     /// The shortest solution to look for. Where a limit on depth asks for any within it, and the cube
     /// is no easy one, the second phase need not be deepened: that length finds the shorter ones too.
-    fn shortest(&self, cube: &Cube, first_phase: u32, longest: u32, incumbent: &Incumbent<'_>) -> u32 {
+    fn shortest(
+        &self,
+        cube: &Cube,
+        first_phase: u32,
+        longest: u32,
+        incumbent: &Incumbent<'_>,
+    ) -> u32 {
         let is_content = (longest..MAX_DEPTH).contains(&incumbent.budget.max_depth());
         let is_hard = self.metric == Metric::Half && first_phase >= USUAL_FIRST_PHASE;
         if is_content && is_hard { longest } else { self.possible_length(cube, first_phase) }

@@ -41,7 +41,8 @@ struct File {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Orbit {
-    orbit_name: String,
+    #[serde(rename = "orbitName")]
+    name: String,
     num_pieces: usize,
     num_orientations: usize,
 }
@@ -49,7 +50,7 @@ struct Orbit {
 /// One orbit of a pattern, by slot.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Pieces {
+struct Slots {
     pieces: Vec<usize>,
     orientation: Vec<usize>,
     orientation_mod: Option<Vec<usize>>,
@@ -66,7 +67,7 @@ struct Turn {
 impl Orbit {
     fn of(set: &Set) -> Self {
         let (num_pieces, num_orientations) = (set.slots.len(), set.modulus.into());
-        Self { orbit_name: set.name.clone(), num_pieces, num_orientations }
+        Self { name: set.name.clone(), num_pieces, num_orientations }
     }
 
     /// Refuses a row unless it has a number below `bound` for each slot.
@@ -81,9 +82,8 @@ impl Orbit {
     }
 
     /// For each slot, a label and a twist, which is [`WILD`] if it does not count.
-    fn pieces(&self, rows: Pieces) -> Result<Vec<(u8, u8)>, String> {
-        let (Pieces { pieces, orientation, orientation_mod }, sides) =
-            (rows, self.num_orientations);
+    fn pieces(&self, rows: Slots) -> Result<Vec<(u8, u8)>, String> {
+        let (Slots { pieces, orientation, orientation_mod }, sides) = (rows, self.num_orientations);
         let moduli = orientation_mod.unwrap_or_else(|| vec![0; pieces.len()]);
         self.check_row("pieces", &pieces, 256)?;
         self.check_row("orientation", &orientation, sides)?;
@@ -121,11 +121,11 @@ fn by_orbit<T: DeserializeOwned>(
     orbits: &[Orbit],
     read: impl Fn(&Orbit, T) -> Result<Vec<(u8, u8)>, String>,
 ) -> Result<Vec<Vec<(u8, u8)>>, String> {
-    let is_known = |name: &String| orbits.iter().any(|orbit| orbit.orbit_name == *name);
+    let is_known = |name: &String| orbits.iter().any(|orbit| orbit.name == *name);
     if let Some(other) = object.keys().find(|name| !is_known(name)) {
         return Err(format!("this puzzle has no orbit {}", quote(other)));
     }
-    let rows = |orbit @ Orbit { orbit_name: name, .. }: &Orbit| {
+    let rows = |orbit @ Orbit { name, .. }: &Orbit| {
         let value = object.get(name).ok_or_else(|| format!("orbit {name} is missing"))?;
         let rows = T::deserialize(value).map_err(|error| error.to_string());
         rows.and_then(|rows| read(orbit, rows)).map_err(|why| format!("orbit {name}: {why}"))
@@ -147,15 +147,13 @@ fn check_name(name: &str) -> Result<(), String> {
 pub(in super::super) fn definition(json: &str) -> Result<Definition, String> {
     let File { orbits, default_pattern, moves, derived_moves, .. } = serde_json::from_str(json)
         .map_err(|error| format!("this is no KPuzzle definition: {error}"))?;
-    let (mut text, names) = (String::new(), || orbits.iter().map(|orbit| &orbit.orbit_name));
-    for Orbit { orbit_name, num_pieces, num_orientations } in &orbits {
-        check_name(orbit_name)?;
+    let (mut text, names) = (String::new(), || orbits.iter().map(|orbit| &orbit.name));
+    for Orbit { name, num_pieces, num_orientations } in &orbits {
+        check_name(name)?;
         if !(1..=255).contains(num_pieces) || !(1..=127).contains(num_orientations) {
-            return Err(format!(
-                "orbit {orbit_name} may have 1 to 255 pieces, of 1 to 127 orientations"
-            ));
+            return Err(format!("orbit {name} may have 1 to 255 pieces, of 1 to 127 orientations"));
         }
-        let _ = writeln!(text, "Set {orbit_name} {num_pieces} {num_orientations}");
+        let _ = writeln!(text, "Set {name} {num_pieces} {num_orientations}");
     }
     if orbits.is_empty() || moves.is_empty() {
         return Err("expected at least one orbit and one move".to_owned());

@@ -226,7 +226,8 @@ impl Lookup {
     pub(crate) fn way_down(&self, position: &Position) -> Option<Vec<Move>> {
         let reader = self.reader();
         let state = reader.layout.locate(&self.source.model, position)?;
-        let is_reached = reader.storage.read(reader.payload, reader.entry(state)) != reader.storage.encode(None);
+        let is_reached =
+            reader.storage.read(reader.payload, reader.entry(state)) != reader.storage.encode(None);
         is_reached.then(|| reader.descent(state).map(|turn| turn as Move).collect())
     }
 
