@@ -61,7 +61,7 @@ const OPTIONS: [(&str, &str, &str); 39] = [
     ("--depth=2", "", ""),
     ("--force", "", "*"),
     ("--format=csv", "play", ""),
-    ("--goal=GOAL", "rotation reversals hanoi corners-first", "heuristics census generate compare eval"),
+    ("--goal=GOAL", "rotation reversals hanoi corners-first", "heuristics cube:census tws:census twisty:census cube:generate tws:generate twisty:generate cube:compare tws:compare twisty:compare cube:eval tws:eval"),
     ("--hardest --depth", "cube", ""),
     ("--heuristic=WEAKER", "bfs bidirectional corners-first cube:fast", "check"),
     ("--layout=net", "rotation tiles tws twisty reversals hanoi", "astar bidirectional check tune optimal bfs corners-first fast compare eval census play generate heuristics"),

@@ -35,7 +35,7 @@ fn they_are_solved_however_they_are_held() {
     assert_eq!(lengths(&sandbox, "2x2x2", &["R L'", "x y", "L D B", "R L"]), json!([0, 0, 3, 1]));
     assert_eq!(lengths(&sandbox, "2x2x2 --moves R,L,D", &["U", "x U R"]), json!([1, 2]));
     assert_eq!(lengths(&sandbox, "skewb", &["y", "R U y", "x z' L B' U"]), json!([0, 2, 3]));
-    assert_eq!(lengths(&sandbox, "pyraminx", &["y", "U u'", "R Lv b l' B"]), json!([0, 2, 4]));
+    assert_eq!(lengths(&sandbox, "pyraminx", &["y", "U u'", "R Lv b l' B"]), json!([0, 2, 3]));
     sandbox.run(&words("solve pyraminx --moves U,L,R,B --state u"), "").exits(1);
 }
 

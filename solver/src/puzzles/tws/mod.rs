@@ -73,15 +73,7 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<Tws>> {
         return Ok(None);
     }
     settings.allow("a defined puzzle", &Tws::OPTIONS)?;
-    let text = read_text(path, MAX_FILE)?;
-    if !has_ending("json") && !text.trim_start().starts_with('{') {
-        return Tws::describe(name, &text, settings).map(Some);
-    }
-    let source = printable(name);
-    let definition = parse::kpuzzle::definition(&text);
-    let definition = definition.map_err(|why| Error::invalid(format!("{source}: {why}")))?;
-    let lists_moves = settings.moves.is_none();
-    Ok(Some(Tws { lists_moves, ..Tws::new(&source, definition, settings)? }))
+    Tws::describe(name, &read_text(path, MAX_FILE)?, settings).map(Some)
 }
 
 fn read_definition(source: &str, text: &str) -> Result<Definition> {
@@ -97,7 +89,7 @@ pub(crate) fn rebuild(scheme: &str, recipe: &str) -> Option<Arc<dyn Abstraction>
     }
 }
 
-/// A permutation puzzle, from a definition in the `.tws` format.
+/// A permutation puzzle, from a definition in the `.tws` format or in KPuzzle JSON.
 ///
 /// ```
 /// use patdb::{Builtin, Options, Puzzle, Solver, Store, Tws};
@@ -129,11 +121,19 @@ impl FromStr for Tws {
 impl Tws {
     pub(super) const OPTIONS: [&str; 4] = ["goal", "moves", "metric", "only"];
 
-    /// Reads a definition in the `.tws` format. `source` names the text in errors, and what follows
+    /// Reads a definition in either format. `source` names the text in errors, and what follows
     /// its last `/` names the puzzle.
     pub(super) fn describe(source: &str, text: &str, settings: &Settings) -> Result<Self> {
         let source = printable(source);
-        Self::new(&source, read_definition(&source, text)?, settings)
+        if !text.trim_start().starts_with('{') {
+            return Self::new(&source, read_definition(&source, text)?, settings);
+        }
+        let definition = parse::kpuzzle::definition(text);
+        let definition = definition.map_err(|why| Error::invalid(format!("{source}: {why}")))?;
+        Ok(Self {
+            lists_moves: settings.moves.is_none(),
+            ..Self::new(&source, definition, settings)?
+        })
     }
 
     /// Applies the settings' `moves`, `metric` and `only`.
