@@ -31,7 +31,7 @@ def first_run(bench: Bench) -> None:
     states = cubes(bench, 5).read_text().split()
     for step in STEPS:
         slowest = max(attempt(step, state) for state in states)
-        bench.at_most(f"`--step {step}` on a first run", slowest, 2, "s")
+        bench.at_most(f"`--step {step}` on a first run", 1000 * slowest, 2000, "ms")
 
 
 def crosses(bench: Bench) -> None:

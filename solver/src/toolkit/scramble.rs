@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Toolkit, registry, with_puzzle};
 use crate::error::{Error, Result};
-use crate::model::{Builtin, Random, SetUp, Settings};
+use crate::model::{Builtin, Notation, Random, SetUp, Settings};
 use crate::search::Limits;
 use crate::solve::{Scrambler, Solver};
 use crate::survey::{self, Distance};
@@ -43,6 +43,9 @@ pub struct ScrambleRecord {
 type Drawn<T> = Box<dyn Iterator<Item = Result<T>> + Send>;
 type MovesTo = Box<dyn Fn(&str) -> Result<String> + Send>;
 
+const FROM_THE_GOAL: &str = "these moves start from --goal, but solve reads moves as starting from \
+                             the solved puzzle: give it the states instead";
+
 impl Toolkit {
     /// Draws states, each as it is asked for.
     pub fn scramble(
@@ -74,7 +77,12 @@ impl Toolkit {
         let mut whole =
             Settings { only: None, step: None, neutral: false, auf: false, ..settings.clone() };
         whole.metric.take_if(|_| name == "cube");
+        // Under `--neutral` they may have had any names.
+        whole.moves.take_if(|_| settings.neutral);
         with_puzzle!(&registry::open(name, &whole)?, puzzle => {
+            if whole.goal.is_some() && puzzle.reader().profile().has_moves {
+                self.store.monitor().note(FROM_THE_GOAL);
+            }
             let scrambler = Scrambler::new(puzzle, &self.options(None))?;
             Ok(Box::new(move |state| scrambler.moves_to(state)))
         })

@@ -24,6 +24,7 @@ fn a_cubes_moves_are_few_and_lead_to_its_very_stickers() {
         "--metric slice --depth 3",
         "--moves M,U",
         "--neutral --auf",
+        "--step cross --neutral --moves R,U --depth 2",
     ] {
         for (moves, state) in scrambles(&sandbox, &format!("cube {options}")) {
             assert_eq!(

@@ -195,6 +195,12 @@ fn scrambles_of_a_step_need_just_their_depth() {
 }
 
 #[test]
+fn heuristics_are_compared_on_a_set_of_goals() {
+    let line = "compare cube --step cross --neutral -H pdb -H zero --random 3 --depth 3 --seed 1";
+    assert_eq!(column(&Sandbox::new().json(&words(line), ""), "mean_length"), json!([3.0, 3.0]));
+}
+
+#[test]
 fn the_pll_cases_have_their_published_lengths_with_a_free_last_turn() {
     let answers =
         Sandbox::new().json(&words("solve cube data/cube/pll.csv --auf --memory 32M"), "");

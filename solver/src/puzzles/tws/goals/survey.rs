@@ -55,7 +55,7 @@ impl Surveyable for TwsGoals {
     }
 
     fn class_of(&self, position: &Position) -> Option<usize> {
-        self.base.class_of(position)
+        self.base.class_of(position).filter(|_| self.goal_count() == 1)
     }
 
     fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {

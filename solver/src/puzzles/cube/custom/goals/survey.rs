@@ -9,7 +9,7 @@ use super::super::super::state::{Cube, cubie, piece_of};
 use super::super::levels::{census, hardest};
 use super::{CubeGoals, renamed};
 use crate::error::{Error, Result};
-use crate::model::{Builtin, Census, Derived, Random, Sampler, Survey, Surveyable, Viewed};
+use crate::model::{Builtin, Census, Random, Sampler, Survey, Surveyable, Viewed};
 use crate::search::fingerprint;
 
 /// So many random changes mix the pieces that a step leaves free.
@@ -45,8 +45,8 @@ impl<B: Builtin<State = HeldCube>> CubeGoals<B> {
             return Ok(());
         }
         Err(Error::invalid(
-            "with these options too many states are solved to search backward from them all: solve \
-             or sample cubes instead",
+            "with these options too many states are solved to search backward from them all, as \
+             census, --hardest and --method bidirectional do",
         ))
     }
 
@@ -108,8 +108,9 @@ impl<B: Builtin<State = HeldCube>> Surveyable for CubeGoals<B> {
         self.own(&self.base.random_state(random))
     }
 
+    /// A prediction rates millions of states, which takes minutes through several views.
     fn class_of(&self, _: &HeldCube) -> Option<usize> {
-        self.can_undo().then_some(0)
+        (self.goal_count() == 1).then_some(0)
     }
 
     fn census(&self, survey: Survey<'_>, on_level: &mut dyn FnMut(u64)) -> Result<Option<Census>> {
