@@ -19,13 +19,11 @@ use crate::model::{is_odd, ones};
 use crate::puzzles::cube::moves::push_cancelling;
 use crate::puzzles::cube::symmetry::{SYMMETRIES, inverse_symmetry};
 use crate::puzzles::cube::{Cube, FACE_TURN_COUNT, Turn, piece_of};
-use crate::search::{Incumbent, MAX_DEPTH, Move, Nodes};
+use crate::search::{Incumbent, Move, Nodes};
 
 const VIEWS: u32 = 6;
 /// How many nodes of IDA* take as long as one of these.
 pub(super) const COST: u64 = 2;
-/// Few random cubes have a shorter first phase, in half turns.
-const USUAL_FIRST_PHASE: u32 = 9;
 /// The most tasks in a wave.
 const LONGEST_WAVE: usize = 1024;
 
@@ -125,20 +123,6 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
         (first_phase + second_phase).max(metric.diameter()).min(wanted)
     }
 
-    /// The shortest solution to look for. Where a limit on depth asks for any within it, and the cube
-    /// is no easy one, the second phase need not be deepened: that length finds the shorter ones too.
-    fn shortest(
-        &self,
-        cube: &Cube,
-        first_phase: u32,
-        longest: u32,
-        incumbent: &Incumbent<'_>,
-    ) -> u32 {
-        let is_content = (longest..MAX_DEPTH).contains(&incumbent.budget.max_depth());
-        let is_hard = self.metric == Metric::Half && first_phase >= USUAL_FIRST_PHASE;
-        if is_content && is_hard { longest } else { self.possible_length(cube, first_phase) }
-    }
-
     /// The least length from `least` on that a solution of this cube can have.
     fn possible_length(&self, cube: &Cube, least: u32) -> u32 {
         match self.metric {
@@ -193,8 +177,7 @@ impl<const GUIDES: usize> TwoPhase<GUIDES> {
                 pending.extend(children.drain(..).rev().map(|child| (child, left - 1)));
             }
             let Some(longest) = self.longest(length, incumbent).checked_sub(length) else { break };
-            let least = self.shortest(&cube, length, length + longest, incumbent);
-            let lengths = ((least - length) as u8, longest as u8);
+            let lengths = ((self.possible_length(&cube, length) - length) as u8, longest as u8);
             let edges = Permutation::of(&cube).edges;
             let wave = Wave { incumbent, edges, moves_left, lengths };
             let reports = self.run(wave, &tasks, &mut scratch);
