@@ -18,6 +18,8 @@ use crate::search::{Answer, Interlude, Limit, Limits, Request, Status};
 
 /// A proof leaves a quarter of its time, but no more than this, for finding any solution.
 const MOST_RESERVED: Duration = Duration::from_millis(50);
+/// On its small tables a finder seldom spares the proof an iteration, so its share is cut by this.
+const WEAK_FINDER_DIVISOR: u64 = 32;
 
 impl<P: Puzzle> Solver<P> {
     /// The exact search. If it is long or meets a limit, a solution is found beside it.
@@ -73,6 +75,13 @@ impl<'a, 'b, P: Puzzle> Companion<'a, 'b, P> {
     #[inline]
     fn long_proof(&self) -> u64 {
         FIXED_WORK * self.solver.companion_divisor
+    }
+
+    /// The rounds' work is the proof's, divided by this.
+    fn divisor(&self) -> u64 {
+        let Solver { finders, store, companion_divisor, .. } = self.solver;
+        let is_weak = finders.get(store).is_some_and(|chosen| !chosen.serves_proofs);
+        companion_divisor * if is_weak { WEAK_FINDER_DIVISOR } else { 1 }
     }
 
     /// The first rounds. They are the same whenever they run, as they are told nothing of the proof.
@@ -155,7 +164,7 @@ impl<P: Puzzle> Interlude for Companion<'_, '_, P> {
         let search = search.get_or_insert_with(|| self.start(time_left));
         let time_left = time_left.map(|time| time.saturating_sub(started.elapsed()));
         search.incumbent.rule_out_below(bound);
-        Self::improve(search, Lead::Proof, nodes / self.solver.companion_divisor, time_left);
+        Self::improve(search, Lead::Proof, nodes / self.divisor(), time_left);
         monitor.check()?;
         Ok(self.has_proof(search))
     }
