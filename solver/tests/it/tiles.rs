@@ -228,9 +228,10 @@ fn cases_under_manhattan_generate_the_nodes_that_korf_counted() {
 #[test]
 #[ignore = "needs PATDB_CASES, and takes a minute"]
 fn the_hard_cases_have_their_lengths_and_counts() {
-    let first = solve_cases("15-puzzle", "korf100.tsv", &["1"], "manhattan");
-    // `solve` stops once a beam's solution is proved, and `compare` makes Korf's whole search.
-    assert!(first[0]["generated"].as_u64().unwrap() < 276_361_933);
+    // `solve` stops once a beam's solution is proved, short of this whole search of board 7.
+    let seventh = solve_cases("15-puzzle", "korf100.tsv", &["7"], "manhattan");
+    assert!(seventh[0]["generated"].as_u64().unwrap() < 387_138_094);
+    // `compare` makes Korf's whole search.
     let board = tsv_rows(&cases().join("tiles/korf100.tsv"))[0][1..=16].join(" ");
     let arguments =
         [&["compare", "15-puzzle", "-", "-H", "manhattan", "--per=instance"][..], &PAPERS];
