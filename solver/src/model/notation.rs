@@ -1,7 +1,7 @@
 //! A puzzle as people write and see it.
 
 use super::Puzzle;
-use crate::input::Reader;
+use crate::input::{Reader, is_separator, is_space};
 use crate::search::Move;
 
 /// White, red, green, yellow, orange and blue among a terminal's 256 colours.
@@ -27,6 +27,13 @@ pub(crate) trait Notation: Puzzle {
     #[inline]
     fn format_solution(&self, _start: &Self::State, moves: &[Move]) -> String {
         self.format_moves(moves)
+    }
+
+    /// A solution's moves, if it is written plainly.
+    fn move_words<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let is_run_together = self.move_separator().is_empty();
+        let words = text.split(move |c| is_space(c) || is_run_together && is_separator(c));
+        words.flat_map(move |word| word.split_inclusive(move |_| is_run_together))
     }
 
     /// The rotations that make this solved state of the goal, where that may be held in any way.

@@ -325,11 +325,9 @@ impl<P: Builtin> Solve<P> {
     /// The start and the state after each move of a solution, each under its caption.
     fn draw_moves(&self, start: &P::State, solution: &str) -> Vec<String> {
         let puzzle = self.solver.puzzle();
-        let is_run_together = puzzle.move_separator().is_empty();
-        let words =
-            solution.split_whitespace().flat_map(|it| it.split_inclusive(|_| is_run_together));
-        let names = words.clone().zip(1..).map(|(word, done)| format!("{done}. {word}"));
-        let mut rest = words;
+        let mut rest = puzzle.move_words(solution);
+        let names =
+            puzzle.move_words(solution).zip(1..).map(|(word, done)| format!("{done}. {word}"));
         let after = |state: &P::State| Some(puzzle.apply_text(state, rest.next()?).ok()?.0);
         let draw =
             |(caption, state)| format!("{caption}\n{}", puzzle.draw(&state, self.options.colour));

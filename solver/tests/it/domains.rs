@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, Sandbox, cases, column, tsv_rows};
+use crate::support::{Run, Sandbox, cases, column, tsv_rows, words};
 
 fn run(sandbox: &Sandbox, line: &str, input: &str) -> Run {
-    sandbox.run(&line.split(' ').collect::<Vec<_>>(), input)
+    sandbox.run(&words(line), input)
 }
 
 fn json(sandbox: &Sandbox, line: &str, input: &str) -> Vec<Value> {
-    sandbox.json(&line.split(' ').collect::<Vec<_>>(), input)
+    sandbox.json(&words(line), input)
 }
 
 #[test]

@@ -7,7 +7,7 @@ use patdb::{
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::support::{Sandbox, column, root, seeded_cases};
+use crate::support::{Sandbox, column, root, seeded_cases, words};
 
 const EXACT: [Method; 3] = [Method::AStar, Method::BreadthFirst, Method::Bidirectional];
 
@@ -129,7 +129,7 @@ fn a_weight_of_one_is_exact_and_others_are_refused_where_they_mean_nothing() {
     let sandbox = Sandbox::new();
     let run = |more: &str| {
         let line = format!("solve 8-puzzle --state 867254301 -H manhattan --format json {more}");
-        sandbox.run(&line.split(' ').collect::<Vec<_>>(), "")
+        sandbox.run(&words(&line), "")
     };
     assert_eq!(column(&run("--weight 1").json(), "optimal"), json!([true]));
     for wrong in ["--weight 0.9", "--weight NaN", "--weight 2 --all", "--weight 2 --method fast"] {

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, words};
 
 const BY_HAND: &str =
     "max(pdb(PANCAKE:8-12),pdb(PANCAKE:3-7),pdb(PANCAKE:1-2,10-12),pdb(PANCAKE:5-9))";
@@ -13,7 +13,7 @@ fn ratio(sandbox: &Sandbox, puzzle: &str, memory: &str, [first, second]: [&str; 
     let line = format!(
         "compare {puzzle} --memory {memory} -H {first} -H {second} --random 60 --seed 9 --per instance"
     );
-    let rows = sandbox.json(&line.split(' ').collect::<Vec<_>>(), "");
+    let rows = sandbox.json(&words(&line), "");
     let total =
         |rows: &[Value]| rows.iter().filter_map(|row| row["generated"].as_f64()).sum::<f64>();
     total(&rows[60..]) / total(&rows[..60])

@@ -49,9 +49,11 @@ impl Console {
     pub(super) fn observe(&self, event: Event<'_>) {
         match event {
             Event::Note(text) => self.note(text),
-            // The search would go on for nobody.
-            Event::Lines(text) if let Err(error) = self.print(text) => {
-                std::process::exit(Exit::report(&error, self).code().into());
+            Event::Lines(text) => {
+                // The search would otherwise go on for nobody.
+                if let Err(error) = self.print(text) {
+                    std::process::exit(Exit::report(&error, self).code().into());
+                }
             }
             _ => self.progress.update(event),
         }

@@ -14,7 +14,7 @@ use claimed::{Claimed, number};
 pub use verdict::Verdict;
 
 use crate::error::Result;
-use crate::input::{Claim, is_separator, is_space, narrow, quote};
+use crate::input::{Claim, narrow, quote};
 use crate::model::Builtin;
 use crate::search::{Answer, Move, NO_WAY, Status};
 
@@ -60,7 +60,9 @@ impl<P: Builtin> Judge<'_, P> {
         let replayed = claimed.solution.map(|text| self.replay(start, text, &claimed, search));
         let (played, flaw) = replayed.transpose()?.unwrap_or_default();
         // A solution in the search's own moves leaves only the shorter lengths to rule out.
-        let is_own = |text| !P::HAS_TIE_RULE && self.words(text).all(|it| self.names.contains(it));
+        let is_own = |text| {
+            !P::HAS_TIE_RULE && self.puzzle.move_words(text).all(|it| self.names.contains(it))
+        };
         let known = played.filter(|_| flaw.is_none() && claimed.solution.is_some_and(is_own));
         let bounds = Bounds::new(search(start, known.map(|it| it.saturating_sub(1)))?, known);
         let length = played.or(claimed.length);
@@ -124,7 +126,7 @@ impl<P: Builtin> Judge<'_, P> {
     /// takes to undo. This is what such words add to a solution's length.
     fn surcharge(&self, text: &str, search: &mut Search<'_, P::State>) -> Result<u32> {
         let (Some(goal), mut total) = (self.puzzle.goal(), 0) else { return Ok(0) };
-        for word in self.words(text).filter(|&word| !self.names.contains(word)) {
+        for word in self.puzzle.move_words(text).filter(|&word| !self.names.contains(word)) {
             if let Ok((state, cost)) = self.puzzle.apply_text(&goal, word) {
                 total += search(&state, None)?.lower_bound.saturating_sub(cost as u32);
             }
@@ -181,16 +183,13 @@ impl<P: Builtin> Judge<'_, P> {
         })
     }
 
-    /// A solution's moves, if it is written plainly.
-    fn words<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        let is_run_together = self.puzzle.move_separator().is_empty();
-        let words = text.split(move |c| is_space(c) || is_run_together && is_separator(c));
-        words.flat_map(move |word| word.split_inclusive(move |_| is_run_together))
-    }
-
     fn is_spelled(&self, text: &str, moves: &[Move]) -> bool {
-        let letters =
-            || self.words(text).flat_map(str::chars).map(|c| narrow(c).to_ascii_uppercase());
+        let letters = || {
+            self.puzzle
+                .move_words(text)
+                .flat_map(str::chars)
+                .map(|c| narrow(c).to_ascii_uppercase())
+        };
         let spelling = self.puzzle.format_moves(moves);
         text == spelling || letters().eq(spelling.chars())
     }
@@ -205,7 +204,7 @@ impl<P: Builtin> Judge<'_, P> {
         search: &mut Search<'_, P::State>,
     ) -> Result<Option<String>> {
         let mut state = start.clone();
-        for (word, number) in self.words(text).zip(1..) {
+        for (word, number) in self.puzzle.move_words(text).zip(1..) {
             let Ok((next, cost)) = self.puzzle.apply_text(&state, word) else { break };
             let Some(rest) = left.checked_sub(cost as u32 + self.surcharge(word, search)?) else {
                 return Ok(Some(format!("move {number}, {}, is one too many; ", quote(word))));

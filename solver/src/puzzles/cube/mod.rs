@@ -82,9 +82,6 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<Option<RubiksCube>
     if name != "cube" {
         return Ok(None);
     }
-    if settings.sequences.is_some() && has_other_goals(settings) {
-        return Err(Error::invalid("--sequences does not apply to a cube with other goals"));
-    }
     let layout = settings.layout.as_deref().map(str::parse).transpose().map_err(Error::Invalid)?;
     let sequences = settings.sequences.as_deref().map(CornersFirst::load).transpose()?;
     let listed = settings.moves.as_deref().map(str::parse).transpose();

@@ -5,7 +5,7 @@ use std::mem;
 
 use super::super::held::HeldCube;
 use super::super::holding::Holding;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Census, Prehashed, Surveyable, too_large_for_hardest};
 use crate::search::Budget;
 
@@ -15,12 +15,8 @@ const MOST_LISTED: usize = 2_000_000;
 /// A cube and its fingerprint, with the room that their list and their set keep free.
 const STATE_BYTES: u64 = 128;
 
-pub(super) trait Listable: Surveyable<State = HeldCube> {}
-
-impl<P: Surveyable<State = HeldCube>> Listable for P {}
-
 pub(super) fn census(
-    puzzle: &impl Listable,
+    puzzle: &impl Surveyable<State = HeldCube>,
     budget: Budget<'_>,
     on_level: &mut dyn FnMut(u64),
 ) -> Result<Census> {
@@ -47,14 +43,17 @@ pub(super) fn census(
     Ok(Census { counts, is_complete })
 }
 
-pub(super) fn hardest(puzzle: &impl Listable, budget: Budget<'_>) -> Result<Vec<HeldCube>> {
+pub(super) fn hardest(
+    puzzle: &impl Surveyable<State = HeldCube>,
+    budget: Budget<'_>,
+) -> Result<Vec<HeldCube>> {
     Ok(deepest(puzzle, u32::MAX, budget)?.ok_or_else(too_large_for_hardest)?.1)
 }
 
 /// The instances that are farthest from the goal within `max_depth`, and how far that is.
 /// `None` if there are too many to list.
 pub(super) fn deepest(
-    puzzle: &impl Listable,
+    puzzle: &impl Surveyable<State = HeldCube>,
     max_depth: u32,
     budget: Budget<'_>,
 ) -> Result<Option<(u32, Vec<HeldCube>)>> {
@@ -68,13 +67,9 @@ pub(super) fn deepest(
             Level::Listed => {}
             Level::Empty => return Ok(deepest),
             Level::TooMany => return Ok(None),
-            Level::OutOfMemory => return Err(out_of_memory(budget)),
+            Level::OutOfMemory => return Err(budget.refusal("listing the states near the goal")),
         }
     }
-}
-
-fn out_of_memory(budget: Budget<'_>) -> Error {
-    budget.refusal("listing the states near the goal")
 }
 
 /// What came of looking for the next level.
@@ -99,7 +94,7 @@ struct Levels<'a, P> {
     previous: Keys,
 }
 
-impl<'a, P: Listable> Levels<'a, P> {
+impl<'a, P: Surveyable<State = HeldCube>> Levels<'a, P> {
     fn new(puzzle: &'a P, budget: Budget<'a>) -> Result<Self> {
         let cubes: Vec<_> = puzzle.goals(&puzzle.goal().unwrap_or(HeldCube::SOLVED))?.collect();
         let current = cubes.iter().map(|cube| puzzle.fingerprint(cube)).collect();

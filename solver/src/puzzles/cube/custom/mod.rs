@@ -56,12 +56,14 @@ impl CustomCube {
                 let names = names.map_err(|why| Error::invalid(format!("--only: {why}")))?;
                 Some(Pieces { names, anchor: None })
             }
-            _ if settings.moves.is_none() && metric == "half" => return Ok(None),
             _ => None,
         };
-        if settings.sequences.is_some() {
+        let is_usual = pieces.is_none() && settings.moves.is_none() && metric == "half";
+        if settings.sequences.is_some() && (!is_usual || has_other_goals(settings)) {
             let reason = "--sequences does not apply to a cube with other moves or goals";
             return Err(Error::invalid(reason));
+        } else if is_usual {
+            return Ok(None);
         }
         let (is_partial, has_slices) = (pieces.is_some(), metric == "slice");
         let usual = if has_slices { MoveList::faces_and_slices } else { MoveList::faces };

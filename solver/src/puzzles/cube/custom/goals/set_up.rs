@@ -79,11 +79,10 @@ impl<B: Builtin<State = HeldCube>> CubeGoals<B> {
             }
             done += 1;
         }
-        let last_turns = (1..4).map(|quarters| Turn::new(Layers::Outer, Face::U, quarters));
-        for turn in last_turns.filter({
-            let is_free = self.has_free_u;
-            move |_| is_free
-        }) {
+        if !self.has_free_u {
+            return Ok(());
+        }
+        for turn in (1..4).map(|quarters| Turn::new(Layers::Outer, Face::U, quarters)) {
             if !self.is_kept_by(&turn.effect().pieces) {
                 return Err(Error::invalid(
                     "--auf needs a goal that has all the edges of U or none, and likewise its corners",
