@@ -40,6 +40,13 @@ fn they_are_solved_however_they_are_held() {
 }
 
 #[test]
+fn their_rotations_draw_no_warning() {
+    for puzzle in ["2x2x2", "skewb", "pyraminx"] {
+        assert_eq!(Sandbox::new().run(&["apply", puzzle, "R y"], "").exits(0).stderr, "");
+    }
+}
+
+#[test]
 fn the_2x2x2_is_the_corners_of_a_cube() {
     let (sandbox, scramble) = (Sandbox::new(), "R U2 L' F x D B2 y' R' z U F'");
     let Stickers(cube) = Stickers::new(SOLVED).after(scramble);

@@ -231,8 +231,9 @@ impl Notation for TwsGoals {
         }
     }
 
+    /// Rotations that give goals are sure to be rotations, though a Skewb's take its moves to no others.
     fn notice(&self) -> Option<String> {
-        self.forms.notice()
+        self.forms.notice().filter(|_| self.goals.len() == 1)
     }
 }
 
