@@ -1,5 +1,7 @@
 //! Whatever can be made into a table.
 
+use std::sync::Arc;
+
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Blueprint, Encoding, Error, Space, Store, Table, fill_distances, prove};
@@ -29,6 +31,13 @@ pub trait Abstraction: Send + Sync {
     /// # Errors
     /// [`Error::Disproved`] names an entry that is wrong.
     fn prove(&self, table: &Table, store: &Store) -> Result<Assurance, Error>;
+
+    /// If its table keeps only a residue of each distance, the abstraction whose table has the same
+    /// entries whole. It is no part of the API.
+    #[doc(hidden)]
+    fn with_whole_distances(&self) -> Option<Arc<dyn Abstraction>> {
+        None
+    }
 }
 
 /// How far a table's entries are known to be right.

@@ -63,9 +63,16 @@ pub use table::{Blueprint, Encoding, Header, Table, UNREACHABLE, prove};
 /// What only the `patdb` crate needs. It is no part of the API, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    use std::sync::{Mutex, MutexGuard, PoisonError};
+
     pub use crate::mark::{MarkedSpace, check_marks, fill_marks};
     pub use crate::memory::{Buffer, as_atomic, prefetch};
     pub use crate::platform::{HUGE_PAGE, Instant, usable_memory};
     pub use crate::project::{check_projection, project};
     pub use crate::table::{Cascade, CascadePlace, CascadeReads};
+
+    /// Ignores poisoning: work that panics leaves what it has locked as it was, so the next can go on.
+    pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+        mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

@@ -35,6 +35,22 @@ pub enum Event<'a> {
     Best(&'a str),
     /// Whole lines of an answer that is not yet finished, for a caller that has asked for them.
     Lines(&'a str),
+    /// What [`Best`](Self::Best) has just said of a search, as data.
+    Bounds {
+        /// No solution is shorter than this.
+        lower: u32,
+        /// The length of the best solution so far.
+        upper: u32,
+        /// Its moves.
+        moves: &'a str,
+    },
+    /// A build's breadth-first search has finished a level.
+    Level {
+        /// The level's distance from the goal.
+        distance: u32,
+        /// The number of its states.
+        count: u64,
+    },
 }
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
@@ -108,19 +124,9 @@ impl Monitor {
         self.send(Event::Note(text));
     }
 
-    /// Reports the best that has been found so far. It is no part of the API.
+    /// Reports any event. It is no part of the API.
     #[doc(hidden)]
-    pub fn best(&self, text: &str) {
-        self.send(Event::Best(text));
-    }
-
-    /// Hands on some lines of an answer. It is no part of the API.
-    #[doc(hidden)]
-    pub fn lines(&self, text: &str) {
-        self.send(Event::Lines(text));
-    }
-
-    fn send(&self, event: Event<'_>) {
+    pub fn send(&self, event: Event<'_>) {
         if let Some(observer) = &self.observer {
             observer(event);
         }

@@ -278,3 +278,17 @@ fn a_compressed_table_keeps_minimums_and_is_held_to_its_source() {
     assert_eq!(by_three.prove(&table, &store).unwrap(), Assurance::Proved);
     assert!(matches!(by_four.prove(&table, &store), Err(Error::Disproved(_))));
 }
+
+#[test]
+fn a_table_is_replaced_while_it_is_mapped() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, bytes) = built(folder.path(), 4);
+    let mapped = Table::open(&path).unwrap();
+    for _ in 0..2 {
+        Store::new(folder.path()).rebuild(&switches(4)).unwrap();
+    }
+    assert_eq!((mapped.distance(15), fs::read(&path).unwrap()), (Some(4), bytes));
+    drop(mapped);
+    Store::new(folder.path()).sweep();
+    assert!(!names(folder.path()).iter().any(|name| name.contains("partial")));
+}

@@ -36,8 +36,8 @@ mod toolkit;
 
 pub use compare::{Bound, Ratio, Trial, Verdict, compare};
 pub use error::Error;
-pub use input::Input;
-pub use model::{Builtin, Heuristic, Puzzle, Settings, Stage};
+pub use input::{Input, Item};
+pub use model::{Builtin, Heuristic, Puzzle, Settings, Square, Stage};
 pub use patdb_generator::{
     Error as TableError, Event, Exact, Monitor, Size, Space, Store, Table, available_threads,
 };
@@ -46,18 +46,19 @@ pub use puzzles::rotation::{Rotation, RotationBoard};
 pub use puzzles::tiles::{TileBoard, Tiles};
 pub use puzzles::tws::{Position as TwsPosition, Tws};
 pub use search::{Answer, Iteration, Limit, Limits, Move, NO_WAY, Nodes, Status};
-pub use solve::{Method, Options, Solver, default_folder};
+pub use solve::{Method, Options, OwnHeuristic, Solver, default_folder};
 pub use toolkit::{
-    ApplyRecord, CensusRecord, CheckOptions, CheckRecord, CheckSummary, CompareOptions, Comparison,
-    EvalRecord, HeuristicRecord, InstanceRecord, Integrity, IterationRecord, Outcome, Position,
-    ScrambleOptions, ScrambleRecord, SolveOptions, SolveRecord, Stream, TableRecord, Toolkit,
-    TrialRecord, TuneOptions, TuneRecord, VerifyRecord,
+    Activity, ApplyRecord, CensusRecord, CheckOptions, CheckRecord, CheckSummary, CompareOptions,
+    Comparison, EvalRecord, HeuristicRecord, InstanceRecord, Integrity, IterationRecord, Outcome,
+    Position, ScrambleOptions, ScrambleRecord, SolveOptions, SolveRecord, Stream, TableRecord,
+    Toolkit, TrialRecord, TuneOptions, TuneRecord, VerifyRecord,
 };
 
 /// What a front end needs in order to read and write text as the library does.
 pub mod text {
     pub use crate::compare::grouped;
     pub use crate::input::{counted, is_space, lines, printable, quote};
+    pub use crate::toolkit::{csv_header, csv_row, fields};
 }
 
 /// Property tests run the same cases every time.

@@ -7,7 +7,7 @@ pub use blocks::{BlockSpace, Frontier, block_search_bytes, count_blocks, fill_bl
 pub use simple::fill_distances;
 pub(crate) use simple::simple_search_bytes;
 
-use crate::{Error, Monitor};
+use crate::{Error, Event, Monitor};
 
 /// A search that settles one distance at a time.
 trait Levels {
@@ -31,6 +31,7 @@ fn run(
         let Some(count) = levels.settle(distance, monitor)? else { break };
         counts.push(count);
         on_level(count);
+        monitor.send(Event::Level { distance, count });
         monitor.progress(counts.iter().sum(), size);
     }
     while counts.last() == Some(&0) {

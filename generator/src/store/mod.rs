@@ -4,10 +4,11 @@ mod folder;
 
 use std::collections::HashMap;
 use std::path::{self, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fs, io};
 
+use crate::internal::lock;
 use crate::memory::Buffer;
 use crate::platform::{Instant, file_size_ulimit, free_disk, on_own_threads, usable_memory};
 use crate::table::{hash_payload, is_small, write::write};
@@ -96,6 +97,11 @@ impl Store {
     /// looking for a file or building one. Nothing is written to the folder.
     pub fn insert(&self, table: Table) {
         lock(&self.in_memory).insert(table.blueprint().clone(), (table, None));
+    }
+
+    /// The tables that were inserted, or that a store with no folder has built, in no order.
+    pub fn tables_in_memory(&self) -> Vec<Table> {
+        lock(&self.in_memory).values().map(|(table, _)| table.clone()).collect()
     }
 
     /// A table that is needed only to make or check another. If it is not stored, it is built in
@@ -356,12 +362,7 @@ fn check(what: &str, resource: &'static str, needed: u64, available: Size) -> Re
     Err(Error::TooLarge { what: what.to_owned(), resource, needed: Size(needed), available })
 }
 
-/// Ignores poisoning: a build that panics leaves its slot as it was, so the next one can go on.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -72,6 +72,23 @@ impl Table {
         concat(&[&self.header().encode()?, self.payload()])
     }
 
+    /// The same distances with a byte to an entry, if the table is in one of the [`Encoding`]s.
+    /// It is no part of the API.
+    #[doc(hidden)]
+    pub fn unpacked(&self) -> Result<Option<Self>, Error> {
+        if self.0.encoding != Some(Encoding::Nibble) {
+            return Ok(self.0.encoding.map(|_| self.clone()));
+        }
+        let Header { mut blueprint, counts, .. } = self.header().clone();
+        (blueprint.bytes, blueprint.encoding) = (blueprint.entries, Encoding::Byte.name().into());
+        let mut payload = Buffer::zeroed(blueprint.bytes)?;
+        payload.par_iter_mut().enumerate().for_each(|(index, byte)| {
+            *byte = self.distance(index as u64).map_or(UNREACHABLE, |distance| distance as u8);
+        });
+        let hashes = hash_payload(&payload);
+        Self::in_memory(Header { blueprint, counts, hashes }, payload).map(Some)
+    }
+
     pub(crate) fn in_memory(header: Header, payload: Buffer) -> Result<Self, Error> {
         let map = make_read_only(payload.0).map_err(Error::io("protect", NO_PATH.as_ref()))?;
         Ok(Self::new(header, map, 0, None))

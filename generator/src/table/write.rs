@@ -31,18 +31,30 @@ pub(crate) fn write(
     write_with(path, &header.encode()?, payload, monitor, &|_| Ok(()))
 }
 
-/// The first free name for a table's partial file. Under the table's lock, any such file is left
-/// over from a killed build and is deleted. One that cannot be, such as another user's in a shared
-/// folder, is passed over.
-fn partial_path(table: &Path) -> PathBuf {
+/// The first free name for a table's partial file, other than the one `in_use`. Under the table's
+/// lock, any other such file is left over and is deleted. One that cannot be, such as another user's
+/// in a shared folder, is passed over.
+fn partial_path(table: &Path, in_use: Option<&Path>) -> PathBuf {
     let mut path = table.with_extension(PARTIAL);
     for number in 2u64.. {
-        if fs::remove_file(&path).is_ok() || path.symlink_metadata().is_err() {
+        let is_free = || fs::remove_file(&path).is_ok() || path.symlink_metadata().is_err();
+        if in_use != Some(&path) && is_free() {
             break;
         }
         path.set_extension(format!("{PARTIAL}{number}"));
     }
     path
+}
+
+/// Renames a finished file over the table. Windows will not replace or delete a file that some
+/// process has mapped, but lets it be renamed: it then becomes a leftover for a later sweep.
+fn replace(partial: &Path, table: &Path) -> io::Result<()> {
+    fs::rename(partial, table).or_else(|refusal| {
+        if !cfg!(windows) || fs::rename(table, partial_path(table, Some(partial))).is_err() {
+            return Err(refusal);
+        }
+        fs::rename(partial, table)
+    })
 }
 
 /// `before` runs before each step, so that a test can fail it.
@@ -57,7 +69,7 @@ fn write_with(
     let lead = header.len().next_multiple_of(HUGE_PAGE) - header.len();
     let (lead, rest) = payload.split_at(lead.min(payload.len()));
     let first_block = concat(&[header, lead])?;
-    let partial = partial_path(path);
+    let partial = partial_path(path, None);
     let steps = || {
         before(Step::Create)?;
         let mut file = File::create_new(&partial)?;
@@ -69,7 +81,7 @@ fn write_with(
         before(Step::Sync)?;
         file.sync_all()?;
         before(Step::Rename)?;
-        fs::rename(&partial, path)?;
+        replace(&partial, path)?;
         before(Step::SyncFolder)?;
         match path.parent() {
             Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),

@@ -31,17 +31,21 @@ pub(crate) fn measure<P: Puzzle>(
     name: &dyn Fn(usize) -> String,
 ) -> Result<Vec<Trial>> {
     let trials = solvers.iter().map(|solver| run_trial(solver, instances, limits, pathmax));
-    let trials: Vec<Trial> = trials.collect::<Result<_>>()?;
+    let mut trials: Vec<Trial> = trials.collect::<Result<_>>()?;
     for (place, start) in instances.iter().enumerate() {
         let answers = trials.iter().map(|trial| &trial.answers[place]);
-        let Some(shortest) = answers.filter_map(Answer::found).min_by_key(|moves| moves.len())
-        else {
-            continue;
-        };
-        for (solver, trial) in solvers.iter().zip(&trials) {
-            if let Some(fault) = find_fault(solver, start, (trial, place), shortest)? {
+        let shortest = answers.filter_map(Answer::found).min_by_key(|moves| moves.len());
+        let Some(shortest) = shortest.map(<[Move]>::to_vec) else { continue };
+        for (solver, trial) in
+            solvers.iter().zip(&mut trials).filter(|it| it.1.overestimate.is_none())
+        {
+            if let Some(fault) = find_fault(solver, start, (trial, place), &shortest)? {
                 let state = solver.puzzle().format_state(start);
-                return Err(Error::Fault(format!("{} ({state}): {fault}", name(place))));
+                let fault = format!("{} ({state}): {fault}", name(place));
+                if solver.is_admissible() {
+                    return Err(Error::Fault(fault));
+                }
+                trial.overestimate = Some(fault);
             }
         }
     }
@@ -68,6 +72,7 @@ fn run_trial<P: Puzzle>(
         method: solver.method,
         weight: solver.weight,
         estimates,
+        is_vouched_for: solver.is_admissible(),
         ..Trial::default()
     };
     let request = Request { plain: true, pathmax, ..Request::new(solver.budget(limits)) };
@@ -82,8 +87,9 @@ fn run_trial<P: Puzzle>(
         Ok(is_settled.then(|| solver.effort(answer)))
     };
     // Only IDA* needs so little memory that every thread can have a hard instance of its own.
-    let goes_round =
-        solver.method == Method::Optimal && instances.len() >= 4 * rayon::current_num_threads();
+    let goes_round = solver.method == Method::Optimal
+        && solver.own.is_none()
+        && instances.len() >= 4 * rayon::current_num_threads();
     let mut scheduler = if goes_round { Scheduler::one_thread_each() } else { Scheduler::new() };
     let mut answers = Vec::new();
     while let Some(page) =

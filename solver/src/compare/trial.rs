@@ -23,6 +23,9 @@ pub struct Trial {
     pub answers: Vec<Answer>,
     pub(crate) method: Method,
     pub(crate) weight: Option<Weight>,
+    /// If the heuristic is not, a state on which it overestimates is a finding and no fault.
+    pub(crate) is_vouched_for: bool,
+    pub(crate) overestimate: Option<String>,
 }
 
 impl Trial {

@@ -7,7 +7,7 @@ use std::mem;
 use super::text::is_border;
 use super::{
     AFTER_THE_END, Entry, Found, Instance, Look, MAX_NESTING, Profile, Progress, Reader, counted,
-    is_separator, is_space, narrow, nesting, quote, tokens,
+    expect_cells, is_separator, is_space, narrow, nesting, quote, tokens,
 };
 
 /// A longer line is not looked into before it is read.
@@ -66,6 +66,8 @@ pub(crate) struct GridReader<G> {
     grid: G,
     size: usize,
     draft: Draft,
+    /// The cell that each small number from 0 stands for, once a list of numbers has been read.
+    numbered_cells: Vec<Option<u8>>,
 }
 
 /// A board of which some rows have been read.
@@ -87,7 +89,12 @@ struct Draft {
 
 impl<G: Grid> GridReader<G> {
     pub(crate) fn new(grid: G) -> Self {
-        Self { size: grid.rows().iter().sum(), grid, draft: Draft::default() }
+        Self {
+            size: grid.rows().iter().sum(),
+            grid,
+            draft: Draft::default(),
+            numbered_cells: Vec::new(),
+        }
     }
 
     /// The line's cells as text. They run together only if every token does, and `01 02 03` do not.
@@ -402,6 +409,20 @@ impl<G: Grid> Reader<G::State> for GridReader<G> {
         let sides = G::EXACT_ROWS.then(|| [rows[0], rows.len()]);
         let (has_numbered_moves, cells) = (G::NUMBERED_MOVES, Some(self.size));
         Profile { has_moves: false, has_numbered_moves, cells, sides, blank: G::BLANK }
+    }
+
+    fn numbers(&mut self, numbers: &[i32]) -> Result<G::State, String> {
+        expect_cells(numbers, self.size)?;
+        let read = |number: i32| self.grid.cell(&number.to_string());
+        if self.numbered_cells.is_empty() {
+            self.numbered_cells = (0..=self.size as i32).map(|number| read(number).ok()).collect();
+        }
+        let mut cells = Vec::with_capacity(self.size);
+        for &number in numbers {
+            let known = self.numbered_cells.get(number as usize).copied().flatten();
+            cells.push(known.map_or_else(|| read(number), Ok)?);
+        }
+        self.grid.state(&cells)
     }
 
     fn look(&self, text: &str) -> Look {

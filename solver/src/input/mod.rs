@@ -6,7 +6,7 @@
 //! its goal, event, size and count.
 //!
 //! A record may also make a `claim` about its state, and a file of `answers` makes one for each
-//! instance of another file.
+//! instance of another file. A program may also hand over a `list` of states, with no container.
 //!
 //! Two readers of states are shared: `grid` for every board of numbers, and `moves` for every
 //! puzzle that is written in moves.
@@ -18,6 +18,7 @@ mod grid;
 mod instances;
 mod intake;
 mod lines;
+mod list;
 pub(crate) mod moves;
 mod premises;
 mod reader;
@@ -32,6 +33,8 @@ pub(crate) use grid::{Grid, GridReader};
 pub(crate) use instances::Instances;
 pub use lines::lines;
 pub(crate) use lines::read_text;
+pub use list::Item;
+pub(crate) use list::expect_cells;
 pub(crate) use reader::{Column, Entry, Found, Instance, Look, Profile, Progress, Reader};
 pub(crate) use source::Batch;
 pub use source::Input;

@@ -179,6 +179,9 @@ pub(crate) trait Reader<S>: Send {
         None
     }
 
+    /// The state that has these [cells](crate::Toolkit::cells).
+    fn numbers(&mut self, cells: &[i32]) -> Result<S, String>;
+
     /// The goal that has this name, such as `blank-first`.
     fn goal_named(&self, _name: &str) -> Option<S> {
         None

@@ -1,4 +1,4 @@
-//! Where a command's instances come from: files, a stream, or the text of one state.
+//! Where a command's instances come from: files, a stream, the text of one state, or lists.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use std::{fmt, iter, thread};
 use patdb_generator::Monitor;
 
 use super::lines::{open, owned_lines};
-use super::{Column, Found, Instance, Instances, Reader};
+use super::{Column, Found, Instance, Instances, Item, Reader};
 use crate::error::{Error, Result};
 
 /// Instances, in any form that the command line reads. Nothing is opened until they are needed.
@@ -24,6 +24,14 @@ enum Source {
     File(PathBuf),
     Stream(String, Box<dyn Read + Send>),
     State(String),
+    Lists(Box<dyn Iterator<Item = Result<Vec<Item>>> + Send>),
+}
+
+/// What messages call the place of an instance.
+enum Origin {
+    File(String),
+    State,
+    List,
 }
 
 impl Input {
@@ -40,6 +48,12 @@ impl Input {
     /// Just one instance, as `--state` gives it.
     pub fn state(text: impl Into<String>) -> Self {
         Self::new(vec![Source::State(text.into())])
+    }
+
+    /// States that the program holds. Each list is asked for once the one before is answered, and
+    /// an `Err` in place of a list is handed on.
+    pub fn lists(lists: impl Iterator<Item = Result<Vec<Item>>> + Send + 'static) -> Self {
+        Self::new(vec![Source::Lists(Box::new(lists))])
     }
 
     fn new(sources: Vec<Source>) -> Self {
@@ -73,6 +87,7 @@ impl Input {
                 Source::File(path) => (path.display().to_string(), Box::new(open(&path)?)),
                 Source::Stream(name, bytes) => (name, bytes),
                 Source::State(text) => (String::new(), Box::new(io::Cursor::new(text))),
+                Source::Lists(_) => return Err(Error::invalid("a list holds its own claims")),
             })
         });
         Box::new(opened.flat_map(|opened| -> Box<dyn Iterator<Item = _> + Send> {
@@ -92,8 +107,8 @@ impl Input {
         monitor: Monitor,
     ) -> impl Iterator<Item = Result<Batch<S>>> + Send {
         let (Self { sources, shard: (first, step), column }, mut next_index) = (self, 1);
-        let reads_ahead =
-            rayon::current_num_threads() > 1 && !matches!(sources[..], [Source::State(_)]);
+        let reads_ahead = rayon::current_num_threads() > 1
+            && !matches!(sources[..], [Source::State(_) | Source::Lists(_)]);
         let readings = sources
             .into_iter()
             .flat_map(move |source| source.read(new_reader(), column.as_deref(), most));
@@ -103,7 +118,7 @@ impl Input {
         readings.flatten().map(move |reading| {
             let (origin, Found { mut instances, notes, .. }) = reading?;
             for (line, note) in notes {
-                monitor.note(&locate(origin.as_deref(), line, &note));
+                monitor.note(&origin.locate(line, &note));
             }
             let (mut indexes, mut first_index) = (next_index.., None);
             next_index += instances.len() as u64;
@@ -124,8 +139,8 @@ impl fmt::Debug for Input {
     }
 }
 
-/// Stretches of input, each with the name of its file, or why no more of a file can be read.
-type Readings<S> = Box<dyn Iterator<Item = Result<(Option<String>, Found<S>)>> + Send>;
+/// Stretches of input, each with where it is from, or why no more of a file can be read.
+type Readings<S> = Box<dyn Iterator<Item = Result<(Origin, Found<S>)>> + Send>;
 
 impl Source {
     fn read<S: Send + 'static>(
@@ -143,19 +158,33 @@ impl Source {
             Self::State(_) if column.is_some() => {
                 Err(Error::invalid("--column names a column of a file, and --state has none"))
             }
+            Self::Lists(_) if column.is_some() => {
+                Err(Error::invalid("--column names a column of a file, and a list has none"))
+            }
+            Self::Lists(lists) => {
+                let mut numbers = 1..;
+                return Box::new(lists.map(move |list| {
+                    let mut found = Found::default();
+                    for (item, number) in list?.into_iter().zip(&mut numbers) {
+                        item.read(number, &mut *reader, &mut found);
+                    }
+                    Ok((Origin::List, found))
+                }));
+            }
             Self::State(text) => {
                 let mut found = reader.text(&text, Column::State);
                 let mut only =
                     Found { notes: std::mem::take(&mut found.notes), ..Found::default() };
                 only.push(1, found.into_only());
-                return Box::new(iter::once(Ok((None, only))));
+                return Box::new(iter::once(Ok((Origin::State, only))));
             }
         };
         let mut opened = Some(opened.map(|file| file.with_column(column)));
         // After an error or the end, the file is not put back.
         let mut next = move || {
             let Some(mut file) = opened.take().transpose()? else { return Ok(None) };
-            let reading = file.next_batch(most)?.map(|found| (Some(file.name().to_owned()), found));
+            let reading =
+                file.next_batch(most)?.map(|found| (Origin::File(file.name().to_owned()), found));
             opened = reading.is_some().then_some(Ok(file));
             Ok(reading)
         };
@@ -187,8 +216,7 @@ fn read_ahead<S: Send + 'static>(readings: Readings<S>) -> Readings<S> {
 /// Instances from one place.
 pub(crate) struct Batch<S> {
     pub instances: Vec<Instance<S>>,
-    /// The file's name; `None` for `--state`.
-    origin: Option<String>,
+    origin: Origin,
     first_index: u64,
     step: u64,
 }
@@ -201,13 +229,41 @@ impl<S> Batch<S> {
 
     /// Puts where an instance was read in front of a message about it.
     pub(crate) fn locate(&self, place: usize, message: &str) -> String {
-        locate(self.origin.as_deref(), self.instances[place].line, message)
+        self.origin.locate(self.instances[place].line, message)
+    }
+
+    /// The states that could be read.
+    pub(crate) fn states(&self) -> impl Iterator<Item = &S> {
+        self.instances.iter().flat_map(|instance| &instance.state)
+    }
+
+    /// Refuses the batch if a state could not be read.
+    pub(crate) fn require_valid(&self) -> Result<()> {
+        let mut faults = self.instances.iter().enumerate();
+        let fault =
+            faults.find_map(|(place, it)| Some(self.locate(place, it.state.as_ref().err()?)));
+        fault.map_or(Ok(()), |fault| Err(Error::Invalid(fault)))
+    }
+
+    /// The same instances, with something else in place of each state.
+    pub(crate) fn map<T>(self, mut change: impl FnMut(S) -> T) -> Batch<T> {
+        let Self { instances, origin, first_index, step } = self;
+        let changed = |Instance { line, name, state, claim }: Instance<S>| Instance {
+            line,
+            name,
+            state: state.map(&mut change),
+            claim,
+        };
+        Batch { instances: instances.into_iter().map(changed).collect(), origin, first_index, step }
     }
 }
 
-fn locate(origin: Option<&str>, line: u64, message: &str) -> String {
-    match origin {
-        Some(origin) => format!("{origin}, line {line}: {message}"),
-        None => format!("--state: {message}"),
+impl Origin {
+    fn locate(&self, line: u64, message: &str) -> String {
+        match self {
+            Self::File(name) => format!("{name}, line {line}: {message}"),
+            Self::State => format!("--state: {message}"),
+            Self::List => format!("state {line}: {message}"),
+        }
     }
 }

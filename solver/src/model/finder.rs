@@ -1,13 +1,13 @@
 //! Searches for short solutions that need not be shortest.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use patdb_generator::{Abstraction, Size, Store};
 
 use super::searcher::heap_bytes;
 use super::{Puzzle, Searcher};
 use crate::error::{Error, Result};
-use crate::search::{Candidate, Incumbent, NO_WAY, Ranking, beam, fingerprint};
+use crate::search::{Candidate, Incumbent, Ranking, beam, fingerprint};
 
 /// A puzzle's own anytime search, which takes the place of a beam on its heuristic.
 pub(crate) trait Finder<P: Puzzle>: Send + Sync {
@@ -40,31 +40,33 @@ impl<P> FinderPlan<P> {
 }
 
 /// One round of the beam that suits any puzzle: it uses the simple move code, and asks the
-/// searcher about each state afresh.
-pub(super) fn simple_beam<P: Puzzle, S: Searcher<P> + ?Sized>(
+/// searcher about each state afresh, for the children of `CHUNK` parents at a time.
+pub(crate) fn simple_beam<const CHUNK: usize, P: Puzzle, S: Searcher<P> + ?Sized>(
     puzzle: &P,
     searcher: &S,
     start: &P::State,
     incumbent: &mut Incumbent<'_>,
 ) -> Result<()> {
-    let ranking = SimpleRanking { puzzle, searcher, start, error: Mutex::new(None) };
+    let ranking = SimpleRanking::<CHUNK, _, _> { puzzle, searcher, start, error: OnceLock::new() };
     beam(&ranking, incumbent);
-    ranking.error.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+    ranking.error.into_inner().map_or(Ok(()), Err)
 }
 
-struct SimpleRanking<'a, P: Puzzle, S: ?Sized> {
+struct SimpleRanking<'a, const CHUNK: usize, P: Puzzle, S: ?Sized> {
     puzzle: &'a P,
     searcher: &'a S,
     start: &'a P::State,
-    /// What kept the searcher from rating some state.
-    error: Mutex<Option<Error>>,
+    /// What kept the searcher from rating some state. It is then asked no more.
+    error: OnceLock<Error>,
 }
 
-impl<P: Puzzle, S: Searcher<P> + ?Sized> Ranking for SimpleRanking<'_, P, S> {
+impl<const CHUNK: usize, P: Puzzle, S: Searcher<P> + ?Sized> Ranking
+    for SimpleRanking<'_, CHUNK, P, S>
+{
     type Node = P::State;
     type Change = P::State;
 
-    const CHUNK: usize = 8;
+    const CHUNK: usize = CHUNK;
     const PATIENCE: u32 = 32;
 
     fn cost(&self) -> u64 {
@@ -88,20 +90,22 @@ impl<P: Puzzle, S: Searcher<P> + ?Sized> Ranking for SimpleRanking<'_, P, S> {
         moves_left: u32,
         candidates: &mut Vec<Candidate<P::State>>,
     ) -> u64 {
-        let mut generated = 0;
-        for (state, parent) in parents.iter().zip(0..) {
-            for next in 0..self.puzzle.move_count() {
-                let Some(child) = self.puzzle.apply(state, next) else { continue };
-                generated += 1;
-                let (estimate, score) = self.searcher.rate(&child).unwrap_or_else(|error| {
-                    *self.error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
-                    (NO_WAY, NO_WAY)
-                });
-                if estimate <= moves_left {
-                    let score = if self.puzzle.is_goal(&child) { 0 } else { score + 1 };
-                    let hash = fingerprint(&child) as u64;
-                    candidates.push(Candidate { hash, score, parent, next, change: child });
-                }
+        let mut children = Vec::new();
+        for (state, parent) in parents.iter().zip(0..).filter(|_| self.error.get().is_none()) {
+            let child = |next| Some((self.puzzle.apply(state, next)?, parent, next));
+            children.extend((0..self.puzzle.move_count()).filter_map(child));
+        }
+        let states: Vec<_> = children.iter().map(|(child, ..)| child).collect();
+        let ratings =
+            self.searcher.rate_all(&states).map_err(|error| self.error.set(error).is_ok());
+        let generated = children.len() as u64;
+        for ((child, parent, next), (estimate, score)) in
+            children.into_iter().zip(ratings.unwrap_or_default())
+        {
+            if estimate <= moves_left {
+                let score = if self.puzzle.is_goal(&child) { 0 } else { score + 1 };
+                let hash = fingerprint(&child) as u64;
+                candidates.push(Candidate { hash, score, parent, next, change: child });
             }
         }
         generated

@@ -1,6 +1,6 @@
 //! A puzzle as people write and see it.
 
-use super::Puzzle;
+use super::{Puzzle, Square};
 use crate::input::{Reader, is_separator, is_space};
 use crate::search::Move;
 
@@ -46,6 +46,14 @@ pub(crate) trait Notation: Puzzle {
 
     /// A picture, each line ending in `\n`. With `colour` it may hold ANSI codes.
     fn draw(&self, state: &Self::State, colour: bool) -> String;
+
+    /// The state as numbers, which the [reader](Reader::numbers) takes back.
+    fn cells(&self, state: &Self::State) -> Vec<i32>;
+
+    /// The picture as squares, or none if it is not made of those.
+    fn diagram(&self, _state: &Self::State) -> Vec<Square> {
+        Vec::new()
+    }
 
     /// Something to tell the user before any command, such as which goal is assumed.
     fn notice(&self) -> Option<String> {

@@ -19,6 +19,11 @@ pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
     /// h of a state, or [`NO_WAY`](crate::search::NO_WAY).
     fn estimate(&self, state: &P::State) -> Result<u32>;
 
+    /// h of each state, for a searcher that gains by taking many at once.
+    fn estimate_all(&self, states: &[&P::State]) -> Result<Vec<u32>> {
+        states.iter().map(|state| self.estimate(state)).collect()
+    }
+
     /// Hands a [`Tree`] to the plain search, or an expander to the batched search. If `request.plain`, the
     /// tree must be the [`SimpleTree`]'s, move for move.
     fn search(&self, state: &P::State, request: &Request<'_>) -> Result<Answer>;
@@ -28,6 +33,11 @@ pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
         self.estimate(state).map(|estimate| (estimate, estimate))
     }
 
+    /// The same for each of many states.
+    fn rate_all(&self, states: &[&P::State]) -> Result<Vec<(u32, u32)>> {
+        states.iter().map(|state| self.rate(state)).collect()
+    }
+
     /// How many nodes of its search take as long as making a state afresh and rating it.
     fn rating_cost(&self) -> u64 {
         8
@@ -35,7 +45,7 @@ pub(crate) trait Searcher<P: Puzzle>: Send + Sync {
 
     /// Runs the incumbent's next round of beam search, on a state that is no goal.
     fn beam(&self, puzzle: &P, state: &P::State, incumbent: &mut Incumbent<'_>) -> Result<()> {
-        simple_beam(puzzle, self, state, incumbent)
+        simple_beam::<8, _, _>(puzzle, self, state, incumbent)
     }
 
     /// If it can be made stronger by building something in memory: about how many nodes could be

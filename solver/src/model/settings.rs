@@ -4,12 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use patdb_generator::{Size, Store};
+use serde::de::{Deserialize, Deserializer, Error as _};
 
 use crate::error::{Error, Result};
 
 /// How to open a [`Toolkit`](crate::Toolkit). Each field is the command line's option of that name,
 /// and a puzzle refuses those that do not apply to it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
     /// Tiles: `blank-last`, `blank-first`, or a whole board. Cube and defined puzzles: a state.
@@ -31,10 +33,20 @@ pub struct Settings {
     /// Cube: a last turn of U costs nothing.
     pub auf: bool,
     /// The most for tables and stored states, and the size of `pdb`.
+    #[serde(deserialize_with = "size")]
     pub memory: Option<Size>,
     /// Where tables are kept, with the monitor that gets notes and progress. The default is the
     /// [`default_folder`](crate::default_folder).
+    #[serde(skip)]
     pub store: Option<Store>,
+}
+
+/// Reads a size that is written as on the command line.
+fn size<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Size>, D::Error> {
+    Option::<String>::deserialize(from)?
+        .map(|text| text.parse())
+        .transpose()
+        .map_err(D::Error::custom)
 }
 
 impl Settings {

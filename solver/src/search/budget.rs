@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use patdb_generator::internal::usable_memory;
 use patdb_generator::{Error as TableError, Monitor, Size};
+use serde::de::{Deserialize, Deserializer, Error as _};
 
 use super::{Answer, MAX_DEPTH};
 use crate::error::{Error, Result};
 
 /// When to give up on one instance. Building tables does not count against these.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// The longest solution to look for.
@@ -17,7 +19,14 @@ pub struct Limits {
     /// The most nodes to generate. The last expansion may pass it.
     pub max_nodes: Option<u64>,
     /// The longest time to search.
+    #[serde(deserialize_with = "seconds")]
     pub timeout: Option<Duration>,
+}
+
+/// Reads a time limit that is given as a number of seconds.
+pub(crate) fn seconds<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Duration>, D::Error> {
+    let refusal = |_| D::Error::custom("expected a number of seconds, such as 10 or 0.5");
+    Option::deserialize(from)?.map(Duration::try_from_secs_f64).transpose().map_err(refusal)
 }
 
 /// All that bounds a piece of work. Every loop that can grow or last is given one.

@@ -7,7 +7,7 @@ use std::mem;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use patdb_generator::internal::Instant;
+use patdb_generator::internal::{Instant, lock};
 
 use super::walk::{Prefix, Progress, Report, Shared, Stop, Walk, Walker};
 use super::{Aim, Answer, Iteration, Limit, NO_WAY, Nodes, Request, Status};
@@ -141,7 +141,7 @@ impl<W: Walker> Split<'_, W> {
                 }
                 own.push((rank, report));
             }
-            reports.lock().unwrap_or_else(PoisonError::into_inner).append(&mut own);
+            lock(&reports).append(&mut own);
         };
         if self.shared.request.parallel {
             rayon::in_place_scope(|scope| {

@@ -63,6 +63,8 @@ pub(crate) struct Request<'a> {
     pub detailed: bool,
     /// The search will soon meet its node limit, so set-up for a long one would not pay.
     pub is_brief: bool,
+    /// A node may take a millisecond or more, so the clock is read at each.
+    pub is_slow: bool,
     /// Once this has a shortest solution, the search ends as if at its depth limit.
     pub interlude: Option<&'a dyn Interlude>,
 }
@@ -81,6 +83,7 @@ impl<'a> Request<'a> {
             parallel: true,
             detailed: true,
             is_brief: false,
+            is_slow: false,
             interlude: None,
         }
     }

@@ -64,6 +64,11 @@ pub(super) struct Shared<'a> {
 }
 
 impl Shared<'_> {
+    #[inline]
+    fn check_every(&self) -> u64 {
+        if self.request.is_slow { 1 } else { CHECK_EVERY }
+    }
+
     #[inline(never)]
     fn report(&self, nodes: u64, bound: u32) {
         if let Some(progress) = &self.progress {
@@ -157,7 +162,7 @@ impl<'a> Walk<'a> {
             shared,
             rank,
             max_nodes,
-            next_check: max_nodes.min(CHECK_EVERY),
+            next_check: max_nodes.min(shared.check_every()),
             reported_nodes: 0,
         }
     }
@@ -175,7 +180,7 @@ impl<'a> Walk<'a> {
     #[cold]
     pub(super) fn check(&mut self) -> ControlFlow<()> {
         let (shared, generated) = (self.shared, self.report.nodes.generated);
-        self.next_check = self.max_nodes.min(generated + CHECK_EVERY);
+        self.next_check = self.max_nodes.min(generated + shared.check_every());
         self.report_progress();
         self.report.stop = if generated >= self.max_nodes {
             Some(Stop::Limit(Limit::Nodes))

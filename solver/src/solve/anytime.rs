@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use patdb_generator::{Error as TableError, Size};
+use patdb_generator::{Error as TableError, Event, Size};
 
 use super::finders::Chosen;
 use super::{Share, Solved, Solver};
@@ -117,13 +117,14 @@ impl<'a, 'b, P: Puzzle> Anytime<'a, 'b, P> {
                 },
             );
         }
+        let proves = self.solver.own.as_ref().is_none_or(|own| own.admissible && !own.batched);
         escalation.rounds(store, leads, |searcher, is_stronger| {
             if is_stronger && self.incumbent.best().is_none() {
                 // What a wide beam could not find, a narrow one may with better tables.
                 self.incumbent.round = 0;
             }
             self.round(enough_work, lead, |search| {
-                if leads {
+                if leads && proves {
                     search.prove_a_little(searcher)?;
                 }
                 if search.verdict.is_some() {
@@ -188,7 +189,9 @@ impl<'a, 'b, P: Puzzle> Anytime<'a, 'b, P> {
         if let Some(best) = incumbent.best().filter(|_| bounds != self.shown) {
             let moves = puzzle.format_moves(best);
             let text = describe_bounds(incumbent.lower_bound(), best.len(), &moves);
-            incumbent.budget.monitor.best(&text);
+            let (lower, upper) = (incumbent.lower_bound(), incumbent.upper_bound());
+            incumbent.budget.monitor.send(Event::Best(&text));
+            incumbent.budget.monitor.send(Event::Bounds { lower, upper, moves: &moves });
             self.shown = bounds;
         }
     }
@@ -213,7 +216,7 @@ impl<'a, 'b, P: Puzzle> Anytime<'a, 'b, P> {
 impl<P: Puzzle> Drop for Anytime<'_, '_, P> {
     fn drop(&mut self) {
         if self.shown.is_some() {
-            self.incumbent.budget.monitor.best("");
+            self.incumbent.budget.monitor.send(Event::Best(""));
         }
     }
 }

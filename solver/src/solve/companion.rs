@@ -4,11 +4,11 @@
 //! iterations, [`Anytime`] rounds get a small share of the work.
 
 use std::mem;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use patdb_generator::internal::Instant;
+use patdb_generator::internal::{Instant, lock};
 
 use super::anytime::{Anytime, FIXED_WORK, Lead};
 use super::{Share, Solved, Solver};
@@ -66,10 +66,6 @@ struct Companion<'a, 'b, P: Puzzle> {
 }
 
 impl<'a, 'b, P: Puzzle> Companion<'a, 'b, P> {
-    fn lock(&self) -> MutexGuard<'_, Option<Anytime<'a, 'b, P>>> {
-        self.search.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// A proof is long once the first rounds are within their share of its nodes. That is more than
     /// the scheduler lets an instance try on one thread.
     #[inline]
@@ -117,7 +113,7 @@ impl<'a, 'b, P: Puzzle> Companion<'a, 'b, P> {
     /// Adds what the rounds know to the result of the proof.
     #[cold]
     fn conclude(&self, result: Result<(Answer, &'a str)>) -> Result<(Answer, &'a str)> {
-        let begun = self.lock().take();
+        let begun = lock(&self.search).take();
         let (mut answer, spec) = match (result, &begun) {
             (Ok(found @ (Answer { status: Status::Limit(_), .. }, _)), _) => found,
             (Err(error), Some(search)) => {
@@ -160,7 +156,7 @@ impl<P: Puzzle> Interlude for Companion<'_, '_, P> {
             return Ok(false);
         }
         let (monitor, started) = (self.request.budget.monitor, Instant::now());
-        let (_task, mut search) = (monitor.task("searching"), self.lock());
+        let (_task, mut search) = (monitor.task("searching"), lock(&self.search));
         let search = search.get_or_insert_with(|| self.start(time_left));
         let time_left = time_left.map(|time| time.saturating_sub(started.elapsed()));
         search.incumbent.rule_out_below(bound);
@@ -173,7 +169,7 @@ impl<P: Puzzle> Interlude for Companion<'_, '_, P> {
         let before = self.running.fetch_add(nodes, Relaxed);
         if (before + 1..=before + nodes).contains(&self.long_proof()) {
             let time_left = deadline.map(|it| it.saturating_duration_since(Instant::now()));
-            self.lock().get_or_insert_with(|| self.start(time_left));
+            lock(&self.search).get_or_insert_with(|| self.start(time_left));
         }
     }
 }

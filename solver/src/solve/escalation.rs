@@ -13,9 +13,10 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use patdb_generator::Store;
+use patdb_generator::internal::lock;
 
 use crate::error::{Error, Result};
 use crate::model::{Finder, Puzzle, Searcher};
@@ -267,8 +268,4 @@ impl<P: Puzzle> Escalation<dyn Searcher<P>> {
             store.monitor().note(&advice);
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -16,8 +16,8 @@ use crate::search::{Aim, Answer, Limit, Request, Status, Strategy, Weight};
 const FAST_NODES_PER_NODE: u64 = 16;
 
 /// A way of solving. It parses from its name on the command line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[serde(into = "&str")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(into = "&str", try_from = "String")]
 #[non_exhaustive]
 pub enum Method {
     /// `optimal`: IDA* with a heuristic.
@@ -90,12 +90,27 @@ impl From<Method> for &str {
     }
 }
 
+impl TryFrom<String> for Method {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        name.parse()
+    }
+}
+
 impl FromStr for Method {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.iter().copied().find(|method| method.name() == name);
-        found.ok_or_else(|| Error::invalid(format!("there is no method {}", quote(name))))
+        found.ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|method| method.name()).collect();
+            Error::invalid(format!(
+                "there is no method {}: expected {}",
+                quote(name),
+                names.join(", ")
+            ))
+        })
     }
 }
 
@@ -107,7 +122,9 @@ impl<P: Builtin> Solver<P> {
         (method, weight): (Method, Option<Weight>),
         options: &Options,
     ) -> Result<Self> {
-        let is_guided = method.takes_heuristic(puzzle, options.heuristic.as_deref())?;
+        // A beam on the caller's heuristic takes the place of a puzzle's own finders.
+        let is_guided = method == Method::Fast && options.own.is_some()
+            || method.takes_heuristic(puzzle, options.heuristic.as_deref())?;
         if method.stores_states() {
             puzzle.require_reversible(&format!("--method {}", method.name()))?;
         }
@@ -140,7 +157,8 @@ impl<P: Puzzle> Solver<P> {
         share: Share,
     ) -> Result<Solved<'_, P::State>> {
         let Self { method, weight, has_tie_rule, .. } = *self;
-        let plain = request.plain || weight.is_some() || method.stores_states();
+        let plain =
+            request.plain || weight.is_some() || method.stores_states() || self.own.is_some();
         if method == Method::Fast {
             return self.find(
                 state,
@@ -179,9 +197,12 @@ impl<P: Puzzle> Solver<P> {
     }
 
     /// Whether answers no longer depend on the instances' order, in which stand-ins are used up.
+    /// Under the caller's own heuristic they always take turns: it may serve one thread at a time, and
+    /// an instance's clock would then run while it waits for the others.
     #[inline]
     pub(crate) fn is_settled(&self) -> bool {
         match self.method {
+            _ if self.own.is_some() => false,
             Method::Optimal | Method::AStar => self.is_open(),
             Method::Fast => self.is_open_to_find(),
             Method::BreadthFirst | Method::Bidirectional | Method::CornersFirst => true,

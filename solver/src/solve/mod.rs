@@ -4,7 +4,7 @@
 //! solutions, for their own sake or as a proof's `companion`, with a beam or a puzzle's own `finders`.
 //! `respell` completes the list of all shortest solutions. `next_best` goes on to longer ones, with
 //! the help of `orders`. `staged` replays a solution by a method for people, and `scrambler` plays
-//! one backward.
+//! one backward. `own` and `simple` search under a heuristic of the caller's, or under none.
 
 mod anytime;
 mod companion;
@@ -14,6 +14,7 @@ mod method;
 mod next_best;
 mod options;
 mod orders;
+mod own;
 mod respell;
 mod scheduler;
 mod scrambler;
@@ -26,6 +27,8 @@ pub(crate) use anytime::describe_bounds;
 pub use method::Method;
 pub(crate) use next_best::Wanted;
 pub use options::{Options, default_folder};
+pub use own::OwnHeuristic;
+pub(crate) use own::TOLERANCE;
 pub(crate) use scheduler::{AnswerFn, Scheduler, Share};
 pub(crate) use scrambler::Scrambler;
 pub(crate) use set_up::Deferred;

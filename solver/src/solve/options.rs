@@ -6,6 +6,7 @@ use etcetera::BaseStrategy;
 use patdb_generator::internal::usable_memory;
 use patdb_generator::{Size, Store};
 
+use super::OwnHeuristic;
 use crate::error::{Error, Result};
 use crate::heuristic::{DEFAULT_MEMORY, Plan, family_sizes};
 use crate::model::{Searchable, SetUp};
@@ -20,6 +21,8 @@ pub struct Options {
     pub(crate) store: Option<Store>,
     /// Whether to tell the user which tables are in use, and how to get stronger ones.
     pub(crate) advises: bool,
+    /// The caller's own heuristic, if that is what `heuristic` names.
+    pub(crate) own: Option<OwnHeuristic>,
 }
 
 impl Options {
@@ -134,5 +137,8 @@ pub fn default_folder() -> Result<PathBuf> {
         return Ok(folder.into());
     }
     let no_home = |_| Error::invalid("there is no home folder to keep tables in: set PATDB_TABLES");
-    Ok(etcetera::choose_base_strategy().map_err(no_home)?.cache_dir().join("patdb"))
+    Ok(etcetera::base_strategy::choose_native_strategy()
+        .map_err(no_home)?
+        .cache_dir()
+        .join("patdb"))
 }

@@ -10,10 +10,11 @@ use patdb_generator::{Blueprint, Error as TableError, Monitor, Size, Store};
 use super::escalation::{Escalation, LazyPlan};
 use super::finders::Finders;
 use super::options::advice;
+use super::own::OwnSearcher;
 use super::respell::all_spellings;
 use super::set_up::Preparer;
 use super::simple::{Blind, Custom};
-use super::{Method, Options, Share};
+use super::{Method, Options, OwnHeuristic, Share};
 use crate::error::{Error, Result};
 use crate::heuristic::Plan;
 use crate::model::{Builtin, Heuristic, Puzzle, RARELY_SHORTEST, Searcher, SetUp, StandIn};
@@ -44,6 +45,8 @@ pub struct Solver<P: Puzzle> {
     pub(super) has_tie_rule: bool,
     /// See [`companion_divisor`](crate::model::Searchable::companion_divisor).
     pub(super) companion_divisor: u64,
+    /// The heuristic, if it is a function of the caller's that takes cells.
+    pub(crate) own: Option<OwnHeuristic>,
 }
 
 /// An answer, with what only the commands need.
@@ -74,6 +77,11 @@ impl<P: Builtin> Solver<P> {
     }
 
     pub(crate) fn shared(puzzle: &Arc<P>, options: &Options) -> Result<Self> {
+        if let Some(own) = &options.own {
+            let heuristic = own.clone();
+            let searcher = move |puzzle| OwnSearcher { puzzle, heuristic: heuristic.clone() };
+            return Self::without_tables(puzzle, own.name.clone(), searcher, options);
+        }
         let store = options.open_store()?;
         let plan = options.best_plan(&**puzzle, &store)?;
         let tables: Vec<_> = plan.tables(&**puzzle).iter().map(|it| it.blueprint()).collect();
@@ -130,18 +138,29 @@ impl<P: Builtin> Solver<P> {
             is_exact,
             has_tie_rule: P::HAS_TIE_RULE,
             companion_divisor: puzzle.companion_divisor(),
+            own: None,
         })
     }
 
     /// A solver that searches breadth-first, with no heuristic.
     pub(super) fn blind(puzzle: &Arc<P>, has_two_ends: bool, options: &Options) -> Result<Self> {
         let searcher = move |puzzle| Blind { puzzle, has_two_ends };
+        Self::without_tables(puzzle, String::new(), searcher, options)
+    }
+
+    fn without_tables<S: Searcher<P> + 'static>(
+        puzzle: &Arc<P>,
+        spec: String,
+        searcher: impl Fn(Arc<P>) -> S + Send + Sync + 'static,
+        options: &Options,
+    ) -> Result<Self> {
         Ok(Self {
+            own: options.own.clone(),
             preparer: Preparer::if_needed(),
             store: options.open_store()?,
             memory: options.memory,
             has_tie_rule: P::HAS_TIE_RULE,
-            ..Self::without_plan(Arc::clone(puzzle), String::new(), searcher)
+            ..Self::without_plan(Arc::clone(puzzle), spec, searcher)
         })
     }
 }
@@ -178,6 +197,7 @@ impl<P: Puzzle> Solver<P> {
             is_exact: false,
             has_tie_rule: false,
             companion_divisor: RARELY_SHORTEST,
+            own: None,
         }
     }
 
@@ -354,6 +374,11 @@ impl<P: Puzzle> Solver<P> {
 
     fn opened_tables(&self) -> Option<Vec<Blueprint>> {
         self.escalation.opened()?.opened_tables()
+    }
+
+    /// Whether its heuristic is known, or said, never to overestimate.
+    pub(crate) fn is_admissible(&self) -> bool {
+        self.own.as_ref().is_none_or(|own| own.admissible)
     }
 
     pub(crate) fn is_consistent(&self) -> bool {

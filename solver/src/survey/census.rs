@@ -1,8 +1,7 @@
 //! Counting the states at each distance from the goal.
 
-use super::levels::{Level, Levels};
 use crate::error::Result;
-use crate::model::{Census, Survey, Surveyable};
+use crate::model::{Census, Level, Levels, Survey, Surveyable};
 
 /// Counts up to the budget's depth, and tells `on_level` each count as its level ends.
 pub(crate) fn census(

@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use super::levels::{Level, Levels};
 use crate::error::{Error, Result};
 use crate::model::{
-    Puzzle, Random, Sampler, Survey, Surveyable, among, no_such_depth, too_large_for_hardest,
+    Level, Levels, Puzzle, Random, Sampler, Survey, Surveyable, among, no_such_depth,
+    too_large_for_hardest,
 };
 use crate::search::Move;
 

@@ -9,9 +9,9 @@ use super::solve::Solve;
 use super::{Method, SolveOptions, SolveRecord, Toolkit, with_puzzle};
 use crate::error::{Error, Result};
 use crate::input::{Input, counted};
-use crate::model::{Builtin, Notation, Puzzle};
+use crate::model::{Builtin, Notation, Puzzle, Square};
 use crate::search::{Limits, Move, Status};
-use crate::solve::{Share, Solver};
+use crate::solve::Share;
 
 /// A state after some moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -44,6 +44,16 @@ impl Toolkit {
     /// One line on how moves are written.
     pub fn move_help(&self) -> String {
         with_puzzle!(&self.puzzle, puzzle => puzzle.move_help())
+    }
+
+    /// The moves that a search makes.
+    pub fn moves(&self) -> Vec<String> {
+        with_puzzle!(&self.puzzle, it => (0..it.move_count()).map(|next| it.format_moves(&[next])).collect())
+    }
+
+    /// The moves of a solution as it is printed.
+    pub fn split_moves<'a>(&self, solution: &'a str) -> Vec<&'a str> {
+        with_puzzle!(&self.puzzle, it => it.move_words(solution).filter(|it| !it.is_empty()).collect())
     }
 
     fn start<P: Builtin>(&self, puzzle: &Arc<P>, input: Option<Input>) -> Result<P::State> {
@@ -86,6 +96,11 @@ impl Position {
         with_puzzle!(&self.toolkit.puzzle, puzzle => puzzle.draw(self.state(), colour))
     }
 
+    /// The same picture as squares. Only the Rotation Game, tiles and the cube have any.
+    pub fn diagram(&self) -> Vec<Square> {
+        with_puzzle!(&self.toolkit.puzzle, puzzle => puzzle.diagram(self.state()))
+    }
+
     /// Why it cannot be solved, if an invariant shows that.
     pub fn why_unsolvable(&self) -> Option<String> {
         with_puzzle!(&self.toolkit.puzzle, puzzle => puzzle.why_unsolvable(self.state()))
@@ -115,7 +130,7 @@ impl Position {
 
 impl Toolkit {
     fn hint<P: Builtin>(&self, puzzle: &Arc<P>, state: &P::State) -> Result<Option<String>> {
-        let solver = Solver::by_method(puzzle, (Method::Fast, None), &self.options(None))?;
+        let solver = self.solver(puzzle, (Method::Fast, None), &self.options(None))?;
         let mut answer = solver.solve_fast(state, Limits::default())?;
         if let Status::Limit(_) = answer.status {
             answer = solver.solve(state)?;

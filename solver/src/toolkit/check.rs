@@ -4,20 +4,25 @@ use std::collections::HashSet;
 use std::iter;
 use std::sync::Arc;
 
+use super::eval::values;
 use super::solve::Solve;
 use super::{CheckRecord, SolveOptions, Stream, Toolkit, with_puzzle};
-use crate::compare::{Judge, Judgement};
-use crate::error::Result;
+use crate::compare::{Judge, Judgement, Verdict};
+use crate::error::{Error, Result};
 use crate::input::{Answers, Batch, Input};
 use crate::model::Builtin;
 use crate::search::Limits;
+use crate::solve::Solver;
 
 /// How to find the distances that claims are held to.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CheckOptions {
     /// The spec of patdb's own heuristic, as in [`SolveOptions`].
     pub heuristic: Option<String>,
+    /// A heuristic whose value is claimed of each instance: the caller's own, or a spec.
+    pub judged: Option<String>,
     /// The limits for each search.
     pub limits: Limits,
 }
@@ -39,15 +44,20 @@ impl Toolkit {
         puzzle: &Arc<P>,
         input: Input,
         answers: Option<Input>,
-        CheckOptions { heuristic, limits }: &CheckOptions,
+        CheckOptions { heuristic, judged, limits }: &CheckOptions,
     ) -> Result<Stream<CheckRecord>> {
+        let judged =
+            judged.as_deref().map(|spec| self.estimator(puzzle, Some(spec))).transpose()?;
         let (heuristic, limits) = (heuristic.clone(), *limits);
         let options = SolveOptions { heuristic, limits, brief: true, ..SolveOptions::default() };
         let solve = Solve::new(self, puzzle, &options)?;
-        let names: HashSet<_> =
-            (0..puzzle.move_count()).map(|it| puzzle.format_moves(&[it])).collect();
+        let (names, names_states) = (HashSet::from_iter(self.moves()), judged.is_some());
         let (batches, puzzle) =
             (with_answers(self.read(puzzle, input), answers, puzzle), Arc::clone(puzzle));
+        let batches = batches.map(move |batch| match &judged {
+            Some(solver) => with_values(batch?, solver),
+            None => batch,
+        });
         Ok(self.stream_of(batches, CheckRecord::default(), move |batch, place, share, record| {
             let (instance, mut nodes) = (&batch.instances[place], 0_u64);
             let search = &mut |state: &P::State, depth: Option<u32>| {
@@ -61,7 +71,12 @@ impl Toolkit {
                 Ok(start) => judge.judge(start, instance.claim.as_deref(), search)?,
                 Err(reason) => Judgement { reason: Some(reason.clone()), ..Judgement::default() },
             };
-            let Judgement { verdict, reason, claimed, distance, h, parts } = judgement;
+            let Judgement { verdict, mut reason, claimed, distance, h, parts } = judgement;
+            if let (Verdict::Overestimates, true, Some(reason), Ok(start)) =
+                (verdict, names_states, &mut reason, &instance.state)
+            {
+                *reason = format!("for {}, {reason}", puzzle.format_state(start));
+            }
             let (index, name) = (batch.index(place), instance.name.clone());
             let error = reason.as_ref().map(|reason| batch.locate(place, reason));
             *record =
@@ -69,6 +84,29 @@ impl Toolkit {
             Ok(solve.is_settled().then_some(nodes))
         }))
     }
+}
+
+/// Claims a heuristic's value of each instance.
+fn with_values<P: Builtin>(
+    mut batch: Batch<P::State>,
+    solver: &Solver<P>,
+) -> Result<Batch<P::State>> {
+    let values = match &solver.own {
+        Some(own) => own.values(solver.puzzle(), &batch.states().collect::<Vec<_>>())?,
+        None => values(solver, &batch)?
+            .into_iter()
+            .map(|h| h.map_or(f64::INFINITY, f64::from))
+            .collect(),
+    };
+    for (instance, h) in batch.instances.iter_mut().filter(|it| it.state.is_ok()).zip(values) {
+        if instance.claim.get_or_insert_default().h.replace(h.to_string()).is_some() {
+            let name = solver.heuristic();
+            return Err(Error::Invalid(format!(
+                "values of h are given, and also {name}: leave out one of them"
+            )));
+        }
+    }
+    Ok(batch)
 }
 
 /// Gives each instance its answer, if there are any. After a file that cannot be read, no answer

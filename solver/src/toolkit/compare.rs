@@ -15,7 +15,8 @@ use crate::solve::{Method, Solver};
 const MAX_INSTANCES: u64 = 1_000_000;
 
 /// What to compare. The default is the puzzle's own ladder, which takes about a minute.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CompareOptions {
     /// The heuristics' specs. Ratios are to the first.
@@ -44,7 +45,7 @@ impl Toolkit {
     ///
     /// `on_error` is told of each invalid instance and each file that cannot be read, before any
     /// search. Pass `&mut Err` to stop at the first. A heuristic that is found to overestimate is an
-    /// [`Error::Fault`].
+    /// [`Error::Fault`], unless it is the caller's own and not vouched for.
     pub fn compare(
         &self,
         input: Option<Input>,
@@ -70,6 +71,8 @@ impl Toolkit {
             if options.methods.is_empty() { &[Method::Optimal] } else { &*options.methods };
         let weight = options.weight.map(Weight::new).transpose()?.flatten();
         let is_guided = |method: &Method| method.takes_heuristic(puzzle, None).unwrap_or(false);
+        let own: Vec<_> = options.heuristics.iter().filter(|it| self.own(it).is_some()).collect();
+        let beams_own = methods.contains(&Method::Fast) && !own.is_empty();
         let refusals = [
             (methods.contains(&Method::CornersFirst), "corners-first is no search: use solve"),
             (
@@ -81,7 +84,7 @@ impl Toolkit {
                 "--pathmax needs --method optimal, and no --weight",
             ),
             (
-                !options.heuristics.is_empty() && !methods.iter().any(is_guided),
+                !options.heuristics.is_empty() && !methods.iter().any(is_guided) && !beams_own,
                 "none of these methods takes a heuristic on this puzzle: leave out -H",
             ),
         ];
@@ -96,7 +99,12 @@ impl Toolkit {
                 Solver::by_method(puzzle, (method, weight), &self.options(spec))
             };
             match &options.heuristics[..] {
-                _ if !is_guided(&method) => solvers.push(solver(None)?),
+                _ if !is_guided(&method) => {
+                    solvers.push(solver(None)?);
+                    for name in own.iter().filter(|_| method == Method::Fast) {
+                        solvers.push(solver(Some(name))?);
+                    }
+                }
                 // Of the ladder, the heuristics that fit in the memory.
                 [] => solvers.extend(puzzle.ladder().specs.iter().flat_map(|it| solver(Some(it)))),
                 specs => {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Outcome;
+use super::{Extra, Outcome};
 use crate::compare::{Bound, Prediction, Trial, prediction_table, trial_table};
 use crate::input::quote;
 use crate::search::{Iteration, Status};
@@ -95,6 +95,17 @@ pub struct TrialRecord {
     pub mean_generated: Option<f64>,
     /// Their median.
     pub median_generated: Option<f64>,
+    /// Every record has it, or none does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overestimates: Extra<String>,
+}
+
+impl TrialRecord {
+    /// For a heuristic of the caller's own that is not vouched for, a message on the first state on
+    /// which it was found to overestimate.
+    pub fn overestimates(&self) -> Option<&str> {
+        self.overestimates.as_ref()?.as_deref()
+    }
 }
 
 /// What one method did with one heuristic on one instance.
@@ -152,7 +163,8 @@ pub struct IterationRecord {
 impl Comparison {
     /// For each method in turn, a record for each heuristic that it was run with.
     pub fn per_heuristic(&self) -> impl Iterator<Item = TrialRecord> {
-        self.trials.iter().zip(&self.predictions).map(|(trial, &prediction)| {
+        let may_overestimate = self.trials.iter().any(|trial| !trial.is_vouched_for);
+        self.trials.iter().zip(&self.predictions).map(move |(trial, &prediction)| {
             let (ratio, nodes) = (trial.ratio_to(&self.trials[0]), trial.nodes());
             let (ratio_low, ratio_high) = ratio.and_then(|ratio| ratio.interval).unzip();
             let (mean_generated, median_generated) = trial.typical_nodes().unzip();
@@ -184,6 +196,7 @@ impl Comparison {
                 mean_length: trial.mean_length(),
                 mean_generated,
                 median_generated,
+                overestimates: may_overestimate.then(|| trial.overestimate.clone()),
             }
         })
     }

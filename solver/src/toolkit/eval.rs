@@ -1,13 +1,19 @@
-//! `eval`.
+//! `eval`, and states and their estimates as plain numbers.
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Outcome, Stream, Toolkit, with_puzzle};
+use super::{Method, Outcome, Stream, Toolkit, with_puzzle};
 use crate::error::Result;
 use crate::input::{Batch, Input};
-use crate::model::Puzzle;
-use crate::search::NO_WAY;
+use crate::model::{Builtin, Notation, Puzzle, SetUp};
+use crate::search::{Limits, NO_WAY};
 use crate::solve::Solver;
+
+/// A searcher is given so many states at once.
+const CHUNK: usize = 512;
 
 /// One heuristic's value for one instance.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -32,38 +38,118 @@ impl Toolkit {
     /// For each instance, the value of each heuristic, without solving it.
     pub fn eval(&self, input: Input, heuristics: &[&str]) -> Result<Stream<Vec<EvalRecord>>> {
         with_puzzle!(&self.puzzle, puzzle => {
-            let solver = |spec| Solver::shared(puzzle, &self.options(Some(spec)));
+            let solver = |spec| self.estimator(puzzle, Some(spec));
             let solvers: Vec<_> = heuristics.iter().copied().map(solver).collect::<Result<_>>()?;
-            Ok(self.stream(puzzle, input, Vec::new(), move |batch, place, _, records| {
-                let nodes = solvers.iter().all(Solver::is_open).then_some(0);
-                *records = evaluate(&solvers, batch, place)?;
-                Ok(nodes)
-            }))
+            let specs = solvers.iter().map(|solver| solver.heuristic().to_owned()).collect();
+            let (batches, puzzle) = (self.read(puzzle, input), Arc::clone(puzzle));
+            let batches = batches.map(move |batch| evaluated(&*puzzle, &solvers, batch?));
+            Ok(self.eval_records(Box::new(batches), specs))
+        })
+    }
+
+    /// One heuristic's value for each instance, or `None` where that is known to be unsolvable. It
+    /// is quicker than [`eval`](Self::eval), and an invalid instance is an error.
+    pub fn estimate(&self, input: Input, heuristic: Option<&str>) -> Result<Vec<Option<u32>>> {
+        with_puzzle!(&self.puzzle, puzzle => {
+            let (solver, mut all) = (self.estimator(puzzle, heuristic)?, Vec::new());
+            for batch in self.read(puzzle, input) {
+                let batch = batch?;
+                batch.require_valid()?;
+                all.append(&mut values(&solver, &batch)?);
+            }
+            Ok(all)
+        })
+    }
+
+    /// Each instance as a list of numbers, its *cells*. An invalid instance is an error.
+    ///
+    /// They are the numbers in a state's text. For the cube they are its facelets, each from 0 to 5
+    /// for the side, in the order `URFDLB`, whose centre has its colour. For a defined puzzle, the
+    /// 2x2x2, the Skewb and the Pyraminx, each slot has its piece's number from 0, times its set's
+    /// number of orientations, plus its orientation.
+    pub fn cells(&self, input: Input) -> Result<Vec<Vec<i32>>> {
+        with_puzzle!(&self.puzzle, puzzle => {
+            let mut all = Vec::new();
+            for batch in self.read(puzzle, input) {
+                let batch = batch?;
+                batch.require_valid()?;
+                all.extend(batch.states().map(|state| puzzle.cells(state)));
+            }
+            Ok(all)
+        })
+    }
+
+    pub(super) fn estimator<P: Builtin>(
+        &self,
+        puzzle: &Arc<P>,
+        spec: Option<&str>,
+    ) -> Result<Arc<Solver<P>>> {
+        let spec = spec.unwrap_or(self.default_heuristic());
+        self.solver(puzzle, (Method::Optimal, None), &self.options(Some(spec)))
+    }
+
+    fn eval_records(&self, batches: Evaluated, specs: Vec<String>) -> Stream<Vec<EvalRecord>> {
+        self.stream_of(batches, Vec::new(), move |batch, place, _, records| {
+            let instance = &batch.instances[place];
+            let (values, fault) = match &instance.state {
+                Ok(Ok(values)) => (&values[..], None),
+                Ok(Err(why)) => (&[][..], Some((Outcome::Unsolvable, why))),
+                Err(why) => (&[][..], Some((Outcome::Invalid, why))),
+            };
+            let (fault, error) = fault.map(|(it, why)| (it, batch.locate(place, why))).unzip();
+            let record = |(column, spec): (usize, &String)| EvalRecord {
+                index: batch.index(place),
+                name: instance.name.clone(),
+                heuristic: spec.clone(),
+                h: values.get(column).copied().flatten(),
+                error: error.clone(),
+                fault,
+            };
+            *records = specs.iter().enumerate().map(record).collect();
+            Ok(Some(0))
         })
     }
 }
 
-fn evaluate<P: Puzzle>(
-    solvers: &[Solver<P>],
+/// Each heuristic's value for a state, or why it cannot be solved.
+type Row = Result<Vec<Option<u32>>, String>;
+type Evaluated = Box<dyn Iterator<Item = Result<Batch<Row>>> + Send>;
+
+fn evaluated<P: Puzzle>(
+    puzzle: &P,
+    solvers: &[Arc<Solver<P>>],
+    batch: Batch<P::State>,
+) -> Result<Batch<Row>> {
+    let column = |solver: &Arc<Solver<P>>| Ok(values(solver, &batch)?.into_iter());
+    let mut columns: Vec<_> = solvers.iter().map(column).collect::<Result<_>>()?;
+    Ok(batch.map(|state| {
+        let row: Vec<_> = columns.iter_mut().map(|column| column.next().flatten()).collect();
+        row.contains(&None).then(|| puzzle.why_unsolvable(&state)).flatten().map_or(Ok(row), Err)
+    }))
+}
+
+/// h of each state that could be read, unless it is known to be unsolvable.
+pub(super) fn values<P: Puzzle>(
+    solver: &Solver<P>,
     batch: &Batch<P::State>,
-    place: usize,
-) -> Result<Vec<EvalRecord>> {
-    let instance = &batch.instances[place];
-    let unsolvable =
-        |state| Some((Outcome::Unsolvable, solvers.first()?.puzzle().why_unsolvable(state)?));
-    let invalid = |why: &String| Some((Outcome::Invalid, why.clone()));
-    let fault = instance.state.as_ref().map_or_else(invalid, unsolvable);
-    let (fault, error) = fault.map(|(fault, why)| (fault, batch.locate(place, &why))).unzip();
-    let state = instance.state.as_ref().ok().filter(|_| fault.is_none());
-    let record = |solver: &Solver<P>| {
-        Ok(EvalRecord {
-            index: batch.index(place),
-            name: instance.name.clone(),
-            heuristic: solver.heuristic().to_owned(),
-            h: state.map(|state| solver.estimate(state)).transpose()?.filter(|&h| h != NO_WAY),
-            error: error.clone(),
-            fault,
-        })
+) -> Result<Vec<Option<u32>>> {
+    let monitor = solver.budget(Limits::default()).monitor;
+    let states: Vec<_> = batch.states().collect();
+    if !states.is_empty() {
+        solver.set_up(SetUp::Invariants, monitor)?;
+    }
+    let is_solvable = |state: &&P::State| solver.puzzle().why_unsolvable(state).is_none();
+    let solvable: Vec<bool> = states.par_iter().with_min_len(CHUNK).map(is_solvable).collect();
+    let states: Vec<_> =
+        states.into_iter().zip(&solvable).filter(|it| *it.1).map(|it| it.0).collect();
+    // The tables are opened here, and not by the threads that will share the work.
+    let searcher = states.first().map(|_| solver.searcher()).transpose()?;
+    let estimate = |chunk: &[&P::State]| {
+        monitor.check()?;
+        searcher.map_or(Ok(Vec::new()), |searcher| searcher.estimate_all(chunk))
     };
-    solvers.iter().map(record).collect()
+    let values: Vec<_> = states.par_chunks(CHUNK).map(estimate).collect::<Result<_>>()?;
+    let mut values = values.into_iter().flatten();
+    let value = |is_solvable: bool| is_solvable.then(|| values.next())?.filter(|&h| h != NO_WAY);
+    Ok(solvable.into_iter().map(value).collect())
 }

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::{Toolkit, with_puzzle};
-use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan};
+use crate::error::Result;
+use crate::heuristic::{DEFAULT_MEMORY, Offer, Plan, Vocabulary};
 use crate::model::Searchable;
 
 /// A heuristic that there is to choose from.
@@ -23,24 +24,27 @@ pub struct HeuristicRecord {
 impl Toolkit {
     /// A ladder of heuristics to start from, weakest first.
     pub fn heuristics(&self) -> Vec<HeuristicRecord> {
-        with_puzzle!(&self.puzzle, puzzle => self.offers(&**puzzle))
+        let memory = self.memory().unwrap_or(DEFAULT_MEMORY);
+        let offers = with_puzzle!(&self.puzzle, puzzle => puzzle.offers(memory));
+        // With little memory, an offer may have no member at all.
+        let record =
+            |Offer { spec, about }| Some(HeuristicRecord { about, ..self.heuristic(&spec).ok()? });
+        offers.into_iter().filter_map(record).collect()
+    }
+
+    /// The same for any spec, with nothing `about` it. No table is built.
+    pub fn heuristic(&self, spec: &str) -> Result<HeuristicRecord> {
+        with_puzzle!(&self.puzzle, puzzle => {
+            let mut plan = Plan::resolve(spec, &**puzzle, self.memory().unwrap_or(DEFAULT_MEMORY))?;
+            puzzle.prefer_stored(&mut plan, &self.store);
+            let (bytes, built) = (plan.bytes(&**puzzle).0, plan.is_stored(&**puzzle, &self.store));
+            Ok(HeuristicRecord { heuristic: spec.to_owned(), bytes, built, about: String::new() })
+        })
     }
 
     /// Lines for people on the puzzle, and on what `pdb` chooses for it.
     pub fn facts(&self) -> Vec<String> {
-        let memory = self.memory.unwrap_or(DEFAULT_MEMORY);
+        let memory = self.memory().unwrap_or(DEFAULT_MEMORY);
         with_puzzle!(&self.puzzle, puzzle => puzzle.facts(memory, &self.store))
-    }
-
-    fn offers(&self, puzzle: &impl Searchable) -> Vec<HeuristicRecord> {
-        let memory = self.memory.unwrap_or(DEFAULT_MEMORY);
-        let record = |Offer { spec, about }| {
-            // With little memory, an offer may have no member at all.
-            let mut plan = Plan::resolve(&spec, puzzle, memory).ok()?;
-            puzzle.prefer_stored(&mut plan, &self.store);
-            let built = plan.tables(puzzle).iter().all(|table| self.store.has(&table.blueprint()));
-            Some(HeuristicRecord { heuristic: spec, bytes: plan.bytes(puzzle).0, built, about })
-        };
-        puzzle.offers(memory).into_iter().filter_map(record).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! [`Toolkit`]: every command for any puzzle by name, with a file for each command and its records.
 
+mod activity;
 mod apply;
 mod census;
 mod check;
@@ -9,9 +10,11 @@ mod comparison;
 mod eval;
 mod heuristics;
 pub(crate) mod registry;
+mod rows;
 mod scramble;
 mod solve;
 mod solve_record;
+mod solvers;
 mod stream;
 mod tables;
 mod tune;
@@ -22,6 +25,7 @@ use std::sync::Arc;
 
 use patdb_generator::{Size, Store};
 
+pub use activity::Activity;
 pub use apply::{ApplyRecord, Position};
 pub use census::CensusRecord;
 pub use check::CheckOptions;
@@ -31,6 +35,7 @@ pub use comparison::{Comparison, InstanceRecord, IterationRecord, TrialRecord};
 pub use eval::EvalRecord;
 pub use heuristics::HeuristicRecord;
 pub(crate) use registry::{AnyPuzzle, with_puzzle};
+pub use rows::{csv_header, csv_row, fields};
 pub use scramble::{ScrambleOptions, ScrambleRecord};
 pub use solve::SolveOptions;
 pub use solve_record::{Outcome, SolveRecord};
@@ -42,7 +47,10 @@ use crate::error::Result;
 use crate::heuristic::Vocabulary;
 use crate::model::{Notation, Puzzle, Settings, Survey};
 use crate::search::{Budget, Limits};
-use crate::solve::{Method, Options, default_folder};
+use crate::solve::{Method, Options, OwnHeuristic, default_folder};
+
+/// A field that only some runs have. Those runs have it in every record, if only as `null`.
+type Extra<T> = Option<Option<T>>;
 
 /// A puzzle chosen by name, with a method for each of the `patdb` commands.
 ///
@@ -58,7 +66,8 @@ pub struct Toolkit {
     /// The name and the settings that it was opened with.
     request: Arc<(String, Settings)>,
     store: Store,
-    memory: Option<Size>,
+    own: Vec<OwnHeuristic>,
+    solvers: Arc<solvers::Recent>,
 }
 
 impl Toolkit {
@@ -73,7 +82,7 @@ impl Toolkit {
             store.monitor().note(&notice);
         }
         let request = Arc::new((name.to_owned(), settings.clone()));
-        Ok(Self { puzzle, request, store, memory: settings.memory })
+        Ok(Self { puzzle, request, store, own: Vec::new(), solvers: Arc::default() })
     }
 
     /// The puzzle's name, as the headers of its tables have it.
@@ -86,14 +95,30 @@ impl Toolkit {
         with_puzzle!(&self.puzzle, puzzle => puzzle.default_spec())
     }
 
+    /// The same puzzle, on which the heuristic's name stands for it wherever a spec can.
+    #[must_use]
+    pub fn with_heuristic(mut self, heuristic: OwnHeuristic) -> Self {
+        self.own.push(heuristic);
+        self
+    }
+
+    fn own(&self, name: &str) -> Option<&OwnHeuristic> {
+        self.own.iter().rfind(|own| own.name == name)
+    }
+
+    fn memory(&self) -> Option<Size> {
+        self.request.1.memory
+    }
+
     fn options(&self, heuristic: Option<&str>) -> Options {
+        let own = heuristic.and_then(|name| self.own(name)).cloned();
         let (heuristic, store) = (heuristic.map(str::to_owned), Some(self.store.clone()));
-        Options { heuristic, memory: self.memory, store, advises: false }
+        Options { heuristic, memory: self.memory(), store, advises: false, own }
     }
 
     fn survey(&self, max_depth: Option<u32>) -> Survey<'_> {
         let (store, limits) = (&self.store, Limits { max_depth, ..Limits::default() });
-        Survey { store, budget: Budget { limits, memory: self.memory, monitor: store.monitor() } }
+        Survey { store, budget: Budget { limits, memory: self.memory(), monitor: store.monitor() } }
     }
 
     /// The given seed, or a new one, which the user is told.

@@ -30,21 +30,24 @@ pub(crate) enum AnyPuzzle {
 /// Evaluates `$work` with `$puzzle` bound to the puzzle inside an [`AnyPuzzle`]. The work is
 /// compiled for each puzzle, so the choice is made once for a command, and not for each state.
 macro_rules! with_puzzle {
-    ($any:expr, $puzzle:ident => $work:expr) => {
+    ($any:expr, $puzzle:ident => $work:expr) => {{
+        use $crate::toolkit::AnyPuzzle;
         match $any {
-            $crate::toolkit::AnyPuzzle::Rotation($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::Cube($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::CustomCube($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::CubeGoals($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::CustomCubeGoals($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::Tiles($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::LargeTiles($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::Reversals($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::Hanoi($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::Tws($puzzle) => $work,
-            $crate::toolkit::AnyPuzzle::TwsGoals($puzzle) => $work,
+            AnyPuzzle::Rotation($puzzle) => $work,
+            AnyPuzzle::Cube($puzzle) => $work,
+            AnyPuzzle::Tiles($puzzle) => $work,
+            // The browser page offers only those three, and is half the size without the others.
+            _ if cfg!(patdb_page) => unreachable!("the page opens no other puzzle"),
+            AnyPuzzle::CustomCube($puzzle) => $work,
+            AnyPuzzle::CubeGoals($puzzle) => $work,
+            AnyPuzzle::CustomCubeGoals($puzzle) => $work,
+            AnyPuzzle::LargeTiles($puzzle) => $work,
+            AnyPuzzle::Reversals($puzzle) => $work,
+            AnyPuzzle::Hanoi($puzzle) => $work,
+            AnyPuzzle::Tws($puzzle) => $work,
+            AnyPuzzle::TwsGoals($puzzle) => $work,
         }
-    };
+    }};
 }
 pub(crate) use with_puzzle;
 
@@ -52,6 +55,9 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
     if let Some(rotation) = rotation::open(name, settings)? {
         Ok(AnyPuzzle::Rotation(rotation.into()))
     } else if let Some(cube) = cube::open(name, settings)? {
+        if cfg!(patdb_page) {
+            return settings.allow("the page's cube", &[]).map(|()| AnyPuzzle::Cube(cube.into()));
+        }
         Ok(match (cube::CustomCube::new(&cube, settings)?, cube::has_other_goals(settings)) {
             (None, false) => AnyPuzzle::Cube(cube.into()),
             (Some(custom), false) => AnyPuzzle::CustomCube(custom.into()),
@@ -62,6 +68,10 @@ pub(crate) fn open(name: &str, settings: &Settings) -> Result<AnyPuzzle> {
         })
     } else if let Some(tiles) = tiles::open(name, settings)? {
         Ok(AnyPuzzle::Tiles(tiles.into()))
+    } else if cfg!(patdb_page) {
+        Err(Error::invalid(
+            "the page has the Rotation Game, the cube, and boards of up to 25 tiles",
+        ))
     } else if let Some(tiles) = tiles::open_large(name, settings)? {
         Ok(AnyPuzzle::LargeTiles(tiles.into()))
     } else if let Some(reversals) = reversals::open(name, settings)? {

@@ -12,7 +12,8 @@ use crate::solve::{Scrambler, Solver};
 use crate::survey::{self, Distance};
 
 /// Which states to draw. The default is one, uniformly at random.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ScrambleOptions {
     /// How many. The default is 1, or all the hardest.

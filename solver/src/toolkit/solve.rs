@@ -3,6 +3,7 @@
 use std::iter;
 use std::sync::Arc;
 
+use patdb_generator::Event;
 use patdb_generator::internal::Instant;
 
 use super::solve_record::Listed;
@@ -14,7 +15,8 @@ use crate::search::{Aim, Answer, Limit, Limits, Move, Request, Status, Weight};
 use crate::solve::{Deferred, Method, Options, Share, Solved, Solver, Staged, Wanted};
 
 /// How to solve. The default is what `patdb solve` does with no flags.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(clippy::struct_excessive_bools, reason = "they are independent flags")]
 pub struct SolveOptions {
@@ -35,7 +37,7 @@ pub struct SolveOptions {
     /// Lists so many of the shortest solutions, with commuting moves in one order.
     pub solutions: Option<usize>,
     /// Under `slack` or `solutions`, lets a long search send the lines of its record's text as
-    /// [`Event::Lines`](crate::Event::Lines) when it finds them. The text then leaves those out.
+    /// [`Event::Lines`] when it finds them. The text then leaves those out.
     pub streams: bool,
     /// Makes a record's text draw the state after each move or stage.
     pub show: bool,
@@ -84,9 +86,9 @@ impl Toolkit {
 
 /// The command for one puzzle.
 pub(super) struct Solve<P: Builtin> {
-    solver: Solver<P>,
+    solver: Arc<Solver<P>>,
     /// The real solver, if `solver` only stands in for it.
-    deferred: Option<Deferred<P>>,
+    deferred: Option<Arc<Deferred<P>>>,
     options: SolveOptions,
     next_best: Option<Wanted>,
     /// Whether the exact search is all that can be needed, since its table is exact and it has no
@@ -128,10 +130,17 @@ impl<P: Builtin> Solve<P> {
                 (Method::Optimal | Method::Fast, None, None)
             )
         {
-            deferred = Some(Deferred::new(puzzle, method, chosen));
-            chosen = toolkit.options(Some("zero"));
+            let defer = || Ok(Deferred::new(puzzle, method, chosen.clone()));
+            deferred = Some(toolkit.solvers.get((method, None), &chosen, defer)?);
+            chosen = toolkit.options(None).heuristic("zero");
         }
-        let solver = Solver::by_method(puzzle, (method, weight), &chosen)?;
+        let solver = toolkit.solver(puzzle, (method, weight), &chosen)?;
+        if (all || next_best.is_some()) && !solver.is_admissible() {
+            let name = solver.heuristic();
+            return Err(Error::Invalid(format!(
+                "a list starts with the shortest solutions, which {name} may miss: vouch that it is admissible"
+            )));
+        }
         let is_plain = method.stores_states() || weight.is_some();
         let is_bare =
             solver.is_exact && limits == Limits::default() && !is_plain && next_best.is_none();
@@ -175,7 +184,7 @@ impl<P: Builtin> Solve<P> {
     /// See [`Solver::is_settled`].
     #[inline]
     pub(super) fn is_settled(&self) -> bool {
-        let solver = self.deferred.as_ref().map_or(Some(&self.solver), Deferred::solver);
+        let solver = self.deferred.as_deref().map_or(Some(&*self.solver), Deferred::solver);
         solver.is_some_and(Solver::is_settled)
     }
 
@@ -251,7 +260,7 @@ impl<P: Builtin> Solve<P> {
         let streams = self.options.streams && matches!(share, Share::AllThreads);
         let on_found = |moves: &[Move]| {
             if streams {
-                request.budget.monitor.lines(&record.line(&self.listed(start, moves)));
+                request.budget.monitor.send(Event::Lines(&record.line(&self.listed(start, moves))));
             }
         };
         let solved = self.solver.next_best(start, (&request, share), wanted, &on_found)?;
@@ -289,6 +298,12 @@ impl<P: Builtin> Solve<P> {
                 _ if solved.is_interrupted => "stopped".to_owned(),
                 Limit::Nodes if self.options.limits.max_nodes.is_none() => {
                     "found no solution at once, but may with --timeout".to_owned()
+                }
+                Limit::Depth if !self.solver.is_admissible() => {
+                    format!(
+                        "{} puts every solution beyond {limit}, and may overestimate",
+                        solved.spec
+                    )
                 }
                 _ => format!("met {limit}"),
             };

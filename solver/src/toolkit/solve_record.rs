@@ -4,6 +4,7 @@ use std::fmt::{self, Formatter, Write};
 
 use serde::Serialize;
 
+use super::Extra;
 use crate::input::{counted, printable};
 use crate::model::Stage;
 use crate::solve::describe_bounds;
@@ -23,9 +24,6 @@ pub enum Outcome {
     /// A limit was met first.
     Limit,
 }
-
-/// A field that only some runs have. Those runs have it in every record, if only as `null`.
-type Extra<T> = Option<Option<T>>;
 
 /// One solution of a list: its text, its length, and the digit that it reaches.
 pub(super) type Listed = (String, usize, Option<u8>);

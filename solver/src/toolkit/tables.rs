@@ -9,7 +9,8 @@ use patdb_generator::{Abstraction, Assurance, Error as TableError, Header, Store
 use serde::Serialize;
 
 use super::{Method, Toolkit, registry, with_puzzle};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::input::printable;
 use crate::model::{Builtin, FinderPlan};
 
 /// What a table's header says.
@@ -114,6 +115,7 @@ impl Toolkit {
         }
         self.store.check_fit(&abstractions)?;
         self.store.sweep();
+        self.solvers.clear();
         let mut records = Vec::new();
         for abstraction in abstractions {
             // Each table is unmapped before the next is built.
@@ -140,7 +142,7 @@ impl Toolkit {
             return Ok((plan.spec.clone(), plan.tables(&**puzzle)));
         }
         let finders = if method == Method::Fast { puzzle.finders() } else { Vec::new() };
-        let (finders, mut seen) = (FinderPlan::within(finders, self.memory), HashSet::new());
+        let (finders, mut seen) = (FinderPlan::within(finders, self.memory()), HashSet::new());
         let tables = finders.into_iter().flat_map(|finder| finder.tables);
         let tables = tables.filter(|table| seen.insert(table.blueprint())).collect();
         Ok((format!("--method {}", method.name()), tables))
@@ -151,6 +153,25 @@ impl Toolkit {
     pub fn describe_table(store: &Store, path: &Path, check: bool) -> Result<TableRecord> {
         let header = if check { Table::open(path)?.header().clone() } else { Header::read(path)? };
         Ok(TableRecord::new(path, &header, store))
+    }
+
+    /// Any puzzle's table with a byte to an entry, in which 255 means unreachable. A file in that
+    /// encoding is mapped. Any other is unpacked in memory, which takes a fresh build if it keeps only
+    /// a residue of each distance.
+    pub fn unpack_table(store: &Store, path: &Path) -> Result<Table> {
+        let table = Table::open(path)?;
+        if let Some(unpacked) = table.unpacked()? {
+            return Ok(unpacked);
+        }
+        let whole = registry::rebuild(table.blueprint())
+            .and_then(|it| it.with_whole_distances())
+            .ok_or_else(|| {
+            let encoding = printable(&table.blueprint().encoding);
+            Error::Invalid(format!(
+                "a table in the encoding {encoding} keeps no distance for each entry"
+            ))
+        })?;
+        Ok(store.transient_table(&*whole)?)
     }
 
     /// Checks every byte of any puzzle's table and, with `prove`, its entries against the puzzle's

@@ -12,6 +12,7 @@ use crate::compare::{Tuned, rounded, tune};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::model::{Builtin, Random};
+use crate::search::seconds;
 
 const DEFAULT_TIME: Duration = Duration::from_mins(1);
 /// So many instances guide the search, and as many check its result.
@@ -20,10 +21,12 @@ const INSTANCES: usize = 256;
 const MOST_READ: usize = 100_000;
 
 /// How to tune. The memory is that of the [`Settings`](crate::Settings).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TuneOptions {
     /// About how long to take, unless the tables of `pdb` alone take longer. The default is a minute.
+    #[serde(deserialize_with = "seconds")]
     pub timeout: Option<Duration>,
     /// The seed of the instances and of the search. Without one, one is drawn and noted.
     pub seed: Option<u64>,

@@ -86,12 +86,13 @@ fn a_puzzle_imports_no_other_but_the_general_engine() {
 }
 
 #[test]
-fn every_folder_is_a_layer_and_the_binary_uses_nothing_hidden() {
+fn every_folder_is_a_layer_and_the_front_ends_use_nothing_hidden() {
     for folder in entries(&root().join("solver/src")).iter().filter(|path| path.is_dir()) {
         let is_layer = LAYERS.iter().any(|(layer, _)| folder.ends_with(layer));
         assert!(is_layer || folder.ends_with("bin"), "{}", folder.display());
     }
-    for (file, code) in sources(&root().join("solver/src/bin")) {
+    let front_ends = ["solver/src/bin", "solver/python/src", "solver/web/wasm"];
+    for (file, code) in front_ends.iter().flat_map(|folder| sources(&root().join(folder))) {
         assert!(
             !code.contains("patdb_generator") && !code.contains("#[path"),
             "{}",

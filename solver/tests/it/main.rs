@@ -11,6 +11,7 @@ mod cube;
 mod cube_goals;
 mod cube_input;
 mod domains;
+mod embedding;
 mod fast;
 mod faults;
 mod forms;

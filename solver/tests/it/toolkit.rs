@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::support::Sandbox;
 
-fn open(name: &str, choose: impl FnOnce(&mut Settings)) -> Toolkit {
+pub fn open(name: &str, choose: impl FnOnce(&mut Settings)) -> Toolkit {
     let mut settings = Settings::default();
     settings.store = Some(Store::in_memory());
     choose(&mut settings);

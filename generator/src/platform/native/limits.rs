@@ -78,10 +78,6 @@ pub(crate) fn file_size_ulimit() -> Option<Size> {
 
 /// The free space on the disk of `folder`, if that exists and the system says. sysinfo would ask
 /// every mounted file system, and leaves out the network ones on which clusters keep their tables.
-#[cfg_attr(not(unix), allow(unused_variables))]
 pub(crate) fn free_disk(folder: &Path) -> Option<Size> {
-    cfg_select! {
-        unix => rustix::fs::statvfs(folder).ok().map(|d| Size(d.f_bavail.saturating_mul(d.f_frsize))),
-        _ => None,
-    }
+    fs4::available_space(folder).ok().map(Size)
 }

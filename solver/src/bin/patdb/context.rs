@@ -1,5 +1,6 @@
 //! What every command runs with: the common options, the console, threads and Ctrl-C.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,17 +20,27 @@ pub(super) struct Context {
     pub monitor: Monitor,
     pub format: Format,
     pub memory: Option<Size>,
+    /// The command line, after the program's name.
+    pub words: Vec<OsString>,
     threads: usize,
     common: Common,
 }
 
 impl Context {
-    pub(super) fn new(common: Common) -> Self {
+    pub(super) fn new(common: Common, words: Vec<OsString>) -> Self {
         let console = Arc::new(Console::new(common.quiet));
         let observer = Arc::clone(&console);
         let monitor = Monitor::new(move |event| observer.observe(event));
         let threads = common.threads.map_or_else(available_threads, usize::from);
-        Self { console, monitor, format: common.format, threads, memory: common.memory, common }
+        Self {
+            console,
+            monitor,
+            format: common.format,
+            threads,
+            memory: common.memory,
+            words,
+            common,
+        }
     }
 
     /// Starts the threads, and takes over Ctrl-C and aborts.

@@ -1,7 +1,6 @@
 //! Exit statuses.
 
 use std::io::ErrorKind;
-use std::process::ExitCode;
 
 use patdb::{Error, TableError};
 
@@ -47,11 +46,5 @@ impl Exit {
         };
         console.error(&error.to_string());
         exit
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        exit.code().into()
     }
 }

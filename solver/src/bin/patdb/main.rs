@@ -9,6 +9,8 @@ mod output;
 mod page;
 mod progress;
 
+use std::ffi::OsString;
+use std::iter;
 use std::process::ExitCode;
 
 use arguments::Arguments;
@@ -18,11 +20,19 @@ use exit::Exit;
 
 type Result<T, E = patdb::Error> = std::result::Result<T, E>;
 
+#[allow(dead_code, reason = "the Python package builds this crate as a library")]
 fn main() -> ExitCode {
-    let Arguments { common, command } = Arguments::parse();
-    let context = Context::new(common);
+    run(std::env::args_os().skip(1).collect()).into()
+}
+
+/// Runs the command that these words give, and returns its exit status. It takes over the process:
+/// its threads, Ctrl-C, and on bad usage its end.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let line = iter::once("patdb".into()).chain(words.clone());
+    let Arguments { common, command } = Arguments::parse_from(line);
+    let context = Context::new(common, words);
     let exit = context.start().and_then(|()| command.run(&context));
-    exit.unwrap_or_else(|error| Exit::report(&error, &context.console)).into()
+    exit.unwrap_or_else(|error| Exit::report(&error, &context.console)).code()
 }
 
 /// Names what was being done when the system refused.

@@ -1,9 +1,8 @@
 //! The formats: records as JSON or CSV, and tables for people and their papers.
 
 use comfy_table::{CellAlignment, Table, presets};
-use patdb::text::printable;
+use patdb::text::{csv_header, csv_row, printable};
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -21,17 +20,13 @@ pub(super) enum Format {
 impl Format {
     /// CSV's header row for records like this one. The other formats have none.
     pub(super) fn header(self, blank: &impl Serialize) -> String {
-        if self == Self::Csv {
-            csv_row(fields(blank).into_iter().map(|it| it.0))
-        } else {
-            String::new()
-        }
+        if self == Self::Csv { csv_header(blank) } else { String::new() }
     }
 
     /// A record as a line of CSV, or else of JSON.
     pub(super) fn row(self, record: &impl Serialize) -> String {
         match self {
-            Self::Csv => csv_row(fields(record).into_values().map(csv_cell)),
+            Self::Csv => csv_row(record),
             _ => serde_json::to_string(record).expect("records are plain data") + "\n",
         }
     }
@@ -93,36 +88,6 @@ fn latex_character(c: char) -> String {
         '×' => r"$\times$".to_owned(),
         _ => c.to_string(),
     }
-}
-
-/// A record's fields, in their order.
-pub(super) fn fields(record: &impl Serialize) -> Map<String, Value> {
-    match serde_json::to_value(record) {
-        Ok(Value::Object(fields)) => fields,
-        _ => unreachable!("records are structs of plain data"),
-    }
-}
-
-/// A list is written as JSON. Text that a spreadsheet would run as a formula gets an apostrophe.
-fn csv_cell(value: Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{}", printable(&text))
-        }
-        Value::String(text) => printable(&text).into_owned(),
-        other => other.to_string(),
-    }
-}
-
-fn csv_row(cells: impl Iterator<Item = String>) -> String {
-    let mut row = Vec::new();
-    // Many spreadsheets split at semicolons. The writer quotes a cell that has its comment mark.
-    let mut writer =
-        csv::WriterBuilder::new().comment(Some(b';')).buffer_capacity(256).from_writer(&mut row);
-    writer.write_record(cells).expect("writing to memory cannot fail");
-    drop(writer);
-    String::from_utf8_lossy(&row).into_owned()
 }
 
 /// Aligns rows, of which the first is the header. The `figures` columns go to the right.

@@ -1,16 +1,17 @@
 //! The progress bar, which appears only on a terminal and only for work that lasts.
 
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use patdb::Event;
-use patdb::text::printable;
+use patdb::{Activity, Event};
 
 const DELAY: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(100);
+/// The bar counts in so many steps.
+const STEPS: u64 = 1000;
 
-/// Events only update the tasks. A thread of its own draws them, so that work never waits on the
+/// Events only update the activity. A thread of its own draws it, so that work never waits on the
 /// terminal.
 pub(super) struct Progress {
     state: Arc<Mutex<State>>,
@@ -20,17 +21,8 @@ pub(super) struct Progress {
 
 #[derive(Default)]
 struct State {
-    tasks: Vec<Task>,
-    /// What stands above the bar, with its line end.
-    best: String,
+    activity: Activity,
     bar: Option<ProgressBar>,
-}
-
-struct Task {
-    title: String,
-    status: String,
-    done: Option<(u64, u64)>,
-    started: Instant,
 }
 
 impl Progress {
@@ -40,30 +32,18 @@ impl Progress {
 
     pub(super) fn update(&self, event: Event<'_>) {
         let mut state = lock(&self.state);
-        match (event, state.tasks.last_mut()) {
-            (Event::Started { title }, _) => {
-                let (title, started) = (printable(title).into_owned(), Instant::now());
-                state.tasks.push(Task { title, status: String::new(), done: None, started });
-                if self.is_shown {
-                    self.drawing.call_once(|| self.start_drawing());
-                }
+        state.activity.update(event);
+        match event {
+            Event::Started { .. } if self.is_shown => {
+                self.drawing.call_once(|| self.start_drawing());
             }
-            (Event::Progress { done, total }, Some(task)) => task.done = Some((done, total)),
-            (Event::Status(status), Some(task)) => status.clone_into(&mut task.status),
-            (Event::Best(""), _) => state.best.clear(),
-            (Event::Best(best), _) => state.best = format!("{}\n", printable(best)),
-            (Event::Finished, _) => {
-                state.tasks.pop();
-                if state.tasks.is_empty() {
-                    state.clear();
-                }
-            }
+            Event::Finished if state.activity.elapsed().is_none() => state.clear(),
             _ => {}
         }
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        !lock(&self.state).tasks.is_empty()
+        lock(&self.state).activity.elapsed().is_some()
     }
 
     /// Takes the bar off the screen while `print` runs.
@@ -90,28 +70,19 @@ impl Progress {
 
 impl State {
     fn draw(&mut self) {
-        let (Some(outer), Some(task)) = (self.tasks.first(), self.tasks.last()) else { return };
-        if outer.started.elapsed() < DELAY {
-            return;
-        }
-        let bar = self
-            .bar
-            .get_or_insert_with(|| ProgressBar::new(1).with_elapsed(outer.started.elapsed()));
-        let template = match task.done {
+        let Self { activity, bar } = self;
+        let Some(elapsed) = activity.elapsed().filter(|&elapsed| elapsed >= DELAY) else { return };
+        let bar = bar.get_or_insert_with(|| ProgressBar::new(STEPS).with_elapsed(elapsed));
+        let template = match activity.fraction() {
             Some(_) => "{prefix}{elapsed:>4} [{bar:20}] {percent:>3}% {wide_msg}",
             None => "{prefix}{elapsed:>4} {wide_msg}",
         };
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style.progress_chars("=> "));
         }
-        let (done, total) = task.done.unwrap_or((0, 1));
-        bar.update(|bar| {
-            bar.set_len(total);
-            bar.set_pos(done.min(total));
-        });
-        bar.set_prefix(self.best.clone());
-        let separator = if task.status.is_empty() { "" } else { ": " };
-        bar.set_message(format!("{}{separator}{}", task.title, task.status));
+        bar.set_position((activity.fraction().unwrap_or(0.0) * STEPS as f64) as u64);
+        bar.set_prefix(activity.best().map_or(String::new(), |best| format!("{best}\n")));
+        bar.set_message(activity.doing().unwrap_or_default());
     }
 
     fn clear(&mut self) {

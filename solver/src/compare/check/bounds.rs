@@ -3,9 +3,7 @@
 use super::{Finding, Verdict};
 use crate::input::counted;
 use crate::search::{Answer, NO_WAY, Status};
-
-/// A value of h may be above the distance by so much, from rounding.
-const TOLERANCE: f64 = 1e-9;
+use crate::solve::TOLERANCE;
 
 /// What is known of an instance's distance. Either bound may be [`NO_WAY`].
 pub(super) struct Bounds {

@@ -1,13 +1,19 @@
 //! Draws a cube as an unfolded net, in the form that is also read back.
 
-use super::facelets::net_rows;
-use super::{Centres, FACELETS, HeldCube, facelets};
-use crate::model::{PAINTS, painted};
+use super::facelets::{Layout, net_rows};
+use super::{CORNER_FACELETS, Centres, EDGE_FACELETS, FACELETS, Face, HeldCube, Piece, facelets};
+use crate::model::{PAINTS, Square, painted};
 
 /// The face letters and the colours' initials, each in the order of [`PAINTS`]: the usual cube,
 /// with white on top and green in front. Other symbols have no colour of their own, and are painted in
 /// sorted order.
 const KNOWN_SYMBOLS: [&str; 2] = ["URFDLB", "WRGYOB"];
+
+/// The [`PAINTS`] in CSS.
+const FILLS: [&str; 6] = ["#ffffff", "#f2655c", "#5cc97b", "#ffe14d", "#ffa542", "#62a5f5"];
+
+/// The room between two faces of a diagram, in squares.
+const FACE_GAP: f32 = 0.25;
 
 /// The net as symbols, each line ending in `\n`.
 pub(super) fn letters(stickers: &[char; FACELETS]) -> String {
@@ -21,6 +27,36 @@ pub(super) fn coloured(held: &HeldCube) -> String {
         let place = palette.iter().position(|&known| known == symbol).unwrap_or_default();
         text.push_str(&painted(symbol, PAINTS[place]));
     })
+}
+
+/// The net as squares. Touching a centre turns its face.
+pub(super) fn diagram(held: &HeldCube, layout: Layout) -> Vec<Square> {
+    let (stickers, palette, order) =
+        (facelets::stickers(held), palette(held.centres), layout.order());
+    let spaced = |place: usize| place as f32 + (place / 3) as f32 * FACE_GAP;
+    let square = |facelet: usize, x, y| {
+        let has_facelet = |piece: &Piece| match *piece {
+            Piece::Corner(slot) => CORNER_FACELETS[slot].contains(&facelet),
+            Piece::Edge(slot) => EDGE_FACELETS[slot].contains(&facelet),
+        };
+        let (symbol, face) = (stickers[facelet], Face::ALL[facelet / 9]);
+        Square {
+            x: spaced(x),
+            y: spaced(y),
+            label: symbol.to_string(),
+            fill: palette.iter().position(|&known| known == symbol).map(|place| FILLS[place]),
+            marked: false,
+            cell: order.iter().position(|&listed| listed == facelet),
+            piece: Piece::all().find(has_facelet).map(|piece| piece.to_string()),
+            moves: (facelet == face.centre()).then(|| face.letter().to_string()),
+        }
+    };
+    let mut squares = Vec::new();
+    for (y, faces) in net_rows().enumerate() {
+        let margin = if faces.len() == 1 { 3 } else { 0 };
+        squares.extend(faces.concat().into_iter().zip(margin..).map(|(it, x)| square(it, x, y)));
+    }
+    squares
 }
 
 fn net(stickers: &[char; FACELETS], cell_width: usize, cell: impl Fn(char, &mut String)) -> String {

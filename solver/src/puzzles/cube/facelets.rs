@@ -28,7 +28,7 @@ impl Layout {
     const ALL: [Self; 3] = [Self::Urfdlb, Self::Ulfrbd, Self::Net];
 
     /// The facelets in the order of this layout.
-    fn order(self) -> Vec<usize> {
+    pub(super) fn order(self) -> Vec<usize> {
         let whole_face = |face: &Face| face.index() * 9..face.index() * 9 + 9;
         match self {
             Self::Urfdlb => (0..FACELETS).collect(),

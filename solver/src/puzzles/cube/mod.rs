@@ -39,7 +39,7 @@ use state::{Cube, FACE_TURN_COUNT, FACE_TURNS, Piece, cubie, orientation_of, pie
 use crate::error::{Error, Result};
 use crate::input::Reader;
 use crate::model::{
-    Expert, Notation, Puzzle, Random, Sampler, Settings, Survey, Surveyable, Teachable,
+    Expert, Notation, Puzzle, Random, Sampler, Settings, Square, Survey, Surveyable, Teachable,
     no_such_depth, too_large_for_hardest,
 };
 use crate::search::{Move, fingerprint};
@@ -152,13 +152,20 @@ impl Notation for RubiksCube {
     fn move_help(&self) -> String {
         if let Some(list) = &self.listed {
             let moves = notation::format(&list.generators);
-            return format!(
-                "moves are {moves} and their powers: add ' for the inverse, 2 for twice"
-            );
+            return format!("{moves} and their powers: add ' for the inverse, 2 for twice");
         }
         "U R F D L B turn a face clockwise, F' or f- turns it back, F2 twice and f+ once; M E S are \
          slices, Rw is wide, and x y z turn the whole cube"
             .to_owned()
+    }
+
+    fn cells(&self, held: &HeldCube) -> Vec<i32> {
+        let colours = facelets::colours(&held.cube);
+        self.layout.order().into_iter().map(|facelet| colours[facelet].index() as i32).collect()
+    }
+
+    fn diagram(&self, held: &HeldCube) -> Vec<Square> {
+        draw::diagram(held, self.layout)
     }
 
     fn draw(&self, held: &HeldCube, colour: bool) -> String {

@@ -77,6 +77,10 @@ impl Notation for Hanoi {
         "1>4 takes the top disc from peg 1 to peg 4".to_owned()
     }
 
+    fn cells(&self, towers: &Towers) -> Vec<i32> {
+        (0..self.discs).map(|disc| towers.peg_of(disc) as i32 + 1).collect()
+    }
+
     /// A line for each peg, with its discs from the bottom up.
     fn draw(&self, towers: &Towers, _colour: bool) -> String {
         let line = |peg: u32| {

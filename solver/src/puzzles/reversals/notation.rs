@@ -94,6 +94,10 @@ impl Notation for Reversals {
         }
     }
 
+    fn cells(&self, row: &Row) -> Vec<i32> {
+        row.0[..self.rules.size].iter().copied().map(i32::from).collect()
+    }
+
     /// A ring is a row under its places. A stack has the size of the flip beside each pancake, and a
     /// burnt side that is up is rough.
     fn draw(&self, row: &Row, _colour: bool) -> String {

@@ -24,7 +24,9 @@ use vocabulary::{EXACT, Term};
 use crate::error::Result;
 use crate::heuristic::{DEFAULT_MEMORY, Plan, Vocabulary};
 use crate::input::{GridReader, Reader};
-use crate::model::{AnySearcher, Ladder, Notation, Puzzle, Searchable, Settings, Teachable};
+use crate::model::{
+    AnySearcher, Ladder, Notation, Puzzle, Searchable, Settings, Square, Teachable,
+};
 use crate::search::Move;
 
 /// The Rotation Game: 24 cells in the shape of `#`, and moves `A` to `H` that each rotate a line of
@@ -111,6 +113,14 @@ impl Notation for Rotation {
 
     fn move_help(&self) -> String {
         "A to H each shift their line one place toward the letter".to_owned()
+    }
+
+    fn cells(&self, board: &RotationBoard) -> Vec<i32> {
+        board.0.map(i32::from).into()
+    }
+
+    fn diagram(&self, board: &RotationBoard) -> Vec<Square> {
+        notation::diagram(board)
     }
 
     fn draw(&self, board: &RotationBoard, colour: bool) -> String {

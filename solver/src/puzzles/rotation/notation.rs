@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::board::{CELLS, CENTRE, LINES, MOVES, PICTURE, RotationBoard, SIDE, shifted};
 use crate::error::Error;
 use crate::input::{Column, Grid, GridReader, Reader, is_separator, narrow, quote};
+use crate::model::Square;
 
 /// How the judge spells the empty solution.
 pub(crate) const NO_MOVES: &str = "No moves needed";
@@ -89,24 +90,50 @@ pub(super) fn apply_text(
     })
 }
 
-/// The board, with each move's letter at the end of its line. Colour tells the digits apart, and
-/// makes the centre bold.
-pub(super) fn draw(board: &RotationBoard, colour: bool) -> String {
-    let mut places = vec![vec![" ".to_owned(); SIDE + 2]; SIDE + 2];
+/// A colour for each digit from 1.
+const FILLS: [&str; 9] = [
+    "#9ed3f0", "#ffd97a", "#f5a9b8", "#b5e0a5", "#cdb9f2", "#ffbf8a", "#a5e3d8", "#d9d2c3",
+    "#e8ef9a",
+];
+
+/// The cells, and each move's letter at the end of its line.
+pub(super) fn diagram(board: &RotationBoard) -> Vec<Square> {
     let outward = |at: usize| match at {
         0 => 0,
         _ if at == SIDE - 1 => SIDE + 1,
         _ => at + 1,
     };
+    let mut squares = Vec::new();
     for (row, column) in (0..SIDE).flat_map(|row| (0..SIDE).map(move |column| (row, column))) {
         let Some(cell) = PICTURE[row][column] else { continue };
-        let (digit, weight) = (board.0[cell], CENTRE >> cell & 1);
-        let hue = [35, 36, 33, 31, 32, 34][usize::from(digit % 6)];
-        places[row + 1][column + 1] =
-            if colour { format!("\x1b[{weight};{hue}m{digit}\x1b[0m") } else { digit.to_string() };
+        squares.push(Square {
+            x: (column + 1) as f32,
+            y: (row + 1) as f32,
+            label: board.0[cell].to_string(),
+            fill: Some(FILLS[usize::from(board.0[cell] - 1)]),
+            marked: CENTRE >> cell & 1 == 1,
+            cell: Some(cell),
+            piece: Some(cell.to_string()),
+            moves: None,
+        });
         if let Some(letter) = (0..MOVES).find(|&letter| LINES[letter][0] == cell) {
-            places[outward(row)][outward(column)] = char::from(b'A' + letter as u8).to_string();
+            let label = char::from(b'A' + letter as u8).to_string();
+            let (x, y, moves) = (outward(column) as f32, outward(row) as f32, Some(label.clone()));
+            squares.push(Square { x, y, label, moves, ..Square::default() });
         }
+    }
+    squares
+}
+
+/// The diagram as text. Colour tells the digits apart, and makes the centre bold.
+pub(super) fn draw(board: &RotationBoard, colour: bool) -> String {
+    let mut places = vec![vec![" ".to_owned(); SIDE + 2]; SIDE + 2];
+    for Square { x, y, label, marked, cell, .. } in diagram(board) {
+        let hue = cell.map(|cell| [35, 36, 33, 31, 32, 34][usize::from(board.0[cell] % 6)]);
+        places[y as usize][x as usize] = match hue.filter(|_| colour) {
+            Some(hue) => format!("\x1b[{};{hue}m{label}\x1b[0m", u8::from(marked)),
+            None => label,
+        };
     }
     places.iter().map(|row| row.join(" ").trim_end().to_owned() + "\n").collect()
 }

@@ -138,14 +138,19 @@ impl Estimator {
     }
 
     pub(super) fn value(&self, board: &Board) -> u32 {
-        if self.detects_unsolvable() && !self.goal().is_reachable_from(board) {
-            return NO_WAY;
-        }
         let mut values = [0; MAX_TERMS];
         for (value, lookup) in values.iter_mut().zip(&self.lookups) {
             *value = lookup.read(board).value();
         }
-        let total = |sum: &Vec<usize>| sum.iter().map(|&slot| u32::from(values[slot])).sum();
+        self.combine(board, |slot| values[slot])
+    }
+
+    /// h of a board, given the value of each look-up.
+    fn combine(&self, board: &Board, value: impl Fn(usize) -> u8) -> u32 {
+        if self.detects_unsolvable() && !self.goal().is_reachable_from(board) {
+            return NO_WAY;
+        }
+        let total = |sum: &Vec<usize>| sum.iter().map(|&slot| u32::from(value(slot))).sum();
         let formula = self.formula.as_ref().map(|formula| u32::from(formula.value(board)));
         self.sums.iter().map(total).chain(formula).max().unwrap_or(0)
     }
@@ -185,6 +190,14 @@ impl Searcher<Tiles> for Estimator {
     fn estimate(&self, board: &Board) -> Result<u32> {
         self.puzzle.check_shape(board).map_err(Error::Invalid)?;
         Ok(self.value(board))
+    }
+
+    fn estimate_all(&self, boards: &[&Board]) -> Result<Vec<u32>> {
+        boards.iter().try_for_each(|it| self.puzzle.check_shape(it)).map_err(Error::Invalid)?;
+        let cells: Vec<_> = boards.iter().map(|board| board.cells_of_tiles()).collect();
+        let columns: Vec<_> = self.lookups.iter().map(|lookup| lookup.values(&cells)).collect();
+        let value = |(place, board): (usize, &&Board)| self.combine(board, |it| columns[it][place]);
+        Ok(boards.iter().enumerate().map(value).collect())
     }
 
     /// Nodes are copied all the time, so each is not much larger than the plan needs.

@@ -97,6 +97,8 @@ pub(super) struct Lookup {
     pub(super) entries: Entries,
     pub(super) weights: Weights,
     symmetry: Symmetry,
+    /// Where that takes each cell.
+    images: [u8; SLOTS],
     /// The board's tiles, in the order of the pattern's.
     tiles: Vec<usize>,
     motions: [Motion; Step::COUNT],
@@ -130,13 +132,24 @@ impl Lookup {
                 blank: from as u8,
             };
         }
-        Self { entries, weights, symmetry, tiles, motions, passing: changes }
+        let images = std::array::from_fn(|cell| symmetry.cell(cell % goal.shape.cells()) as u8);
+        Self { entries, weights, symmetry, images, tiles, motions, passing: changes }
     }
 
     fn placement(&self, board: &Board) -> Placement {
-        let on_board = board.cells_of_tiles();
-        let cells = self.tiles.iter().map(|&tile| self.symmetry.cell(on_board[tile]));
-        Placement::new(cells, self.symmetry.cell(board.blank()))
+        self.placement_of(&board.cells_of_tiles())
+    }
+
+    /// `on_board` has the cell of each tile, and first the blank's.
+    #[inline]
+    fn placement_of(&self, on_board: &[usize; MAX_CELLS]) -> Placement {
+        let cell = |tile: usize| usize::from(self.images[on_board[tile] % SLOTS]);
+        Placement::new(self.tiles.iter().copied().map(cell), cell(0))
+    }
+
+    /// The table's value for each of many boards, given as the cells of their tiles.
+    pub(super) fn values(&self, boards: &[[usize; MAX_CELLS]]) -> Vec<u8> {
+        self.entries.values(boards.iter().map(|cells| self.placement_of(cells)))
     }
 
     /// What the batched search keeps for a board that has no parent.

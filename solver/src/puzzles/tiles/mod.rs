@@ -1,6 +1,6 @@
 //! Sliding tiles on any board of 4 to 100 cells, with additive pattern databases up to 25.
 //!
-//! `shape`, `board` and `notation` are the puzzle itself. `vocabulary` turns a spec into terms,
+//! `shape`, `board`, `notation` and `draw` are the puzzle itself. `vocabulary` turns a spec into terms,
 //! with the help of `partition`; each term is a `formula`, or a `lookup` in a `table`. The
 //! `estimator` holds them, and searches with the plain `tree` or with the batched `expander`, which
 //! prunes `duplicates` and makes its `probes` by a `schedule`. The nodes of both keep `totals`.
@@ -10,6 +10,7 @@
 mod beam;
 mod board;
 mod distribution;
+mod draw;
 mod duplicates;
 mod estimator;
 mod expander;
@@ -50,7 +51,7 @@ use crate::heuristic::Plan;
 use crate::input::{Column, Reader, quote};
 use crate::model::{
     AnySearcher, Ladder, Notation, OFTEN_SHORTEST, Puzzle, RARELY_SHORTEST, Random, Searchable,
-    Settings, StandIn, Teachable,
+    Settings, Square, StandIn, Teachable,
 };
 use crate::search::Move;
 
@@ -239,8 +240,16 @@ impl<const ROOM: usize> Notation for Tiles<ROOM> {
         "U, D, L and R each name the direction in which the blank moves".to_owned()
     }
 
+    fn cells(&self, board: &Self::State) -> Vec<i32> {
+        board.tiles().iter().copied().map(i32::from).collect()
+    }
+
+    fn diagram(&self, board: &Self::State) -> Vec<Square> {
+        draw::diagram(&self.goal, board)
+    }
+
     fn draw(&self, board: &Self::State, colour: bool) -> String {
-        notation::draw(&self.goal, board, colour)
+        draw::text(&self.goal, board, colour)
     }
 
     /// Where both goals take the same boards, nothing else would show that the wrong one is in use.

@@ -1,6 +1,4 @@
-//! Boards and moves as people write and see them.
-
-use std::fmt::Write;
+//! Boards and moves as people write them.
 
 use super::board::{BLANK, Board, Goal};
 use super::shape::{Direction, Shape};
@@ -81,6 +79,10 @@ impl<const ROOM: usize> Reader<Board<ROOM>> for BoardReader<ROOM> {
         self.grid.shortcut(bytes)
     }
 
+    fn numbers(&mut self, cells: &[i32]) -> Result<Board<ROOM>, String> {
+        self.grid.numbers(cells)
+    }
+
     fn goal_named(&self, name: &str) -> Option<Board<ROOM>> {
         self.grid.goal_named(name)
     }
@@ -91,7 +93,7 @@ impl<const ROOM: usize> Reader<Board<ROOM>> for BoardReader<ROOM> {
 }
 
 /// Up to this many cells, every tile is one digit.
-const RUN_TOGETHER: usize = 10;
+pub(super) const RUN_TOGETHER: usize = 10;
 
 /// What people and their programs write for the blank, besides a number.
 const BLANK_MARKS: [&str; 26] = [
@@ -205,24 +207,6 @@ impl<const ROOM: usize> BoardGrid<ROOM> {
         let present = tiles.iter().fold(0_u128, |present, tile| present | 1 << tile);
         Some(present.trailing_ones() as usize).filter(|&tile| tile < self.shape.cells())
     }
-}
-
-/// The board as a grid that reads back. In colour, the tiles that are home are green.
-pub(super) fn draw<const ROOM: usize>(
-    goal: &Goal<ROOM>,
-    board: &Board<ROOM>,
-    colour: bool,
-) -> String {
-    let digits = if goal.shape.cells() > RUN_TOGETHER { 2 } else { 1 };
-    let mut drawing = String::new();
-    for (cell, &tile) in board.tiles().iter().enumerate() {
-        let label = if tile == BLANK { "_".to_owned() } else { tile.to_string() };
-        let is_green = colour && tile != BLANK && goal.home(usize::from(tile)) == cell;
-        let (start, end) = if is_green { ("\x1b[32m", "\x1b[0m") } else { ("", "") };
-        let gap = if goal.shape.step(cell, Direction::Right).is_some() { ' ' } else { '\n' };
-        write!(drawing, "{start}{label:>digits$}{end}{gap}").expect("a string takes any text");
-    }
-    drawing
 }
 
 /// Applies letters in either case, apart or run together, or the directions as words. Returns the board and their number.

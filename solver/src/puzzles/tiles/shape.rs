@@ -132,6 +132,13 @@ impl Shape {
         (sideways | set >> self.width | set << self.width) & self.all()
     }
 
+    /// For each of [`Direction::ALL`], the cells from which a step that way leads into `set`.
+    #[inline]
+    pub(crate) fn leading_into(self, set: CellSet) -> [CellSet; 4] {
+        let (left, right) = (set << 1 & !self.first_column, (set & !self.first_column) >> 1);
+        [set << self.width, left, right, set >> self.width].map(|cells| cells & self.all())
+    }
+
     /// The cells that a blank at `cell` reaches without moving a tile in `occupied`.
     pub(crate) fn region(self, occupied: CellSet, cell: usize) -> CellSet {
         let mut region = 1 << cell;

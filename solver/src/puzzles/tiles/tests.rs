@@ -41,6 +41,25 @@ fn distances(puzzle: &Tiles) -> HashMap<Board, u32> {
 }
 
 #[test]
+fn many_boards_at_once_get_the_values_of_one_at_a_time() {
+    for shape in all_shapes() {
+        let puzzle = Arc::new(Tiles::new(shape.width(), shape.height()).unwrap());
+        let mut random = Random::new(1);
+        let mut boards: Vec<_> = (0..150).map(|_| puzzle.random_state(&mut random)).collect();
+        boards.extend([puzzle.goal.board, puzzle.goal.board.with_a_swap()]);
+        let last = shape.cells() - 1;
+        let spec =
+            format!("max(zero-aware(pdb(1,2,{last})),zero-aware(pdb({last})),pdb(2-3),misplaced)");
+        for spec in [&spec, "zero-aware(pdb(1-3))"] {
+            let estimator = estimator(&puzzle, spec);
+            let singly: Vec<_> = boards.iter().map(|board| estimator.value(board)).collect();
+            let boards: Vec<_> = boards.iter().collect();
+            assert_eq!(estimator.estimate_all(&boards).unwrap(), singly, "{shape}, {spec}");
+        }
+    }
+}
+
+#[test]
 fn no_heuristic_is_above_any_distance_of_the_8_puzzle() {
     let puzzle = Arc::new(Tiles::new(3, 3).unwrap());
     let distances = distances(&puzzle);

@@ -2,8 +2,9 @@
 
 use std::mem;
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
+use patdb_generator::internal::lock;
 use patdb_generator::{Abstraction, Compressed, Header, Size, Store};
 
 use super::model::Model;
@@ -73,7 +74,7 @@ impl Tws {
     /// The choice of `pdb` at this size, which may not have been made yet.
     pub(super) fn selecting(&self, memory: Size) -> Arc<Resumable<Arc<Selection>>> {
         let start = || Arc::new(Resumable::new(select(Arc::clone(&self.model), memory)));
-        let mut selections = self.selections.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut selections = lock(&self.selections);
         Arc::clone(selections.entry(memory.0).or_insert_with(start))
     }
 

@@ -254,7 +254,11 @@ impl Notation for Tws {
 
     fn move_help(&self) -> String {
         let moves = self.model.moves.list().replace(',', " ");
-        format!("moves are {moves} and their powers: add ' for the inverse, 2 for twice")
+        format!("{moves} and their powers: add ' for the inverse, 2 for twice")
+    }
+
+    fn cells(&self, state: &Position) -> Vec<i32> {
+        parse::compact::values(&self.model.definition, state).map(|(_, it)| it as i32).collect()
     }
 
     fn draw(&self, state: &Position, colour: bool) -> String {

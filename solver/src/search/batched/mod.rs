@@ -7,7 +7,9 @@
 mod cut;
 
 use std::ops::ControlFlow::{self, Continue};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use patdb_generator::internal::lock;
 
 use cut::{Cut, Part};
 
@@ -259,7 +261,7 @@ impl<E: Expander> Walker for Batched<'_, E> {
         walk.report.next_bound = walk.bound + E::BOUND_STEP;
         let Continue(cut) = self.cut(wanted, walk) else { return Vec::new() };
         let cut = Arc::new(cut);
-        let mut last_cut = self.last_cut.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_cut = lock(&self.last_cut);
         let order = cut.order(last_cut.replace(Arc::clone(&cut)).as_deref());
         // One prefix may have too little below it to fill a batch, so a part takes several.
         let share = (order.len() * 2 * E::BATCH / expanded).min(order.len() / 32).max(1);

@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use patdb::text::fields;
 use patdb::{CompareOptions, Comparison, Error, Input, Method};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::solve::methods;
 use crate::arguments::{LimitArguments, PuzzleArguments};
-use crate::output::{Format, fields};
+use crate::output::Format;
 use crate::{Context, Exit, Result, io_error};
 
 /// Run heuristics and methods on the same instances, and compare their work
@@ -111,7 +112,7 @@ impl Compare {
             Ok::<_, Error>(())
         };
         if let Some(path) = &self.report {
-            write(path, comparison.html(&self.command_line(comparison.seed))?)?;
+            write(path, comparison.html(&self.command_line(comparison.seed, context))?)?;
         }
         if let Some(folder) = &self.plots {
             comparison
@@ -123,9 +124,9 @@ impl Compare {
     }
 
     /// This run's command, with the seed that it drew.
-    fn command_line(&self, seed: u64) -> String {
+    fn command_line(&self, seed: u64, context: &Context) -> String {
         let words: Vec<_> =
-            std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
+            context.words.iter().map(|it| it.to_string_lossy().into_owned()).collect();
         let words =
             shlex::try_join(words.iter().map(String::as_str)).expect("no argument holds a NUL");
         format!("patdb {words}{}", self.seed.map_or(format!(" --seed {seed}"), |_| String::new()))

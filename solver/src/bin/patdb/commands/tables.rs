@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use patdb::text::{grouped, printable};
+use patdb::text::{fields, grouped, printable};
 use patdb::{Error, Settings, Size, Store, TableError, TableRecord, Toolkit, VerifyRecord};
 
-use crate::output::{Format, aligned, fields};
+use crate::output::{Format, aligned};
 use crate::{Context, Exit, Result};
 
 /// List, inspect, verify or remove tables

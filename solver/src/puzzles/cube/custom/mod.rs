@@ -30,7 +30,7 @@ use super::state::Piece;
 use super::{RubiksCube, solvable};
 use crate::error::{Error, Result};
 use crate::input::Reader;
-use crate::model::{Notation, Puzzle, Settings, Teachable};
+use crate::model::{Notation, Puzzle, Settings, Square, Teachable};
 use crate::puzzles::tws::Tws;
 use crate::search::Move;
 
@@ -179,6 +179,14 @@ impl Notation for CustomCube {
 
     fn move_help(&self) -> String {
         self.forms.move_help()
+    }
+
+    fn cells(&self, held: &HeldCube) -> Vec<i32> {
+        self.forms.cells(held)
+    }
+
+    fn diagram(&self, held: &HeldCube) -> Vec<Square> {
+        self.forms.diagram(held)
     }
 
     fn draw(&self, held: &HeldCube, colour: bool) -> String {

@@ -13,7 +13,7 @@ use picture::{Pictures, Row, from_faces};
 
 use super::facelets::{self, Layout, distinct};
 use super::geometry::FACELETS;
-use super::held::HeldCube;
+use super::held::{FACE_LETTERS, HeldCube};
 use super::moves::Turn;
 use super::notation;
 use crate::input::{
@@ -97,6 +97,14 @@ impl Reader<HeldCube> for CubeReader {
             sides: Some([3, 3]),
             ..Profile::default()
         }
+    }
+
+    fn numbers(&mut self, colours: &[i32]) -> Result<HeldCube, String> {
+        let letter = |&colour: &i32| {
+            let refusal = || format!("{colour} is no colour of a facelet: expected 0 to 5");
+            FACE_LETTERS.get(colour as usize).copied().ok_or_else(refusal)
+        };
+        facelets::parse(&colours.iter().map(letter).collect::<Result<Vec<_>, _>>()?, self.layout)
     }
 
     fn look(&self, text: &str) -> Look {

@@ -1,10 +1,11 @@
 //! Reading a built table.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use patdb_generator::internal::prefetch;
 use patdb_generator::{Encoding, Table};
 
+use super::descent::Descent;
 use super::layout::{Layout, Ranks, ZONES_BYTES, Zones};
 use super::space::Placement;
 use super::{Database, Form, Pattern};
@@ -17,6 +18,7 @@ pub(crate) struct Entries {
     compression: usize,
     layout: Arc<Layout>,
     table: Table,
+    descent: OnceLock<Box<Descent>>,
 }
 
 impl Entries {
@@ -26,7 +28,7 @@ impl Entries {
         layout: Arc<Layout>,
         table: Table,
     ) -> Self {
-        Self { database, compression, layout, table }
+        Self { database, compression, layout, table, descent: OnceLock::new() }
     }
 
     pub(crate) fn pattern(&self) -> Pattern {
@@ -76,6 +78,16 @@ impl Entries {
             }
         }
         Encoding::Byte.max_distance() as u8
+    }
+
+    /// The [`value`](Self::value) of each of many placements, with their table reads overlapped.
+    pub(crate) fn values(&self, placements: impl Iterator<Item = Placement>) -> Vec<u8> {
+        let reader = self.reader();
+        if reader.is_packed {
+            return self.descent.get_or_init(|| Descent::new(self)).distances(self, placements);
+        }
+        let addresses: Vec<_> = placements.map(|placement| reader.find(&placement)).collect();
+        addresses.into_iter().map(|address| reader.value(address, 0)).collect()
     }
 }
 
@@ -141,7 +153,8 @@ impl<'a> Reader<'a> {
         farther.wrapping_sub((farther ^ second_bit) & 2)
     }
 
-    fn find(&self, placement: &Placement) -> usize {
+    #[inline]
+    pub(super) fn find(&self, placement: &Placement) -> usize {
         self.address(self.rank(placement.set()), placement.blank, placement.order())
     }
 }

@@ -5,9 +5,9 @@
 //! classic table is indexed by set and then order, a zero-aware one by zone and then order.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use patdb_generator::internal::Buffer;
+use patdb_generator::internal::{Buffer, lock};
 use patdb_generator::{Error, binomial};
 
 use super::order;
@@ -28,7 +28,7 @@ fn sets(shape: Shape, tiles: usize) -> impl Iterator<Item = CellSet> {
 pub(crate) fn count_zones(shape: Shape, tiles: usize) -> u64 {
     static COUNTED: Mutex<BTreeMap<[usize; 3], u64>> = Mutex::new(BTreeMap::new());
     let count = || sets(shape, tiles).map(|set| shape.regions(set).count() as u64).sum();
-    let mut counted = COUNTED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut counted = lock(&COUNTED);
     *counted.entry([shape.width(), shape.height(), tiles]).or_insert_with(count)
 }
 
@@ -149,6 +149,24 @@ impl Zones<'_> {
     #[inline]
     pub(crate) fn region(self, cell: usize) -> usize {
         usize::from(self.0[cell / 2 % 16]) >> (cell % 2 * 4) & 0xf
+    }
+
+    /// The cells of the region that holds this free cell. Some that are not free may be among them.
+    #[inline]
+    pub(crate) fn cells_beside(self, cell: usize) -> CellSet {
+        const NIBBLES: u64 = u64::MAX / 15;
+        let region = self.region(cell) as u64;
+        // Finds the nibbles that equal the region's number, and gathers a bit for each.
+        let matches = |word: u64| {
+            let differences = word ^ (region * NIBBLES);
+            let pairs = differences | differences >> 1;
+            let mut bits = !(pairs | pairs >> 2) & NIBBLES;
+            bits = (bits | bits >> 3) & 0x0303_0303_0303_0303;
+            bits = (bits | bits >> 6) & 0x000f_000f_000f_000f;
+            (bits.wrapping_mul(0x0001_0010_0100_1000) >> 48) as CellSet
+        };
+        let packed = u128::from_le_bytes(*self.0);
+        matches(packed as u64) | matches((packed >> 64) as u64) << 16
     }
 
     /// The number of the zone in which the blank is on this cell.

@@ -5,12 +5,15 @@
 
 mod atlas;
 mod blocks;
+mod descent;
 mod entries;
 mod layout;
 mod order;
 mod pattern;
 mod prove;
 mod space;
+
+use std::sync::Arc;
 
 use patdb_generator::{
     Abstraction, Assurance, Blueprint, Encoding, Error, Store, Table, UNREACHABLE, arrangements,
@@ -165,5 +168,9 @@ impl Abstraction for Database {
 
     fn prove(&self, table: &Table, store: &Store) -> Result<Assurance, Error> {
         prove::prove(self, table, store)
+    }
+
+    fn with_whole_distances(&self) -> Option<Arc<dyn Abstraction>> {
+        (self.form == Form::ZeroAware).then(|| Arc::new(Self { form: Form::Whole, ..*self }) as _)
     }
 }

@@ -224,6 +224,10 @@ impl Notation for TwsGoals {
         self.forms.move_help()
     }
 
+    fn cells(&self, position: &Position) -> Vec<i32> {
+        self.forms.cells(position)
+    }
+
     fn draw(&self, position: &Position, colour: bool) -> String {
         match &self.picture {
             Some(picture) => picture(&self.forms.pieces_of(position), colour),

@@ -248,9 +248,12 @@ fn explain(model: &Model, solution: &Transform) -> Option<String> {
     for a in (0..found.len()).filter(|&a| found[a]) {
         let is_tied = |&b: &usize| !found[b] && moves.iter().all(|odd| odd[a] == odd[b]);
         if let Some(b) = (0..found.len()).find(is_tied) {
+            let both = match (distinct[a].0, distinct[b].0) {
+                (first, second) if first == second => format!("two orbits of {first}"),
+                (first, second) => format!("{first} and {second}"),
+            };
             return Some(format!(
-                "{} and {} differ in permutation parity, and every move changes both or neither",
-                distinct[a].0, distinct[b].0
+                "{both} differ in permutation parity, and every move changes both or neither"
             ));
         }
     }

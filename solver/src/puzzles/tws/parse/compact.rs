@@ -1,7 +1,7 @@
 //! `CPOS`: a position as one word, with each slot's `label * modulus + twist` in base 62.
 
 use super::block::check_pieces;
-use crate::input::quote;
+use crate::input::{expect_cells, quote};
 use crate::puzzles::tws::{Definition, Position, Set, WILD};
 
 const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -12,16 +12,26 @@ fn width(set: &Set) -> u32 {
     largest.max(1).ilog(DIGITS.len()) + 1
 }
 
+/// The number in each slot, with the slot's set.
+pub(crate) fn values<'a>(
+    definition: &'a Definition,
+    position: &Position,
+) -> impl Iterator<Item = (&'a Set, usize)> {
+    slots(definition).map(|(set, slot)| {
+        let (label, twist) = (position.labels[slot], position.twist_or_zero(slot));
+        (set, usize::from(label) * usize::from(set.modulus) + usize::from(twist))
+    })
+}
+
+fn slots(definition: &Definition) -> impl Iterator<Item = (&Set, usize)> {
+    definition.sets.iter().flat_map(|set| set.slots.clone().map(move |slot| (set, slot)))
+}
+
 pub(crate) fn format(definition: &Definition, position: &Position) -> String {
     let mut text = "CPOS ".to_owned();
-    for set in &definition.sets {
-        for slot in set.slots.clone() {
-            let twist = position.twist_or_zero(slot);
-            let value =
-                usize::from(position.labels[slot]) * usize::from(set.modulus) + usize::from(twist);
-            for place in (0..width(set)).rev() {
-                text.push(char::from(DIGITS[value / DIGITS.len().pow(place) % DIGITS.len()]));
-            }
+    for (set, value) in values(definition, position) {
+        for place in (0..width(set)).rev() {
+            text.push(char::from(DIGITS[value / DIGITS.len().pow(place) % DIGITS.len()]));
         }
     }
     text
@@ -43,15 +53,24 @@ pub(super) fn parse(definition: &Definition, word: &str) -> Result<Position, Str
         ));
     }
     let mut digits = digits.into_iter();
+    let value = |(set, _)| {
+        let places = digits.by_ref().take(width(set) as usize);
+        places.fold(0, |value, digit| value * DIGITS.len() + digit) as i32
+    };
+    position(definition, &slots(definition).map(value).collect::<Vec<_>>())
+}
+
+/// The position that has these [`values`].
+pub(super) fn position(definition: &Definition, values: &[i32]) -> Result<Position, String> {
+    expect_cells(values, definition.moduli.len())?;
     let mut position = definition.goal.clone();
     for set in &definition.sets {
         let modulus = usize::from(set.modulus);
         for slot in set.slots.clone() {
-            let places = digits.by_ref().take(width(set) as usize);
-            let value = places.fold(0, |value, digit| value * DIGITS.len() + digit);
+            let value = values[slot] as usize;
             if value / modulus >= set.labels.len() {
                 let slot = definition.slot_name(slot);
-                return Err(format!("CPOS puts a piece that the goal does not have in {slot}"));
+                return Err(format!("this puts a piece that the goal does not have in {slot}"));
             }
             let label = (value / modulus) as u8;
             position.labels[slot] = label;

@@ -134,6 +134,10 @@ impl Scrambles {
 }
 
 impl Reader<Position> for Scrambles {
+    fn numbers(&mut self, cells: &[i32]) -> Result<Position, String> {
+        compact::position(&self.model.definition, cells)
+    }
+
     fn name(&self) -> String {
         self.model.name.clone()
     }

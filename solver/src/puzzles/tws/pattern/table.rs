@@ -151,6 +151,10 @@ impl Abstraction for PatternTable {
         proof::check_entries(layout, self.storage, table.payload(), self.entries(), monitor)?;
         Ok(Assurance::Proved)
     }
+
+    fn with_whole_distances(&self) -> Option<Arc<dyn Abstraction>> {
+        Some(self.stored_as(Storage::Bytes))
+    }
 }
 
 /// An open table, with the move tables that index it.

@@ -1,9 +1,9 @@
 //! A blocked Bloom filter of the classes at one distance from the goal. Each key sets four bits of
 //! one word, so a test is one cache miss.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use patdb_generator::internal::prefetch;
+use patdb_generator::internal::{lock, prefetch};
 
 use super::classes::Classes;
 use crate::model::vectorised;
@@ -92,7 +92,7 @@ impl<'a, 'b> Marker<'a, 'b> {
     }
 
     fn flush(&mut self) {
-        let words = &mut **self.words.lock().unwrap_or_else(PoisonError::into_inner);
+        let words = &mut **lock(self.words);
         prefetch_all(words, &self.keys);
         for key in self.keys.drain(..) {
             words[word_of(words, key)] |= bits_of(key);

@@ -3,9 +3,9 @@
 //! There are two such upgrades: one more distance of the perimeter, and a larger tier of tables.
 //! The searcher offers whichever is cheaper, and the solver decides when that has been earned.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use patdb_generator::internal::Buffer;
+use patdb_generator::internal::{Buffer, lock};
 use patdb_generator::{Monitor, Size, Store, Table};
 
 use super::descent::descend;
@@ -107,7 +107,7 @@ impl TwsSearcher {
 
     fn add_filter(&mut self) -> Result<()> {
         let Shared { model, perimeter, store, .. } = &*self.shared;
-        let mut perimeter = perimeter.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut perimeter = lock(perimeter);
         let distance = self.filters.len();
         self.filters.push(perimeter.filter(distance, model, store.monitor())?);
         self.next_filter = perimeter.size(model, distance + 1);

@@ -8,7 +8,7 @@ use super::super::super::notation;
 use super::super::super::reader::CubeReader;
 use super::{CubeGoals, Hold, rehold};
 use crate::input::Reader;
-use crate::model::{Builtin, Notation, Puzzle};
+use crate::model::{Builtin, Notation, Puzzle, Square};
 use crate::search::Move;
 
 impl<B: Builtin<State = HeldCube>> CubeGoals<B> {
@@ -70,6 +70,14 @@ impl<B: Builtin<State = HeldCube>> Notation for CubeGoals<B> {
 
     fn move_help(&self) -> String {
         self.forms.move_help()
+    }
+
+    fn cells(&self, held: &HeldCube) -> Vec<i32> {
+        self.forms.cells(held)
+    }
+
+    fn diagram(&self, held: &HeldCube) -> Vec<Square> {
+        self.forms.diagram(held)
     }
 
     fn draw(&self, held: &HeldCube, colour: bool) -> String {

@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 use std::mem;
 
+use super::{Prehashed, Surveyable};
 use crate::error::{Error, Result};
-use crate::model::{Prehashed, Surveyable};
 use crate::search::{Budget, fingerprint};
 
 /// A fingerprint's share of a hash set at its emptiest, while the set is being regrown.
@@ -15,7 +15,7 @@ const FINGERPRINT_BYTES: usize = 48;
 
 /// What came of looking for the next level.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Level {
+pub(crate) enum Level {
     /// So many states, which are now the deepest.
     Listed(u64),
     /// So many states, which were not kept. Fingerprints are far smaller than states, so a level
@@ -28,9 +28,11 @@ pub(super) enum Level {
     OutOfMemory,
 }
 
-pub(super) struct Levels<'a, P: Surveyable> {
+pub(crate) struct Levels<'a, P: Surveyable> {
     puzzle: &'a P,
     budget: Budget<'a>,
+    key: fn(&P, &P::State) -> u128,
+    pub depth: u32,
     /// The deepest level, in the order in which it was found.
     pub states: Vec<P::State>,
     current: Fingerprints,
@@ -40,16 +42,25 @@ pub(super) struct Levels<'a, P: Surveyable> {
 type Fingerprints = HashSet<u128, Prehashed>;
 
 impl<'a, P: Surveyable> Levels<'a, P> {
-    pub(super) fn new(puzzle: &'a P, budget: Budget<'a>) -> Result<Self> {
+    pub(crate) fn new(puzzle: &'a P, budget: Budget<'a>) -> Result<Self> {
         let goal = puzzle.goal().ok_or_else(|| Error::invalid("this puzzle has no single goal"))?;
-        let (current, previous) =
-            (Fingerprints::from_iter([fingerprint(&goal)]), HashSet::default());
-        Ok(Self { puzzle, budget, states: vec![goal], current, previous })
+        Ok(Self::from_goals(puzzle, vec![goal], |_, state| fingerprint(state), budget))
+    }
+
+    /// Searches from all of `goals` at once, and keeps one state for each `key`.
+    pub(crate) fn from_goals(
+        puzzle: &'a P,
+        goals: Vec<P::State>,
+        key: fn(&P, &P::State) -> u128,
+        budget: Budget<'a>,
+    ) -> Self {
+        let current = goals.iter().map(|goal| key(puzzle, goal)).collect();
+        Self { puzzle, budget, key, depth: 0, states: goals, current, previous: HashSet::default() }
     }
 
     /// Looks for the next level, as long as it and the two before it have at `most` so many states.
     /// With `keep`, it moves on to that level if the states fit in memory.
-    pub(super) fn advance(&mut self, most: usize, mut keep: bool) -> Result<Level> {
+    pub(crate) fn advance(&mut self, most: usize, mut keep: bool) -> Result<Level> {
         let (monitor, memory) = (self.budget.monitor, self.budget.state_memory().0);
         let _task = monitor.task("counting states");
         let (mut next, mut states) = (Fingerprints::default(), Vec::new());
@@ -64,7 +75,7 @@ impl<'a, P: Surveyable> Levels<'a, P> {
             }
             keep = keep && states.try_reserve(moves.into()).is_ok();
             for child in (0..moves).filter_map(|next| self.puzzle.apply(state, next)) {
-                let print = fingerprint(&child);
+                let print = (self.key)(self.puzzle, &child);
                 let is_old = self.previous.contains(&print) || self.current.contains(&print);
                 if !is_old && next.insert(print) && keep {
                     states.push(child);
@@ -87,7 +98,7 @@ impl<'a, P: Surveyable> Levels<'a, P> {
             0 => Level::Empty,
             count if keep => {
                 self.previous = mem::replace(&mut self.current, next);
-                self.states = states;
+                (self.states, self.depth) = (states, self.depth + 1);
                 Level::Listed(count)
             }
             count => Level::Counted(count),
