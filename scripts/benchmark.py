@@ -15,11 +15,37 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import corners_first, cube, cubers, fast, limits, methods, proofs, rotation, tiles, tws
+from bench import (
+    corners_first,
+    cube,
+    cubers,
+    fast,
+    limits,
+    methods,
+    page,
+    proofs,
+    python,
+    rotation,
+    tiles,
+    tws,
+)
 from bench.harness import Bench, MissingPeerError, WrongAnswerError
 from bench.release import ReleaseBench
 
-SUITES = (rotation, cube, fast, cubers, corners_first, tiles, tws, proofs, methods, limits)
+SUITES = (
+    rotation,
+    cube,
+    fast,
+    cubers,
+    corners_first,
+    tiles,
+    tws,
+    proofs,
+    methods,
+    limits,
+    python,
+    page,
+)
 PEERS: dict[str, str] = {name: about for suite in SUITES for name, about in suite.PEERS.items()}
 ROWS: dict[str, Callable[[Bench], None]] = {
     f"{suite.__name__.split('.')[-1]}/{name}".replace("_", "-"): row

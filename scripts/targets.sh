@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# For scripts that build for other systems. Source it from the root of the checkout.
+
+# Makes `cargo` one that has the standard libraries of these targets, or with `rust-src` their source.
+need_rust() {
+    local part packages=() has_all=true
+    for part; do
+        if [[ $part == rust-src ]]; then
+            packages+=(rust-src)
+            rustup component add rust-src 2>/dev/null || has_all=false
+        else
+            packages+=("rust-std-$part")
+            rustup target add "$part" 2>/dev/null || has_all=false
+        fi
+    done
+    if $has_all; then
+        return
+    elif ! command -v micromamba >/dev/null; then
+        echo "rustup cannot add $*: see what \`rustup target add\` says" >&2
+        return 1
+    fi
+    # Where rustup can download nothing, conda-forge's Rust stands in.
+    local prefix=$PWD/target/conda-rust action=create
+    [[ -d $prefix/conda-meta ]] && action=install
+    if [[ $action == create ]] || ! (cd "$prefix/conda-meta" && for part in "${packages[@]}"; do compgen -G "$part-*" || exit; done) >/dev/null; then
+        micromamba "$action" --yes --quiet --prefix "$prefix" --channel conda-forge rust=1.96.0 "${packages[@]}" >/dev/null
+    fi
+    export PATH=$prefix/bin:$PATH
+}
