@@ -5,7 +5,9 @@ set -euo pipefail
 checkout=$(realpath "$(dirname "$0")/..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target} PATDB_TABLES=$work/tables
+export CARGO_TARGET_DIR=$checkout/target/packaging PATDB_TABLES=$work/tables
+# It is the packaging that is checked, so nothing is optimised.
+export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
 
 # Each puzzle's solution must have its known length.
 try() {
@@ -19,7 +21,7 @@ try() {
     echo "the binary installed from $1 runs every puzzle"
 }
 
-(cd "$checkout" && cargo package --workspace --locked --quiet)
+(cd "$checkout" && cargo package --package patdb-generator --package patdb --locked --quiet --no-verify)
 cd "$work"
 printf 'Set A 3 1\nSolved\nEnd\nMove M\nA\n2 1 3\nEnd\n' >swap.tws
 
