@@ -69,15 +69,37 @@ fn the_manuals_commands_print_what_it_shows() {
     }
 }
 
+/// The names by which a link can point at a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let kept = heading
+            .trim_start_matches('#')
+            .trim()
+            .replace(|c: char| !c.is_alphanumeric() && !" -".contains(c), "");
+        kept.to_lowercase().replace(' ', "-")
+    };
+    fs::read_to_string(page)
+        .unwrap()
+        .lines()
+        .filter(|line| line.starts_with('#'))
+        .map(anchor)
+        .collect()
+}
+
 #[test]
 fn links_lead_to_files_and_the_readme_lists_every_page() {
     let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages: Vec<PathBuf> =
         docs.filter(|path| path.extension().is_some_and(|end| end == "md")).collect();
-    let (link, readme) = (Regex::new(r"\]\(([\w./-]+)[)#]").unwrap(), root().join("README.md"));
+    let (link, readme) =
+        (Regex::new(r"\]\(([\w./-]*)(?:#([\w-]+))?\)").unwrap(), root().join("README.md"));
     for page in pages.iter().chain([&readme]) {
         for found in link.captures_iter(&fs::read_to_string(page).unwrap()) {
-            assert!(page.with_file_name(&found[1]).exists(), "{}: {}", page.display(), &found[1]);
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let has_anchor =
+                found.get(2).is_none_or(|it| anchors(&target).contains(&it.as_str().to_owned()));
+            assert!(target.exists() && has_anchor, "{}: {}", page.display(), &found[0]);
         }
     }
     let readme = fs::read_to_string(readme).unwrap();

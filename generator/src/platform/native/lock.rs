@@ -4,31 +4,44 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Held until it is dropped. The system releases it if its holder dies.
+/// Held until it is dropped, which deletes its file. The system releases it if its holder dies.
 pub(crate) struct Lock {
     path: PathBuf,
-    #[cfg_attr(not(test), allow(dead_code, reason = "closing it releases the lock"))]
-    file: File,
+    /// Closing it releases the lock.
+    file: Option<File>,
 }
 
 /// Locks `path`, which is made if need be. `None` if another process has the lock.
 pub(crate) fn try_lock(path: &Path) -> io::Result<Option<Lock>> {
+    const SHARING_VIOLATION: i32 = 32;
+    let mut reading = File::options();
+    reading.read(true);
+    // Others may read and write it (1 | 2), but not delete it while it is open here.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut reading, 1 | 2);
     // Windows cannot lock a file that is open only for appending, and NFS needs it open for
     // writing. Another user's lock file in a shared folder may be readable only.
-    let file = (File::options().read(true).write(true).create(true).truncate(false).open(path))
-        .or_else(|error| File::open(path).map_err(|_| error))?;
+    let file = match reading.clone().write(true).create(true).truncate(false).open(path) {
+        // The last holder is deleting it just now.
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => {
+            return Ok(None);
+        }
+        opened => opened.or_else(|error| reading.open(path).map_err(|_| error))?,
+    };
     match file.try_lock() {
-        Ok(()) if is_still_at(&file, path) => Ok(Some(Lock { path: path.to_owned(), file })),
+        Ok(()) if is_still_at(&file, path) => {
+            Ok(Some(Lock { path: path.to_owned(), file: Some(file) }))
+        }
         Ok(()) | Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => Err(error),
     }
 }
 
 impl Drop for Lock {
+    /// Unix deletes the file while it is still locked. Windows can once nobody has it open.
     fn drop(&mut self) {
-        if cfg!(unix) {
-            let _ = fs::remove_file(&self.path);
-        }
+        self.file.take_if(|_| cfg!(windows));
+        let _ = fs::remove_file(&self.path);
     }
 }
 
@@ -40,7 +53,7 @@ fn is_still_at(file: &File, path: &Path) -> bool {
     matches!((file.metadata(), path.metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
 }
 
-/// Elsewhere the lock file is never deleted.
+/// On Windows, a lock file that is open cannot have been deleted.
 #[cfg(not(unix))]
 fn is_still_at(_: &File, _: &Path) -> bool {
     true
@@ -59,7 +72,7 @@ mod tests {
         let lock = try_lock(&path).unwrap().unwrap();
         assert!(try_lock(&path).unwrap().is_none());
         // Windows needs the right to read, or to write anywhere.
-        assert_eq!((&lock.file).read(&mut [0]).unwrap(), 0);
+        assert_eq!(lock.file.as_ref().unwrap().read(&mut [0]).unwrap(), 0);
         drop(lock);
         assert!(try_lock(&path).unwrap().is_some());
     }
