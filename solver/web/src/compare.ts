@@ -16,7 +16,7 @@ const METHODS = {
 const SUGGESTIONS: Record<string, [string, string, string[]] | undefined> = {
   rotation: ["100", "", ["zero"]],
   "tiles:3x3": ["100", "", ["zero"]],
-  cube: ["20", "9", ["zero"]],
+  cube: ["20", "8", ["zero"]],
 };
 const FOR_TILES: [string, string, string[]] = ["20", "30", ["zero", "misplaced"]];
 

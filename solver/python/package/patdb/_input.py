@@ -7,14 +7,17 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
-    AnyState: TypeAlias = str | Sequence[Any] | Mapping[str, Any] | ArrayLike
-    AnyStates: TypeAlias = Iterable[AnyState] | os.PathLike[str] | AnyState
+class Array(Protocol):
+    """NumPy's, or any that it can convert."""
 
+    def __array__(self) -> Any: ...
+
+
+AnyState: TypeAlias = str | Sequence[Any] | Mapping[str, Any] | Array
+AnyStates: TypeAlias = Iterable[AnyState] | os.PathLike[str] | AnyState
 Claim: TypeAlias = tuple[str | None, str | None, str | None]
 
 # The most states that are handed over at once: enough for the threads to share, and few enough to

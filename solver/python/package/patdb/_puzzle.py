@@ -429,11 +429,13 @@ class Puzzle:
         return self.apply("", state).state
 
 
-@lru_cache(maxsize=4)
+# A process that is sent the same puzzle with every task opens its tables only once.
+_recent_engines = lru_cache(maxsize=4)(Engines)
+
+
 def _unpickle(setup: Setup) -> Puzzle:
-    """A process that is sent the same puzzle with every task opens its tables only once."""
     puzzle = Puzzle.__new__(Puzzle)
-    puzzle._engines = Engines(setup)
+    puzzle._engines = _recent_engines(setup)
     return puzzle
 
 

@@ -22,7 +22,7 @@ internal fault, 4 a limit was met, 130 interrupted.
 Example:
   patdb solve rotation --state 111132323132231222312133"
 )]
-pub(super) struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Options of every command")]
-pub(super) struct Common {
+pub(crate) struct Common {
     /// The table folder [default: $PATDB_TABLES, else patdb in your cache folder]
     #[arg(long, global = true, value_name = "DIR")]
     #[allow(clippy::doc_markdown, reason = "help is plain text")]
@@ -60,7 +60,7 @@ pub(super) struct Common {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct PuzzleArguments {
+pub(crate) struct PuzzleArguments {
     #[arg(value_name = "PUZZLE", help = Toolkit::PUZZLES)]
     name: String,
     /// Tiles: blank-last (the default), blank-first, or a whole board. Twisty puzzles: the state to
@@ -98,7 +98,7 @@ const PUZZLE_OPTIONS: &str = "Puzzle options";
 
 impl PuzzleArguments {
     /// The puzzle, for a command that never uses the corners-first method.
-    pub(super) fn open(&self, context: &Context) -> Result<Toolkit> {
+    pub(crate) fn open(&self, context: &Context) -> Result<Toolkit> {
         if self.sequences.is_some() {
             let reason = "--sequences applies only to `play` and to `solve --method corners-first`";
             return Err(Error::Invalid(reason.to_owned()));
@@ -106,7 +106,7 @@ impl PuzzleArguments {
         self.open_with_sequences(context)
     }
 
-    pub(super) fn open_with_sequences(&self, context: &Context) -> Result<Toolkit> {
+    pub(crate) fn open_with_sequences(&self, context: &Context) -> Result<Toolkit> {
         let mut settings = Settings::default();
         (settings.goal, settings.only) = (self.goal.clone(), self.only.clone());
         (settings.layout, settings.sequences) = (self.layout.clone(), self.sequences.clone());
@@ -119,7 +119,7 @@ impl PuzzleArguments {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct InputArguments {
+pub(crate) struct InputArguments {
     /// Files of instances; standard input if there is none, or for -
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -132,11 +132,11 @@ pub(super) struct InputArguments {
 }
 
 impl InputArguments {
-    pub(super) fn is_standard_input(&self) -> bool {
+    pub(crate) fn is_standard_input(&self) -> bool {
         self.state.is_none() && (self.files.is_empty() || self.files.iter().any(|path| path == "-"))
     }
 
-    pub(super) fn open(&self, context: &Context) -> Input {
+    pub(crate) fn open(&self, context: &Context) -> Input {
         let input = match (&self.state, &self.files[..]) {
             (Some(text), _) => Input::state(text),
             (None, []) => context.files(&["-".into()]),
@@ -147,7 +147,7 @@ impl InputArguments {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct LimitArguments {
+pub(crate) struct LimitArguments {
     /// Look for no solution longer than this
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     max_depth: Option<u32>,
@@ -162,7 +162,7 @@ pub(super) struct LimitArguments {
 const LIMITS: &str = "Limits, for each instance";
 
 impl LimitArguments {
-    pub(super) fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> Limits {
         let mut limits = Limits::default();
         (limits.max_depth, limits.max_nodes) = (self.max_depth, self.max_nodes);
         limits.timeout = self.timeout;
@@ -170,7 +170,7 @@ impl LimitArguments {
     }
 }
 
-pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("expected a number of seconds, such as 10 or 0.5")
 }

@@ -9,7 +9,7 @@ use patdb::text::printable;
 use crate::progress::Progress;
 use crate::{Exit, Result, io_error};
 
-pub(super) struct Console {
+pub(crate) struct Console {
     pub progress: Progress,
     /// Whether drawings on standard output may use colour.
     pub colour: bool,
@@ -17,14 +17,14 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub(super) fn new(is_quiet: bool) -> Self {
+    pub(crate) fn new(is_quiet: bool) -> Self {
         let progress = Progress::new(!is_quiet && io::stderr().is_terminal());
         let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         Self { progress, colour, is_quiet }
     }
 
     /// Writes and flushes.
-    pub(super) fn print(&self, text: &str) -> Result<()> {
+    pub(crate) fn print(&self, text: &str) -> Result<()> {
         let write = |out: &mut dyn Write| out.write_all(text.as_bytes()).and_then(|()| out.flush());
         let written = self.progress.suspend(|| {
             if self.colour {
@@ -36,17 +36,17 @@ impl Console {
         written.map_err(io_error("write to standard output"))
     }
 
-    pub(super) fn note(&self, text: &str) {
+    pub(crate) fn note(&self, text: &str) {
         if !self.is_quiet {
             self.remark("note", text);
         }
     }
 
-    pub(super) fn error(&self, text: &str) {
+    pub(crate) fn error(&self, text: &str) {
         self.remark("error", text);
     }
 
-    pub(super) fn observe(&self, event: Event<'_>) {
+    pub(crate) fn observe(&self, event: Event<'_>) {
         match event {
             Event::Note(text) => self.note(text),
             Event::Lines(text) => {

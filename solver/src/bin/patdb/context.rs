@@ -15,7 +15,7 @@ use crate::console::Console;
 use crate::output::Format;
 use crate::{Exit, Result};
 
-pub(super) struct Context {
+pub(crate) struct Context {
     pub console: Arc<Console>,
     pub monitor: Monitor,
     pub format: Format,
@@ -27,7 +27,7 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub(super) fn new(common: Common, words: Vec<OsString>) -> Self {
+    pub(crate) fn new(common: Common, words: Vec<OsString>) -> Self {
         let console = Arc::new(Console::new(common.quiet));
         let observer = Arc::clone(&console);
         let monitor = Monitor::new(move |event| observer.observe(event));
@@ -44,7 +44,7 @@ impl Context {
     }
 
     /// Starts the threads, and takes over Ctrl-C and aborts.
-    pub(super) fn start(&self) -> Result<()> {
+    pub(crate) fn start(&self) -> Result<()> {
         // Large allocations fail as errors. If a small one fails, Rust says so and aborts, and this
         // turns the abort into the status of a fault.
         let (fault, always) = (Exit::Fault.code().into(), Arc::new(true.into()));
@@ -57,13 +57,13 @@ impl Context {
         Ok(())
     }
 
-    pub(super) fn store(&self) -> Result<Store> {
+    pub(crate) fn store(&self) -> Result<Store> {
         let folder = self.common.tables.clone().map_or_else(default_folder, Ok)?;
         Ok(Store::new(folder).with_monitor(self.monitor.clone()).with_threads(self.threads))
     }
 
     /// The instances in files, of which `-` is standard input.
-    pub(super) fn files(&self, paths: &[PathBuf]) -> Input {
+    pub(crate) fn files(&self, paths: &[PathBuf]) -> Input {
         if paths.iter().any(|path| path == "-") && io::stdin().is_terminal() {
             self.console.note("reading instances from the keyboard; Ctrl-D ends them");
         }
@@ -71,7 +71,7 @@ impl Context {
     }
 
     /// Refuses an option that only text output can honour.
-    pub(super) fn require_text(&self, what: &str) -> Result<()> {
+    pub(crate) fn require_text(&self, what: &str) -> Result<()> {
         match self.format {
             Format::Text => Ok(()),
             _ => Err(Error::Invalid(format!("{what} gives text only: leave out --format"))),

@@ -8,7 +8,7 @@ use crate::console::Console;
 
 /// How a run ended. Of several, the greatest applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Exit {
+pub(crate) enum Exit {
     #[default]
     Done,
     Unsolvable,
@@ -21,7 +21,7 @@ pub(super) enum Exit {
 }
 
 impl Exit {
-    pub(super) fn code(self) -> u8 {
+    pub(crate) fn code(self) -> u8 {
         match self {
             Self::Done => 0,
             Self::Unsolvable | Self::False => 1,
@@ -33,7 +33,7 @@ impl Exit {
     }
 
     /// Tells the user of an error, and returns the status that it calls for.
-    pub(super) fn report(error: &Error, console: &Console) -> Self {
+    pub(crate) fn report(error: &Error, console: &Console) -> Self {
         let exit = match error {
             // The reader has all that it wanted, as `head` does.
             Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => {

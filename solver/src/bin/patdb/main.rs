@@ -1,13 +1,13 @@
 //! The `patdb` command. It parses arguments and shows results, through the library's public API.
 
-mod arguments;
-mod commands;
-mod console;
-mod context;
-mod exit;
-mod output;
-mod page;
-mod progress;
+pub(crate) mod arguments;
+pub(crate) mod commands;
+pub(crate) mod console;
+pub(crate) mod context;
+pub(crate) mod exit;
+pub(crate) mod output;
+pub(crate) mod page;
+pub(crate) mod progress;
 
 use std::ffi::OsString;
 use std::iter;
@@ -15,10 +15,10 @@ use std::process::ExitCode;
 
 use arguments::Arguments;
 use clap::Parser;
-use context::Context;
-use exit::Exit;
+pub(crate) use context::Context;
+pub(crate) use exit::Exit;
 
-type Result<T, E = patdb::Error> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = patdb::Error> = std::result::Result<T, E>;
 
 #[allow(dead_code, reason = "the Python package builds this crate as a library")]
 fn main() -> ExitCode {
@@ -36,6 +36,6 @@ pub fn run(words: Vec<OsString>) -> u8 {
 }
 
 /// Names what was being done when the system refused.
-fn io_error(action: impl Into<String>) -> impl FnOnce(std::io::Error) -> patdb::Error {
+pub(crate) fn io_error(action: impl Into<String>) -> impl FnOnce(std::io::Error) -> patdb::Error {
     move |source| patdb::Error::Io { action: action.into(), source }
 }

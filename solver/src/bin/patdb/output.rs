@@ -5,7 +5,7 @@ use patdb::text::{csv_header, csv_row, printable};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
+pub(crate) enum Format {
     Text,
     /// One object to a line
     Json,
@@ -19,12 +19,12 @@ pub(super) enum Format {
 
 impl Format {
     /// CSV's header row for records like this one. The other formats have none.
-    pub(super) fn header(self, blank: &impl Serialize) -> String {
+    pub(crate) fn header(self, blank: &impl Serialize) -> String {
         if self == Self::Csv { csv_header(blank) } else { String::new() }
     }
 
     /// A record as a line of CSV, or else of JSON.
-    pub(super) fn row(self, record: &impl Serialize) -> String {
+    pub(crate) fn row(self, record: &impl Serialize) -> String {
         match self {
             Self::Csv => csv_row(record),
             _ => serde_json::to_string(record).expect("records are plain data") + "\n",
@@ -32,12 +32,12 @@ impl Format {
     }
 
     /// Whether it shows tables of cells, and not records.
-    pub(super) fn is_for_people(self) -> bool {
+    pub(crate) fn is_for_people(self) -> bool {
         !matches!(self, Self::Json | Self::Csv)
     }
 
     /// A table whose first row is the header, and whose columns but the first hold figures.
-    pub(super) fn table(self, rows: &[Vec<String>]) -> String {
+    pub(crate) fn table(self, rows: &[Vec<String>]) -> String {
         let figures = rows[0].len() - 1;
         let lines = |escape: fn(char) -> String, [start, separator, end]: [&str; 3]| {
             let cell = |cell: &String| printable(cell).chars().map(escape).collect::<String>();
@@ -61,7 +61,7 @@ impl Format {
     }
 
     /// The header and all the rows.
-    pub(super) fn rows<R: Serialize + Default>(
+    pub(crate) fn rows<R: Serialize + Default>(
         self,
         records: impl IntoIterator<Item = R>,
     ) -> String {
@@ -91,7 +91,7 @@ fn latex_character(c: char) -> String {
 }
 
 /// Aligns rows, of which the first is the header. The `figures` columns go to the right.
-pub(super) fn aligned(rows: &[Vec<String>], figures: impl IntoIterator<Item = usize>) -> String {
+pub(crate) fn aligned(rows: &[Vec<String>], figures: impl IntoIterator<Item = usize>) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING);
     table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));

@@ -6,7 +6,7 @@ use crate::{Context, Exit, Result};
 
 /// A run of answers that is ready to print.
 #[derive(Default)]
-pub(super) struct Page {
+pub(crate) struct Page {
     pub text: String,
     errors: Vec<String>,
     pub exit: Exit,
@@ -14,7 +14,7 @@ pub(super) struct Page {
 
 impl Page {
     /// Notes an instance that has no answer.
-    pub(super) fn refuse(&mut self, outcome: Outcome, error: String) {
+    pub(crate) fn refuse(&mut self, outcome: Outcome, error: String) {
         self.errors.push(error);
         self.exit = self.exit.max(match outcome {
             Outcome::Unsolvable => Exit::Unsolvable,
@@ -25,7 +25,7 @@ impl Page {
 }
 
 /// Prints the pages that `add` fills, and returns the status that they call for.
-pub(super) fn print_all<R: Default + Send + 'static>(
+pub(crate) fn print_all<R: Default + Send + 'static>(
     stream: Stream<R>,
     context: &Context,
     add: impl Fn(&mut Page, R) + Sync,

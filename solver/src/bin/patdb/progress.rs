@@ -13,7 +13,7 @@ const STEPS: u64 = 1000;
 
 /// Events only update the activity. A thread of its own draws it, so that work never waits on the
 /// terminal.
-pub(super) struct Progress {
+pub(crate) struct Progress {
     state: Arc<Mutex<State>>,
     is_shown: bool,
     drawing: Once,
@@ -26,11 +26,11 @@ struct State {
 }
 
 impl Progress {
-    pub(super) fn new(is_shown: bool) -> Self {
+    pub(crate) fn new(is_shown: bool) -> Self {
         Self { state: Arc::default(), is_shown, drawing: Once::new() }
     }
 
-    pub(super) fn update(&self, event: Event<'_>) {
+    pub(crate) fn update(&self, event: Event<'_>) {
         let mut state = lock(&self.state);
         state.activity.update(event);
         match event {
@@ -42,12 +42,12 @@ impl Progress {
         }
     }
 
-    pub(super) fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         lock(&self.state).activity.elapsed().is_some()
     }
 
     /// Takes the bar off the screen while `print` runs.
-    pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+    pub(crate) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         if !self.is_shown {
             return print();
         }

@@ -20,7 +20,7 @@ use crate::output::Format;
 use crate::{Context, Exit, Result};
 
 #[derive(Debug, clap::Subcommand)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Generate(generate::Generate),
     Solve(solve::Solve),
     Compare(compare::Compare),
@@ -38,7 +38,7 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(&self, context: &Context) -> Result<Exit> {
+    pub(crate) fn run(&self, context: &Context) -> Result<Exit> {
         if matches!(context.format, Format::Markdown | Format::Latex)
             && !matches!(self, Self::Compare(_))
         {
