@@ -11,9 +11,9 @@ from .harness import Bench, agree
 PEERS = {"site": "the built page, such as target/site"}
 DRIVER = Path(__file__).resolve().parents[2] / "solver/web/tests/bench.js"
 MEMORY = "64M"
-# Each takes a second or so, and between them they use the plain, the batched and the vector search.
+# Each takes a few seconds at most, and between them they use the plain, the batched and the vector search.
 SEARCHES = [
-    ("rotation", "zero", ["--depth", "10"]),
+    ("rotation", "zero", ["--depth", "9"]),
     ("15-puzzle", "manhattan", []),
     ("15-puzzle", "pdb", []),
     ("cube", "pdb", ["--depth", "16"]),

@@ -67,9 +67,8 @@ fn items(chunk: &Bound<'_, PyAny>) -> PyResult<Vec<Item>> {
     let (states, width, claims): (Bound<'_, PyAny>, usize, Option<Vec<Claims>>) =
         chunk.extract()?;
     let items: Vec<Item> = if let Ok(array) = states.cast::<PyBytes>() {
-        let row =
-            |row: &[[u8; 4]]| -> Vec<_> { row.iter().copied().map(i32::from_ne_bytes).collect() };
-        array.as_bytes().as_chunks().0.chunks(width.max(1)).map(|it| row(it).into()).collect()
+        let cells = array.as_bytes().as_chunks().0.iter().copied().map(i32::from_ne_bytes);
+        Item::rows(&cells.collect::<Vec<_>>(), width)
     } else {
         let plain = chunk.py().import("patdb._input")?.getattr("plain")?;
         let convert =

@@ -51,7 +51,10 @@ impl Page {
         match self {
             Self::Json(text) => loads(py, &text),
             Self::Answers(records) => {
-                let answers = records.iter().map(|record| answer(record, blank));
+                // Most answers name the same heuristic, and can share one string.
+                let spec = records.last().and_then(|record| record.heuristic.as_deref());
+                let spec = spec.map(|spec| (spec, PyString::new(py, spec)));
+                let answers = records.iter().map(|record| answer(record, blank, spec.as_ref()));
                 Ok(PyList::new(py, answers.collect::<PyResult<Vec<_>>>()?)?.into_any())
             }
         }
@@ -64,7 +67,11 @@ fn loads<'py>(py: Python<'py>, json: &str) -> PyResult<Bound<'py, PyAny>> {
 
 /// Going through JSON takes several times as long as solving an easy instance, so the usual answer,
 /// one solution, is filled in directly. A test holds both kinds to the command line's rows.
-fn answer<'py>(record: &SolveRecord, blank: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
+fn answer<'py>(
+    record: &SolveRecord,
+    blank: &Bound<'py, PyDict>,
+    usual_spec: Option<&(&str, Bound<'py, PyString>)>,
+) -> PyResult<Bound<'py, PyDict>> {
     let py = blank.py();
     let answer = blank.get_type().call1((blank,))?.cast_into::<PyDict>()?;
     let is_usual = record.status == Outcome::Solved
@@ -82,12 +89,26 @@ fn answer<'py>(record: &SolveRecord, blank: &Bound<'py, PyDict>) -> PyResult<Bou
         };
     }
     let moves = record.solution.as_deref().map(|moves| PyString::new(py, moves));
+    let spec = record.heuristic.as_deref().map(|spec| match usual_spec {
+        Some((usual, string)) if *usual == spec => string.clone(),
+        _ => PyString::new(py, spec),
+    });
     fill!(index: Some(record.index), name: &record.name, status: Some(intern!(py, "solved")));
     fill!(length: record.length, solution: &moves, optimal: record.optimal);
-    fill!(heuristic: &record.heuristic, generated: record.generated, expanded: record.expanded);
+    fill!(heuristic: spec, generated: record.generated, expanded: record.expanded);
     fill!(seconds: record.seconds, lower_bound: record.lower_bound, digit: record.digit());
     fill!(best: &moves, upper_bound: record.upper_bound);
+    untrack(&answer);
     Ok(answer)
+}
+
+/// Hides a dictionary of strings and numbers from the collector of cycles, as Python does with its
+/// plain ones. Walking a growing list of answers again and again would take longer than solving them.
+#[allow(unsafe_code)]
+fn untrack(dictionary: &Bound<'_, PyDict>) {
+    // SAFETY: the GIL is held, and the object is alive and of a type that the collector knows. Such
+    // an object may be untracked at any time; at worst, a cycle that is made through it later leaks.
+    unsafe { pyo3::ffi::PyObject_GC_UnTrack(dictionary.as_ptr().cast()) }
 }
 
 /// A table's entries, a byte each. An array that is made of them keeps this alive, and so the table.

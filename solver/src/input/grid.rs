@@ -417,12 +417,14 @@ impl<G: Grid> Reader<G::State> for GridReader<G> {
         if self.numbered_cells.is_empty() {
             self.numbered_cells = (0..=self.size as i32).map(|number| read(number).ok()).collect();
         }
-        let mut cells = Vec::with_capacity(self.size);
-        for &number in numbers {
+        let cells = &mut self.draft.cells;
+        let state = numbers.iter().try_for_each(|&number| {
             let known = self.numbered_cells.get(number as usize).copied().flatten();
-            cells.push(known.map_or_else(|| read(number), Ok)?);
-        }
-        self.grid.state(&cells)
+            known.map_or_else(|| read(number), Ok).map(|cell| cells.push(cell))
+        });
+        let state = state.and_then(|()| self.grid.state(cells));
+        cells.clear();
+        state
     }
 
     fn look(&self, text: &str) -> Look {

@@ -1,5 +1,8 @@
 //! Instances that a program holds already, and so need no container.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use super::{Claim, Column, Found, Instance, Reader};
 
 /// One instance of an [`Input::lists`](super::Input::lists), with what is claimed of it. It is made
@@ -13,7 +16,8 @@ pub struct Item {
 #[derive(Clone, Debug)]
 enum Written {
     Text(String),
-    Cells(Vec<i32>),
+    /// A part of some cells that many items may share.
+    Cells(Arc<[i32]>, Range<usize>),
 }
 
 impl From<String> for Item {
@@ -24,11 +28,23 @@ impl From<String> for Item {
 
 impl From<Vec<i32>> for Item {
     fn from(cells: Vec<i32>) -> Self {
-        Self { state: Written::Cells(cells), claim: None }
+        Self { state: Written::Cells(cells[..].into(), 0..cells.len()), claim: None }
     }
 }
 
 impl Item {
+    /// An item for every `width` cells, which is quicker than making each from a list of its own.
+    pub fn rows(cells: &[i32], width: usize) -> Vec<Self> {
+        let shared = Arc::<[i32]>::from(cells);
+        let row = |start: usize| {
+            Written::Cells(Arc::clone(&shared), start..cells.len().min(start.saturating_add(width)))
+        };
+        (0..cells.len())
+            .step_by(width.max(1))
+            .map(|start| Self { state: row(start), claim: None })
+            .collect()
+    }
+
     /// Sets what [`check`](crate::Toolkit::check) is to judge, in place of any claim in the state's
     /// text. Each is written as in a table's cell.
     #[must_use]
@@ -45,7 +61,7 @@ impl Item {
     pub(super) fn read<S>(self, number: u64, reader: &mut dyn Reader<S>, found: &mut Found<S>) {
         let (mut name, mut claim) = (None, self.claim);
         let state = match self.state {
-            Written::Cells(cells) => reader.numbers(&cells),
+            Written::Cells(cells, own) => reader.numbers(&cells[own]),
             Written::Text(text) if let Some(state) = reader.shortcut(text.as_bytes()) => Ok(state),
             Written::Text(text) => {
                 let mut own = reader.text(&text, Column::State);

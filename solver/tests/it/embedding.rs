@@ -38,6 +38,8 @@ fn cells_read_back_as_their_state() {
             let state = record.unwrap().state;
             let mut cells = toolkit.cells(Input::state(&state)).unwrap();
             assert_eq!(toolkit.apply(Some(list(cells.clone())), "").unwrap().record().state, state);
+            let twice = Item::rows(&cells[0].repeat(2), cells[0].len());
+            assert_eq!(toolkit.cells(list(twice)).unwrap(), [&cells[0][..]; 2]);
             cells[0].push(1);
             assert!(matches!(toolkit.cells(list(cells)), Err(Error::Invalid(_))), "{name}");
         }

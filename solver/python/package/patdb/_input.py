@@ -107,9 +107,9 @@ def many(states: Any, column: str | None = None) -> Source:
     if isinstance(states, list | tuple | range) and states and is_cell(states[0]):
         states = [states]
     if hasattr(states, "__array__"):
-        chunks = iter(list(array_chunks(states)))
+        chunks = array_chunks(states)
     else:
-        chunks = list_chunks(list(states)) if isinstance(states, list) else lazy_chunks(states)
+        chunks = list_chunks(states) if isinstance(states, list) else lazy_chunks(states)
     return Source(chunks=chunks, column=column)
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
@@ -194,6 +196,10 @@ class Puzzle:
         """
         options = {"method": method, "weight": weight, "all": all, "slack": slack}
         options |= {"solutions": solutions, "limits": _limits(timeout, max_depth, max_nodes)}
+        # A list or an array may be changed before its answers are asked for.
+        states = (
+            copy(states) if isinstance(states, list) or hasattr(states, "__array__") else states
+        )
         return self._answers(_input.many(states, column), heuristic, options, strict)
 
     def _answers(
@@ -209,8 +215,9 @@ class Puzzle:
             with self._engines.borrow() as (engine, console):
                 blank = engine.solve(source, own, as_json(heuristic=spec, **options))
                 yield []
-                field = "status" if strict else None
-                yield from _pages(engine, console, Answer(json.loads(blank)), field)
+                # The engine's names for the fields are interned, and so match these at a glance.
+                answer = Answer.fromkeys(map(sys.intern, json.loads(blank)))
+                yield from _pages(engine, console, answer, "status" if strict else None)
 
         started = pages()
         # Options that are wrong are refused now, and not when the first answer is asked for.

@@ -5,7 +5,6 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{CellSet, Direction, MAX_CELLS, Shape, members, set_of};
-use crate::model::is_odd;
 
 /// The number that stands for the blank.
 pub(crate) const BLANK: u8 = 0;
@@ -94,8 +93,15 @@ impl<const ROOM: usize> Board<ROOM> {
         self
     }
 
+    /// Whether an odd number of pairs are out of order. A bit for each larger tile that came before
+    /// marks such a pair, and only the parity of their sum is kept.
     fn is_odd(&self) -> bool {
-        is_odd(self.tiles(), |tile| tile)
+        let (mut seen, mut pairs) = (0_u128, 0);
+        for &tile in self.tiles.iter().take_while(|&&tile| tile != NO_CELL) {
+            pairs ^= seen >> tile;
+            seen |= 1 << tile;
+        }
+        pairs.count_ones() % 2 == 1
     }
 }
 
@@ -112,11 +118,12 @@ pub(crate) struct Goal<const ROOM: usize = MAX_CELLS> {
     pub(crate) shape: Shape,
     pub(crate) board: Board<ROOM>,
     homes: [usize; ROOM],
+    is_odd: bool,
 }
 
 impl<const ROOM: usize> Goal<ROOM> {
     pub(crate) fn new(shape: Shape, board: Board<ROOM>) -> Self {
-        Self { shape, board, homes: board.cells_of_tiles() }
+        Self { shape, board, homes: board.cells_of_tiles(), is_odd: board.is_odd() }
     }
 
     /// `0 1 2 …`, the goal of the papers.
@@ -140,7 +147,7 @@ impl<const ROOM: usize> Goal<ROOM> {
     /// permutation from the board to the goal must equal that of the blank's distance from its goal
     /// cell. Johnson and Story (1879) showed that this is also enough.
     pub(crate) fn is_reachable_from(&self, board: &Board<ROOM>) -> bool {
-        usize::from(board.is_odd() != self.board.is_odd()) == self.parity(board)
+        usize::from(board.is_odd() != self.is_odd) == self.parity(board)
     }
 
     /// The parity of every solution's length, which is that of the blank's distance from its goal

@@ -115,10 +115,10 @@ impl<const ROOM: usize> Tiles<ROOM> {
 
     /// A library's caller can hand one puzzle the board of another.
     fn check_shape(&self, board: &Board<ROOM>) -> Result<(), String> {
-        match board.tiles().len() {
-            cells if cells == self.goal.shape.cells() => Ok(()),
-            cells => Err(format!("a board of {cells} cells is not one of {}", self.name())),
+        if board.has_cells(self.goal.shape.cells()) {
+            return Ok(());
         }
+        Err(format!("a board of {} cells is not one of {}", board.tiles().len(), self.name()))
     }
 
     fn with_settings(self, settings: &Settings) -> Result<Self> {

@@ -14,7 +14,7 @@ use super::layout::Layout;
 use super::order::passing;
 use super::space::Placement;
 use crate::model::vectorised;
-use crate::puzzles::tiles::{CellSet, Direction, members};
+use crate::puzzles::tiles::{CellSet, Direction, members, set_of};
 
 /// So many walks keep the memory busy.
 const WALKS: usize = 32;
@@ -38,6 +38,8 @@ pub(super) struct Descent {
     /// What each direction adds to a cell.
     offsets: [isize; 4],
     goal_address: usize,
+    /// The cells that change the parity of every path to the goal, and that parity without them.
+    odd_cells: (CellSet, u32),
 }
 
 /// A placement, as far as finding its entry takes.
@@ -82,6 +84,10 @@ impl Descent {
             homeward: [[0; CELLS]; TILES],
             passing: [[0; TILES]; TILES],
             offsets: [-width, -1, 1, width],
+            odd_cells: (
+                set_of((0..shape.cells()).filter(|&it| shape.distance(0, it) % 2 == 1)),
+                pattern.parity(0) as u32,
+            ),
             goal_address: entries.reader().find(&pattern.goal()),
         });
         for (tile, home) in members(pattern.cells).enumerate() {
@@ -121,8 +127,7 @@ impl Descent {
                 }
                 let asked = walks.len().saturating_sub(LAG - 1);
                 for placement in placements.by_ref().take(WALKS - walks.len()) {
-                    let parity = entries.pattern().parity(placement.set()) as u8;
-                    walks.push(self.start(&placement, parity, distances.len() as u32, &reader));
+                    walks.push(self.start(&placement, distances.len() as u32, &reader));
                     distances.push(0);
                 }
                 if walks.is_empty() {
@@ -135,7 +140,7 @@ impl Descent {
     }
 
     /// A walk that is about to arrive on its first placement.
-    fn start(&self, placement: &Placement, parity: u8, place: u32, reader: &Reader<'_>) -> Walk {
+    fn start(&self, placement: &Placement, place: u32, reader: &Reader<'_>) -> Walk {
         let (set, order, blank) =
             (placement.set(), placement.order() as u32, placement.blank as u8);
         let here = Index { set, order, rank: reader.fetch_rank(set) as u32, blank };
@@ -144,6 +149,7 @@ impl Descent {
             tile_on[cell] = tile as u8;
             homeward |= self.homeward[tile][cell];
         }
+        let parity = ((set & self.odd_cells.0).count_ones() + self.odd_cells.1) as u8 % 2;
         let (address, untried, steps) = Default::default();
         Walk {
             here,
