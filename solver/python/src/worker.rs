@@ -7,11 +7,11 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{mem, process, thread};
+use std::{hint, mem, process};
 
-use patdb::{Activity, Error, Event, Monitor, TableError};
+use patdb::{Activity, Error, Event, Monitor, TableError, available_threads};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -20,8 +20,10 @@ use crate::output::exception;
 
 /// A waiting thread looks up this often, for Ctrl-C or a cancellation.
 const WAKE: Duration = Duration::from_millis(10);
-/// It stays awake for this long first. Waking it would take longer than most heuristics do.
-const SPIN: Duration = Duration::from_micros(100);
+/// It spins for this long first, if there is another core for the sender. Waking it would take longer
+/// than most heuristics do, and so would yielding on a busy machine.
+static SPIN: LazyLock<Duration> =
+    LazyLock::new(|| Duration::from_micros(if available_threads() > 1 { 50 } else { 0 }));
 const REDRAW: Duration = Duration::from_millis(100);
 
 type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
@@ -184,7 +186,7 @@ fn receive<T>(inbox: &Receiver<T>) -> Result<T, RecvTimeoutError> {
     loop {
         match inbox.try_recv() {
             Ok(message) => return Ok(message),
-            Err(TryRecvError::Empty) if started.elapsed() < SPIN => thread::yield_now(),
+            Err(TryRecvError::Empty) if started.elapsed() < *SPIN => hint::spin_loop(),
             Err(_) => return inbox.recv_timeout(WAKE),
         }
     }

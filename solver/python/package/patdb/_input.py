@@ -22,7 +22,7 @@ Claim: TypeAlias = tuple[str | None, str | None, str | None]
 
 # The most states that are handed over at once: enough for the threads to share, and few enough to
 # stay in cache.
-CHUNK = 8192
+CHUNK = 16384
 CELL_LIMIT = 2**31
 EXTENSIONS = {".csv", ".json", ".jsonl", ".md", ".scr", ".tsv", ".txt"}
 

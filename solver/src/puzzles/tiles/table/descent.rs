@@ -3,9 +3,11 @@
 //! A distance is the length of a walk downhill, as in [`Entries::value`], which is this file's slow
 //! twin. Here many walks take turns, each asking for its next entry a turn before it reads it. A walk
 //! first tries the moves that bring a tile nearer to its home, since most of those lead downhill.
+//! Walks run together as they near the goal, so those last stretches are remembered.
 
 use std::hint::select_unpredictable;
 use std::mem;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use patdb_generator::Encoding;
 
@@ -20,6 +22,10 @@ use crate::puzzles::tiles::{CellSet, Direction, members, set_of};
 const WALKS: usize = 32;
 /// A walk asks for its entry so many turns after it has asked for the zones that locate it.
 const LAG: usize = 4;
+/// Walks look for a known distance at every fourth step. Those up to this one are remembered, in a
+/// table of so many bits of index.
+const REMEMBERED: u8 = 12;
+const MEMO_BITS: u32 = 16;
 /// Arrays by cell and by tile have these lengths, so that a mask can replace the bounds check.
 const CELLS: usize = 32;
 const TILES: usize = 16;
@@ -38,6 +44,8 @@ pub(super) struct Descent {
     /// What each direction adds to a cell.
     offsets: [isize; 4],
     goal_address: usize,
+    /// Entries that push each other out, each a distance above 0 in its low byte and an address.
+    memo: Box<[AtomicU64]>,
     /// The cells that change the parity of every path to the goal, and that parity without them.
     odd_cells: (CellSet, u32),
 }
@@ -63,6 +71,8 @@ struct Walk {
     /// A number that equals the distance from here modulo 4.
     residue: u8,
     steps: u8,
+    /// The address and the steps at which it last found no known distance.
+    unknown: Option<(usize, u8)>,
     /// The place of its result.
     place: u32,
 }
@@ -88,6 +98,7 @@ impl Descent {
                 set_of((0..shape.cells()).filter(|&it| shape.distance(0, it) % 2 == 1)),
                 pattern.parity(0) as u32,
             ),
+            memo: (0..1 << MEMO_BITS).map(|_| AtomicU64::new(0)).collect(),
             goal_address: entries.reader().find(&pattern.goal()),
         });
         for (tile, home) in members(pattern.cells).enumerate() {
@@ -150,7 +161,7 @@ impl Descent {
             homeward |= self.homeward[tile][cell];
         }
         let parity = ((set & self.odd_cells.0).count_ones() + self.odd_cells.1) as u8 % 2;
-        let (address, untried, steps) = Default::default();
+        let (address, untried, steps, unknown) = Default::default();
         Walk {
             here,
             next: here,
@@ -160,6 +171,7 @@ impl Descent {
             untried,
             residue: parity + 1,
             steps,
+            unknown,
             place,
         }
     }
@@ -182,7 +194,7 @@ impl Descent {
             }
             (walk.here, walk.residue) = (walk.next, value);
             let is_lost = u32::from(walk.steps) == Encoding::Byte.max_distance();
-            if walk.address == self.goal_address || is_lost {
+            if is_lost || value.is_multiple_of(4) && self.finishes(walk) {
                 return false;
             }
             let region = layout.zones(rank as usize).cells_beside(from) & !set & layout.shape.all();
@@ -200,6 +212,27 @@ impl Descent {
         let from = choice % CELLS;
         let to = from.wrapping_add_signed(self.offsets[choice / CELLS % 4]) % CELLS;
         walk.next = self.after(walk, from, to, reader);
+        true
+    }
+
+    /// Ends the walk if the distance from here is known. It then also knows that of four steps back.
+    #[inline(always)]
+    fn finishes(&self, walk: &mut Walk) -> bool {
+        let slot = |address: usize| {
+            &self.memo[((address as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MEMO_BITS))
+                as usize]
+        };
+        if walk.address != self.goal_address {
+            let known = slot(walk.address).load(Relaxed);
+            if known >> 8 != walk.address as u64 || known == 0 {
+                walk.unknown = Some((walk.address, walk.steps));
+                return false;
+            }
+            walk.steps = walk.steps.saturating_add(known as u8);
+        }
+        if let Some((address, steps)) = walk.unknown.filter(|it| walk.steps - it.1 <= REMEMBERED) {
+            slot(address).store((address as u64) << 8 | u64::from(walk.steps - steps), Relaxed);
+        }
         true
     }
 
