@@ -11,7 +11,7 @@ from .harness import Bench, agree
 PEERS = {"site": "the built page, such as target/site"}
 DRIVER = Path(__file__).resolve().parents[2] / "solver/web/tests/bench.js"
 MEMORY = "64M"
-# Each takes a few seconds at most, and between them they use the plain, the batched and the vector search.
+# Each takes seconds at most. Between them they use the plain, the batched and the vector search.
 SEARCHES = [
     ("rotation", "zero", ["--depth", "9"]),
     ("15-puzzle", "manhattan", []),
