@@ -12,19 +12,29 @@ cd "$(dirname "$0")/.."
 source scripts/targets.sh
 export CARGO_TARGET_DIR=$PWD/target/other
 
-compile() {
-    local targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-unknown-linux-gnu)
-    need_rust "${targets[@]}"
-    RUSTFLAGS="-D warnings" cargo check --locked --package patdb --package patdb-python "${targets[@]/#/--target=}"
-}
-
-windows() {
-    local target=x86_64-pc-windows-gnu std=()
-    if ! rustup target add "$target" 2>/dev/null; then
+# For a target whose standard library only rustup has. Without it, `std` has cargo build that too.
+need_or_build() {
+    std=()
+    if ! rustup target add "$1" 2>/dev/null; then
         need_rust rust-src
         export RUSTC_BOOTSTRAP=1
         std=(-Zbuild-std)
     fi
+}
+
+compile() {
+    local targets=(x86_64-pc-windows-msvc aarch64-apple-darwin) arm=aarch64-unknown-linux-gnu
+    local check=(cargo check --locked --package patdb --package patdb-python)
+    export RUSTFLAGS="-D warnings"
+    need_rust "${targets[@]}"
+    need_or_build "$arm"
+    "${check[@]}" "${targets[@]/#/--target=}"
+    "${check[@]}" "${std[@]}" --target "$arm"
+}
+
+windows() {
+    local target=x86_64-pc-windows-gnu
+    need_or_build "$target"
     export WINEPREFIX=$CARGO_TARGET_DIR/wine WINEDEBUG=-all
     wine wineboot >/dev/null 2>&1
     # Rust's standard library gets random bytes from a function that Wine 8 lacks.
@@ -40,14 +50,15 @@ END
 
 arm() {
     local target=aarch64-unknown-linux-gnu
-    need_rust "$target"
+    need_or_build "$target"
     export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_CPU=cortex-a72
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     # These tests limit the memory, which would hit the emulator, or start their own program again.
     local skips=(either_ulimit a_slurm_job running_out_of_memory the_file_size_limit
         past_the_limits memory_that_the_system_gives)
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$PWD/scripts/check-systems.sh emulate" \
-        cargo test --locked --no-fail-fast --lib --tests --target "$target" -- "${skips[@]/#/--skip=}" "$@"
+        cargo test --locked --no-fail-fast --lib --tests "${std[@]}" --target "$target" -- \
+        "${skips[@]/#/--skip=}" "$@"
 }
 
 # Runs one test program. That starts the binary as a native one, so a script takes the binary's place.

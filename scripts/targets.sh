@@ -20,10 +20,13 @@ need_rust() {
         return 1
     fi
     # Where rustup can download nothing, conda-forge's Rust stands in.
-    local prefix=$PWD/target/conda-rust action=create
+    local prefix=$PWD/target/conda-rust version=1.96.0 action=create missing=()
     [[ -d $prefix/conda-meta ]] && action=install
-    if [[ $action == create ]] || ! (cd "$prefix/conda-meta" && for part in "${packages[@]}"; do compgen -G "$part-*" || exit; done) >/dev/null; then
-        micromamba "$action" --yes --quiet --prefix "$prefix" --channel conda-forge rust=1.96.0 "${packages[@]}" >/dev/null
+    for part in rust "${packages[@]}"; do
+        compgen -G "$prefix/conda-meta/$part-$version-*" >/dev/null || missing+=("$part=$version")
+    done
+    if ((${#missing[@]})); then
+        micromamba "$action" --yes --quiet --prefix "$prefix" --channel conda-forge "${missing[@]}" >/dev/null
     fi
     export PATH=$prefix/bin:$PATH
 }
