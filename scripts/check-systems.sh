@@ -53,9 +53,9 @@ arm() {
     need_or_build "$target"
     export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_CPU=cortex-a72
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    # These tests limit the memory, which would hit the emulator, or start their own program again.
+    # These tests set a `ulimit`, which would hit the emulator, or start their own program again.
     local skips=(either_ulimit a_slurm_job running_out_of_memory the_file_size_limit
-        past_the_limits memory_that_the_system_gives)
+        no_room_for past_the_limits memory_that_the_system_gives)
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$PWD/scripts/check-systems.sh emulate" \
         cargo test --locked --no-fail-fast --lib --tests "${std[@]}" --target "$target" -- \
         "${skips[@]/#/--skip=}" "$@"
