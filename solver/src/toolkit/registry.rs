@@ -36,7 +36,7 @@ macro_rules! with_puzzle {
             AnyPuzzle::Rotation($puzzle) => $work,
             AnyPuzzle::Cube($puzzle) => $work,
             AnyPuzzle::Tiles($puzzle) => $work,
-            // The browser page offers only those three, and is half the size without the others.
+            // The browser page offers only those three, and is smaller without the others.
             _ if cfg!(patdb_page) => unreachable!("the page opens no other puzzle"),
             AnyPuzzle::CustomCube($puzzle) => $work,
             AnyPuzzle::CubeGoals($puzzle) => $work,
