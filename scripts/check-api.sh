@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-release=3fc73220ebd92944cd4f867d5ba57965ff9872a7
+release=$(<solver/tests/release/commit)
 semver_checks_version=0.51.0
 target=${CARGO_TARGET_DIR:-target}
 

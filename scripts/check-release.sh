@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-release=3fc73220ebd92944cd4f867d5ba57965ff9872a7
+release=$(<solver/tests/release/commit)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -192,14 +192,15 @@ impl Engine {
         let options = input::options(options)?;
         self.run(py, (source, own), move |toolkit, input| {
             let it = toolkit.compare(input, &options, &mut Err)?;
+            let per_heuristic: Vec<_> = it.per_heuristic().collect();
             let rows = match &*per {
                 "instance" => json!(it.per_instance().collect::<Vec<_>>()),
                 "iteration" => json!(it.per_iteration().collect::<Vec<_>>()),
-                _ => json!(it.per_heuristic().collect::<Vec<_>>()),
+                _ => json!(per_heuristic),
             };
             let tables: Vec<_> = iter::once(it.summary()).chain(it.prediction_summary()).collect();
-            let overestimates = it.per_heuristic().filter_map(|it| Some(it.overestimates()?.to_owned()));
-            let warnings: Vec<_> = it.unsolvable().chain(overestimates).collect();
+            let overestimates = per_heuristic.iter().filter_map(|row| row.overestimates());
+            let warnings: Vec<_> = it.unsolvable().chain(overestimates.map(str::to_owned)).collect();
             let (plots, seed) = (it.plots()?, it.seed);
             Ok(json(&json!({ "rows": rows, "tables": tables, "plots": plots, "warnings": warnings, "seed": seed })))
         })

@@ -179,6 +179,16 @@ def test_states_are_taken_as_they_were_when_they_were_given(eight):
     assert [answer.length for answer in answers] == lengths
 
 
+@pytest.mark.parametrize("shape", [(9,), (3, 3)])
+@pytest.mark.parametrize("holder", [list, tuple])
+def test_so_are_the_lists_within_them(eight, shape, holder):
+    board = numpy.reshape([1, 4, 2, 3, 7, 5, 6, 0, 8], shape).tolist()
+    answers = eight.solve_many(holder([board, {"state": board}]))
+    innermost = board if len(shape) == 1 else board[0]
+    innermost[:2] = [4, 1]
+    assert [answer.length for answer in answers] == [3, 3]
+
+
 def test_no_field_of_a_row_is_ignored(eight):
     with pytest.raises(ValueError, match="goal"):
         eight.solve({"state": TEXT, "goal": "1 2 3 4 5 6 7 8 0"})

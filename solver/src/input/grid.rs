@@ -68,6 +68,8 @@ pub(crate) struct GridReader<G> {
     draft: Draft,
     /// The cell that each small number from 0 stands for, once a list of numbers has been read.
     numbered_cells: Vec<Option<u8>>,
+    /// The cells of the latest such list. It is kept so that no list needs an allocation.
+    listed: Vec<u8>,
 }
 
 /// A board of which some rows have been read.
@@ -94,6 +96,7 @@ impl<G: Grid> GridReader<G> {
             grid,
             draft: Draft::default(),
             numbered_cells: Vec::new(),
+            listed: Vec::new(),
         }
     }
 
@@ -417,14 +420,12 @@ impl<G: Grid> Reader<G::State> for GridReader<G> {
         if self.numbered_cells.is_empty() {
             self.numbered_cells = (0..=self.size as i32).map(|number| read(number).ok()).collect();
         }
-        let cells = &mut self.draft.cells;
-        let state = numbers.iter().try_for_each(|&number| {
+        self.listed.clear();
+        for &number in numbers {
             let known = self.numbered_cells.get(number as usize).copied().flatten();
-            known.map_or_else(|| read(number), Ok).map(|cell| cells.push(cell))
-        });
-        let state = state.and_then(|()| self.grid.state(cells));
-        cells.clear();
-        state
+            self.listed.push(known.map_or_else(|| read(number), Ok)?);
+        }
+        self.grid.state(&self.listed)
     }
 
     fn look(&self, text: &str) -> Look {

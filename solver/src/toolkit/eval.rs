@@ -41,8 +41,7 @@ impl Toolkit {
             let solver = |spec| self.estimator(puzzle, Some(spec));
             let solvers: Vec<_> = heuristics.iter().copied().map(solver).collect::<Result<_>>()?;
             let specs = solvers.iter().map(|solver| solver.heuristic().to_owned()).collect();
-            let (batches, puzzle) = (self.read(puzzle, input), Arc::clone(puzzle));
-            let batches = batches.map(move |batch| evaluated(&*puzzle, &solvers, batch?));
+            let batches = self.read(puzzle, input).map(move |batch| evaluated(&solvers, batch?));
             Ok(self.eval_records(Box::new(batches), specs))
         })
     }
@@ -51,13 +50,8 @@ impl Toolkit {
     /// is quicker than [`eval`](Self::eval), and an invalid instance is an error.
     pub fn estimate(&self, input: Input, heuristic: Option<&str>) -> Result<Vec<Option<u32>>> {
         with_puzzle!(&self.puzzle, puzzle => {
-            let (solver, mut all) = (self.estimator(puzzle, heuristic)?, Vec::new());
-            for batch in self.read(puzzle, input) {
-                let batch = batch?;
-                batch.require_valid()?;
-                all.append(&mut values(&solver, &batch)?);
-            }
-            Ok(all)
+            let solver = self.estimator(puzzle, heuristic)?;
+            map_valid(self.read(puzzle, input), |batch| values(&solver, batch))
         })
     }
 
@@ -69,13 +63,8 @@ impl Toolkit {
     /// number of orientations, plus its orientation.
     pub fn cells(&self, input: Input) -> Result<Vec<Vec<i32>>> {
         with_puzzle!(&self.puzzle, puzzle => {
-            let mut all = Vec::new();
-            for batch in self.read(puzzle, input) {
-                let batch = batch?;
-                batch.require_valid()?;
-                all.extend(batch.states().map(|state| puzzle.cells(state)));
-            }
-            Ok(all)
+            let cells = |batch: &Batch<_>| Ok(batch.states().map(|it| puzzle.cells(it)).collect());
+            map_valid(self.read(puzzle, input), cells)
         })
     }
 
@@ -115,16 +104,29 @@ impl Toolkit {
 type Row = Result<Vec<Option<u32>>, String>;
 type Evaluated = Box<dyn Iterator<Item = Result<Batch<Row>>> + Send>;
 
-fn evaluated<P: Puzzle>(
-    puzzle: &P,
-    solvers: &[Arc<Solver<P>>],
-    batch: Batch<P::State>,
-) -> Result<Batch<Row>> {
-    let column = |solver: &Arc<Solver<P>>| Ok(values(solver, &batch)?.into_iter());
+/// Joins what `each` makes of the batches. An invalid instance is an error.
+fn map_valid<S, T>(
+    batches: impl Iterator<Item = Result<Batch<S>>>,
+    each: impl Fn(&Batch<S>) -> Result<Vec<T>>,
+) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    for batch in batches {
+        let batch = batch?;
+        batch.require_valid()?;
+        all.append(&mut each(&batch)?);
+    }
+    Ok(all)
+}
+
+fn evaluated<P: Puzzle>(solvers: &[Arc<Solver<P>>], batch: Batch<P::State>) -> Result<Batch<Row>> {
+    let Some(first) = solvers.first() else { return Ok(batch.map(|_| Ok(Vec::new()))) };
+    let (solvable, faults) = sift(first, &batch)?;
+    let column = |solver: &Arc<Solver<P>>| Ok(estimates(solver, &solvable)?.into_iter());
     let mut columns: Vec<_> = solvers.iter().map(column).collect::<Result<_>>()?;
-    Ok(batch.map(|state| {
-        let row: Vec<_> = columns.iter_mut().map(|column| column.next().flatten()).collect();
-        row.contains(&None).then(|| puzzle.why_unsolvable(&state)).flatten().map_or(Ok(row), Err)
+    let mut faults = faults.into_iter();
+    Ok(batch.map(|_| match faults.next().flatten() {
+        Some(why) => Err(why),
+        None => Ok(columns.iter_mut().map(|column| column.next().flatten()).collect()),
     }))
 }
 
@@ -133,23 +135,39 @@ pub(super) fn values<P: Puzzle>(
     solver: &Solver<P>,
     batch: &Batch<P::State>,
 ) -> Result<Vec<Option<u32>>> {
-    let monitor = solver.budget(Limits::default()).monitor;
+    let (solvable, faults) = sift(solver, batch)?;
+    let mut values = estimates(solver, &solvable)?.into_iter();
+    Ok(faults.iter().map(|fault| fault.is_none().then(|| values.next().flatten())?).collect())
+}
+
+/// The states that may be solvable; and for each state that could be read, why it is not.
+type Sifted<'a, S> = (Vec<&'a S>, Vec<Option<String>>);
+
+fn sift<'a, P: Puzzle>(
+    solver: &Solver<P>,
+    batch: &'a Batch<P::State>,
+) -> Result<Sifted<'a, P::State>> {
     let states: Vec<_> = batch.states().collect();
     if !states.is_empty() {
-        solver.set_up(SetUp::Invariants, monitor)?;
+        solver.set_up(SetUp::Invariants, solver.budget(Limits::default()).monitor)?;
     }
-    let is_solvable = |state: &&P::State| solver.puzzle().why_unsolvable(state).is_none();
-    let solvable: Vec<bool> = states.par_iter().with_min_len(CHUNK).map(is_solvable).collect();
-    let states: Vec<_> =
-        states.into_iter().zip(&solvable).filter(|it| *it.1).map(|it| it.0).collect();
+    let fault = |state: &&P::State| solver.puzzle().why_unsolvable(state);
+    let faults: Vec<_> = states.par_iter().with_min_len(CHUNK).map(fault).collect();
+    let solvable = states.into_iter().zip(&faults).filter(|(_, fault)| fault.is_none());
+    Ok((solvable.map(|(state, _)| state).collect(), faults))
+}
+
+/// h of each state, unless the heuristic knows that it has no way to the goal.
+fn estimates<P: Puzzle>(solver: &Solver<P>, states: &[&P::State]) -> Result<Vec<Option<u32>>> {
+    if states.is_empty() {
+        return Ok(Vec::new());
+    }
     // The tables are opened here, and not by the threads that will share the work.
-    let searcher = states.first().map(|_| solver.searcher()).transpose()?;
+    let (searcher, monitor) = (solver.searcher()?, solver.budget(Limits::default()).monitor);
     let estimate = |chunk: &[&P::State]| {
         monitor.check()?;
-        searcher.map_or(Ok(Vec::new()), |searcher| searcher.estimate_all(chunk))
+        searcher.estimate_all(chunk)
     };
     let values: Vec<_> = states.par_chunks(CHUNK).map(estimate).collect::<Result<_>>()?;
-    let mut values = values.into_iter().flatten();
-    let value = |is_solvable: bool| is_solvable.then(|| values.next())?.filter(|&h| h != NO_WAY);
-    Ok(solvable.into_iter().map(value).collect())
+    Ok(values.into_iter().flatten().map(|h| (h != NO_WAY).then_some(h)).collect())
 }

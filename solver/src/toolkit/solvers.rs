@@ -17,11 +17,11 @@ const KEPT: usize = 4;
 
 /// How a solver searches: its method and weight, its spec, and whether it gives advice.
 type Key = ((Method, Option<Weight>), Option<String>, bool);
-type Kept = Vec<(Key, Arc<dyn Any + Send + Sync>)>;
+type Entry = (Key, Arc<dyn Any + Send + Sync>);
 
 /// The latest comes last.
 #[derive(Default)]
-pub(super) struct Recent(Mutex<Kept>);
+pub(super) struct Recent(Mutex<Vec<Entry>>);
 
 impl Recent {
     /// Forgets them, as a solver may choose otherwise once other tables are built.
@@ -40,13 +40,12 @@ impl Recent {
             return make().map(Arc::new);
         }
         let key = (method, options.heuristic.clone(), options.advises);
-        let is_wanted = |it: &mut (Key, Arc<dyn Any + Send + Sync>)| it.0 == key && it.1.is::<T>();
-        let known =
-            lock(&self.0).iter_mut().find_map(|it| is_wanted(it).then(|| Arc::clone(&it.1)));
-        let known = known.and_then(|known| known.downcast().ok());
+        let is_wanted = |(it, solver): &mut Entry| *it == key && solver.is::<T>();
+        let known = lock(&self.0).extract_if(.., is_wanted).next();
+        let known = known.and_then(|(_, solver)| solver.downcast().ok());
+        // The list is not locked meanwhile, since making a solver can take long.
         let made: Arc<T> = known.map_or_else(|| make().map(Arc::new), Ok)?;
         let mut kept = lock(&self.0);
-        kept.retain_mut(|it| !is_wanted(it));
         if kept.len() == KEPT {
             kept.remove(0);
         }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple, Protocol, TypeAlias
@@ -113,6 +114,15 @@ def many(states: Any, column: str | None = None) -> Source:
     return Source(chunks=chunks, column=column)
 
 
+def snapshot(states: Any) -> Any:
+    """A copy of lists and arrays, and of those within them, which the caller may go on to change."""
+    if isinstance(states, list | tuple) and states and not isinstance(states[0], int):
+        return [it if isinstance(it, str) else snapshot(it) for it in states]
+    if isinstance(states, dict):
+        return {name: snapshot(value) for name, value in states.items()}
+    return copy(states) if isinstance(states, list) or hasattr(states, "__array__") else states
+
+
 def is_path(text: str) -> bool:
     """Whether a string names a file, or by its extension is meant to."""
     return os.path.isfile(text) or os.path.splitext(text)[1].lower() in EXTENSIONS
@@ -130,9 +140,9 @@ def table_text(table: Any) -> str:
     return str(table.to_csv(index=len(table.columns) == 1, index_label="name"))
 
 
-def list_chunks(states: Sequence[Any]) -> Iterator[Chunk]:
+def list_chunks(states: list[Any]) -> Iterator[Chunk]:
     """States that are all there already."""
-    return (Chunk(list(states[at : at + CHUNK])) for at in range(0, len(states), CHUNK))
+    return (Chunk(states[at : at + CHUNK]) for at in range(0, len(states), CHUNK))
 
 
 def lazy_chunks(states: Iterable[Any]) -> Iterator[Chunk]:
@@ -150,7 +160,7 @@ def array_chunks(states: Any) -> Iterator[Chunk]:
 
     array = numpy.asarray(states)
     if array.dtype.kind not in "iuf" or array.size == 0:
-        yield from list_chunks(array.tolist())
+        yield from list_chunks(numpy.atleast_1d(array).tolist())
         return
     array = numpy.atleast_2d(array)
     # Boards that come in rows must have the puzzle's shape, which the first one shows.

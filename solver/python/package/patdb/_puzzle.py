@@ -7,7 +7,6 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from copy import copy
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
@@ -196,11 +195,8 @@ class Puzzle:
         """
         options = {"method": method, "weight": weight, "all": all, "slack": slack}
         options |= {"solutions": solutions, "limits": _limits(timeout, max_depth, max_nodes)}
-        # A list or an array may be changed before its answers are asked for.
-        states = (
-            copy(states) if isinstance(states, list) or hasattr(states, "__array__") else states
-        )
-        return self._answers(_input.many(states, column), heuristic, options, strict)
+        source = _input.many(_input.snapshot(states), column)
+        return self._answers(source, heuristic, options, strict)
 
     def _answers(
         self,
