@@ -29,6 +29,7 @@ SMALL = Pairing("256M", 108, "325 MB", 16, 10)
 LARGE = Pairing("2G", 112, "2.6 GB", 17, 10 if has_avx512() else 7)
 # The cubes that a side solves in one turn.
 TURN = 5
+RANDOM_CUBES = 30
 
 
 def cubes(bench: Bench, length: int) -> list[dict[str, str]]:
@@ -116,18 +117,37 @@ def opening(bench: Bench) -> None:
     bench.at_most("Opening and checking a cached table", seconds / gibibytes, 0.15, "s per GiB")
 
 
-def sizes(bench: Bench) -> None:
-    """Our own times at the sizes that have no peer."""
-    cases = cubes(bench, 16)
+def rebuild(bench: Bench, memory: str) -> str:
+    """Builds the tables of one size anew, and says what that took."""
+    run = generate(bench, memory, "--force")
+    return f"{run.cpu:.3g} s and {run.peak_mib:,.0f} MiB to build"
+
+
+def small_sizes(bench: Bench) -> None:
+    """Our own times at the small sizes that have no peer, on the cubes of `solve-256m`."""
+    cases = cubes(bench, SMALL.length)
     for memory in ("32M", "128M", "1G"):
-        build = generate(bench, memory, "--force").cpu
+        built = rebuild(bench, memory)
         seconds = solve(bench, memory, cases) / len(cases)
-        bench.report(
-            f"`--memory {memory}`", f"{build:.3g} s to build, {seconds:.3g} s for 16 moves"
+        bench.report(f"`--memory {memory}`", f"{built}, {seconds:.3g} s for {SMALL.length} moves")
+
+
+def large_sizes(bench: Bench) -> None:
+    """Our own times on random cubes, whose lengths must be the same at every size."""
+    lines = (bench.cases / "cube/random.txt").read_text().splitlines(keepends=True)
+    source = bench.write("random.txt", "".join([it for it in lines if it[0] != "#"][:RANDOM_CUBES]))
+    lengths = None
+    for memory in ("2G", "8G", "16G"):
+        built = rebuild(bench, memory)
+        run = bench.patdb("solve", "cube", source, "--memory", memory, "--format", "json")
+        found = [answer["length"] for answer in run.json()]
+        lengths = lengths or found
+        agree("lengths", found, lengths)
+        millions = sum(answer["generated"] for answer in run.json()) / RANDOM_CUBES / 1e6
+        solved = (
+            f"{run.cpu / RANDOM_CUBES:.3g} s and {millions:.0f} million nodes for a random cube"
         )
-    cases = cubes(bench, 18)[:5]
-    seconds = solve(bench, LARGE.memory, cases) / len(cases)
-    bench.report("An 18-move cube, `--memory 2G`", f"{seconds:.3g} s")
+        bench.report(f"`--memory {memory}`", f"{built}, {solved}")
 
 
 ROWS: dict[str, Callable[[Bench], None]] = {
@@ -135,7 +155,7 @@ ROWS: dict[str, Callable[[Bench], None]] = {
     "solve-256m": partial(race, pairing=SMALL),
     "build-2g": partial(build, pairing=LARGE),
     "solve-2g": partial(race, pairing=LARGE),
-    **{row.__name__: row for row in (threads, opening, sizes)},
+    **{row.__name__: row for row in (threads, opening, small_sizes, large_sizes)},
 }
-# The rows that need the table of 2 GiB, which takes minutes to build.
-SLOW_ROWS = ("build-2g", "solve-2g", "threads", "opening", "sizes")
+# The rows that build large tables, which takes minutes.
+SLOW_ROWS = ("build-2g", "solve-2g", "threads", "opening", "small-sizes", "large-sizes")
