@@ -43,6 +43,11 @@ pub(crate) trait Grid: Send {
     /// `.0`.
     fn cell(&self, token: &str) -> Result<u8, String>;
 
+    /// Refuses a line for marks that the reader would take for mere separators.
+    fn check_marks(&self, _line: &str) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Makes a state from the right number of cells.
     fn state(&self, cells: &[u8]) -> Result<Self::State, String>;
 
@@ -134,7 +139,7 @@ impl<G: Grid> GridReader<G> {
             return Some(format!("brackets nest more than the limit of {MAX_NESTING} deep"));
         }
         if !self.grid.may_run_together() || !tokens(text).any(|token| self.is_run(token)) {
-            return None;
+            return self.grid.check_marks(text).err();
         }
         let stray = tokens(text).find(|token| !self.may_hold_cells(token) && *token != "0")?;
         Some(format!(
@@ -356,12 +361,12 @@ impl<G: Grid> GridReader<G> {
                 let mend =
                     if count < size { "add what is missing" } else { "put each on its own line" };
                 let found = counted(count, "number");
-                (line, Err(format!("found {found}, but a board has {size}: {mend}")))
+                (line, Err(format!("found {found}, but a state has {size}: {mend}")))
             }
             None => {
                 let (found, picture) = (list(&rows), list(self.grid.rows()));
                 let reason = format!(
-                    "found {count} numbers in rows of {found}, but a board has {size}: write it on \
+                    "found {count} numbers in rows of {found}, but a state has {size}: write it on \
                      one line, or in rows of {picture}"
                 );
                 (line, Err(reason))

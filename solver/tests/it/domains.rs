@@ -127,3 +127,17 @@ fn cases_of_the_literatures_puzzles_have_their_lengths() {
         }
     }
 }
+
+#[test]
+fn a_burnt_side_that_is_marked_another_way_is_refused_and_quotes_are_not() {
+    let sandbox = Sandbox::new();
+    let solve = |stack| sandbox.run(&["solve", "burnt-pancake:3", "--format", "json"], stack);
+    for stack in ["1' 2' 3'", "1' 2 3", "1 2 3’", "1 (2) 3", "a: 1',2,3", "(1) 2 3"] {
+        solve(stack).exits(2).says("write a minus");
+    }
+    for stack in
+        ["'-1 2 3'", "['-1', '2', '3']", "(-1, 2, 3)", "Bob's: -1 2 3", "(7) -1 2 3", "- -1 2 3"]
+    {
+        assert_eq!(solve(stack).exits(0).json()[0]["solution"], "1", "{stack}");
+    }
+}

@@ -1,7 +1,8 @@
 //! Rows and moves as people write and see them.
 
 use super::{Kind, Reversals, Row, Rules};
-use crate::input::{Grid, GridReader, Reader, narrow, pasted_words, quote};
+use crate::input::moves::is_prime;
+use crate::input::{Grid, GridReader, Reader, narrow, pasted_words, quote, tokens};
 use crate::model::{Notation, Puzzle};
 use crate::search::Move;
 
@@ -45,6 +46,17 @@ impl Grid for RowGrid {
         })
     }
 
+    /// People also mark a burnt side as `2'` or `(2)`, which must not pass for a plain 2.
+    fn check_marks(&self, line: &str) -> Result<(), String> {
+        if self.rules.kind == Kind::Burnt && (has_primed_number(line) || has_bracketed_number(line))
+        {
+            let mend =
+                "write a minus right before each that has its burnt side up, and no other mark";
+            return Err(format!("a pancake has a prime, or brackets of its own: {mend}"));
+        }
+        Ok(())
+    }
+
     fn state(&self, cells: &[u8]) -> Result<Row, String> {
         let shift = i8::from(cells.contains(&0));
         let row = Row::new(cells.iter().map(|cell| cell.cast_signed() + shift));
@@ -66,6 +78,22 @@ impl Grid for RowGrid {
             "another goal is given, but this puzzle's is ascending order: renumber the pieces";
         (self.rules.anchored(goal) == Row::sorted()).then_some(()).ok_or_else(|| reason.to_owned())
     }
+}
+
+/// Whether a prime follows a number without closing a quotation.
+fn has_primed_number(line: &str) -> bool {
+    let mut is_quoted = false;
+    line.match_indices(is_prime).any(|(at, _)| {
+        let closes = is_quoted;
+        is_quoted = !is_quoted;
+        !closes && line[..at].ends_with(char::is_numeric)
+    })
+}
+
+/// Whether a number stands alone in round brackets.
+fn has_bracketed_number(line: &str) -> bool {
+    let mut bracketed = line.split('(').skip(1).filter_map(|rest| rest.split_once(')'));
+    bracketed.any(|(inside, _)| tokens(inside).count() == 1)
 }
 
 impl Notation for Reversals {
