@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Transform;
+use crate::input::moves::{is_prime, suffix};
 use crate::input::quote;
 
 /// The most powers that the base moves of one definition may have between them.
@@ -139,21 +140,21 @@ impl Notation {
         self.by_name.get(name).copied()
     }
 
-    /// Also takes other spellings of a power (`R3`, `R2'`, `R’`), if just one base move fits.
+    /// Also takes the cube's other spellings of a power (`R3`, `R'2`, `R’`, `Ri`), if just one base
+    /// move fits.
     pub(super) fn find(&self, name: &str) -> Option<Power> {
-        let name = name.replace(['’', '′', '‘', '`', '´'], "'");
+        let name = name.replace(is_prime, "'");
         self.exact(&name).or_else(|| {
-            let stem = name.strip_suffix('\'').unwrap_or(&name);
             let mut readings = self.bases.iter().enumerate().filter_map(|(base, known)| {
-                let count = match stem.strip_prefix(&known.name)? {
+                let marks = name.strip_prefix(&known.name)?;
+                let (_, is_inverted, "") = suffix(marks) else { return None };
+                let count = match marks.trim_matches(|mark: char| !mark.is_ascii_digit()) {
                     "" => 1,
-                    digits if self.takes_any_count && !digits.starts_with('+') => {
-                        digits.parse::<usize>().ok()? % known.order
-                    }
-                    digits if digits.starts_with(['+', '0']) => return None,
+                    digits if self.takes_any_count => digits.parse::<usize>().ok()? % known.order,
+                    digits if digits.starts_with('0') => return None,
                     digits => digits.parse().ok().filter(|&count| count < known.order)?,
                 };
-                let exponent = if stem == name { count } else { known.order - count };
+                let exponent = if is_inverted { known.order - count } else { count };
                 Some(Power { base, exponent: exponent % known.order })
             });
             readings.next().filter(|_| readings.next().is_none())
@@ -207,8 +208,10 @@ mod tests {
     fn other_spellings_of_a_power_are_understood() {
         let exponent = |order, name| cycle(order).find(name).unwrap().exponent;
         assert_eq!(["M3", "M2'", "M’", "M1"].map(|name| exponent(4, name)), [3, 2, 3, 1]);
+        assert_eq!(["Mi", "M-", "M'2", "M2i"].map(|name| exponent(5, name)), [4, 4, 3, 3]);
         assert_eq!(exponent(2, "M'"), 1);
-        assert!(["M4", "M0", "M+1", "m", "M''"].iter().all(|name| cycle(4).find(name).is_none()));
+        let others = ["M4", "M0", "M+1", "m", "M''", "M--", "Min"];
+        assert!(others.iter().all(|name| cycle(4).find(name).is_none()));
     }
 
     #[test]
