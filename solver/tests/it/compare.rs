@@ -4,7 +4,7 @@ use patdb::{Heuristic, Limits, Rotation, RotationBoard, Solver};
 use serde_json::{Value, json};
 
 use crate::rotation::{BLOCKS, EASY};
-use crate::support::{Sandbox, column};
+use crate::support::{Sandbox, column, words};
 
 fn number(line: &Value, field: &str) -> f64 {
     line[field].as_f64().unwrap()
@@ -158,4 +158,11 @@ fn tables_for_papers_escape_what_their_languages_would_read() {
         .says(r"& 50\%\_a$|$b & solved &")
         .says(r"\end{tabular}");
     sandbox.run(&["census", "8-puzzle", "--format", "latex"], "").exits(2).says("only compare");
+}
+
+#[test]
+fn one_instance_can_be_given_as_in_solve() {
+    let (sandbox, line) = (Sandbox::new(), "compare 8-puzzle -H manhattan --state 413726058");
+    assert_eq!(column(&sandbox.json(&words(line), ""), "mean_length"), json!([6.0]));
+    sandbox.run(&words(&format!("{line} --random 3")), "").exits(2).says("cannot be used with");
 }

@@ -122,7 +122,7 @@ impl PuzzleArguments {
 pub(crate) struct InputArguments {
     /// Files of instances; standard input if there is none, or for -
     #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// One instance, instead of files
     #[arg(long, value_name = "TEXT", conflicts_with = "files", allow_hyphen_values = true)]
     state: Option<String>,
@@ -134,6 +134,11 @@ pub(crate) struct InputArguments {
 impl InputArguments {
     pub(crate) fn is_standard_input(&self) -> bool {
         self.state.is_none() && (self.files.is_empty() || self.files.iter().any(|path| path == "-"))
+    }
+
+    /// For a command that draws instances of its own when it is given none.
+    pub(crate) fn open_if_given(&self, context: &Context) -> Option<Input> {
+        (self.state.is_some() || !self.files.is_empty()).then(|| self.open(context))
     }
 
     pub(crate) fn open(&self, context: &Context) -> Input {

@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use patdb::text::fields;
-use patdb::{CompareOptions, Comparison, Error, Input, Method};
+use patdb::{CompareOptions, Comparison, Error, Method};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::solve::methods;
-use crate::arguments::{LimitArguments, PuzzleArguments};
+use crate::arguments::{InputArguments, LimitArguments, PuzzleArguments};
 use crate::output::Format;
 use crate::{Context, Exit, Result, io_error};
 
@@ -21,15 +21,13 @@ With no -H and no instances, it runs the puzzle's own ladder within about a minu
 Examples:
   patdb compare rotation -H misplaced -H pdb --random 100 --seed 1 --report ladder.html
   patdb compare 8-puzzle --method bfs --method astar --method optimal -H manhattan --plots plots")]
+#[command(mut_arg("files", |it| it.help("Files of instances; - is standard input [default: random instances]")))]
+#[command(mut_arg("column", |it| it.requires("files").conflicts_with("random")))]
 pub(crate) struct Compare {
     #[command(flatten)]
     puzzle: PuzzleArguments,
-    /// Files of instances; - is standard input
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// The column or JSON field that holds the state [default: found by its name]
-    #[arg(long, value_name = "NAME", requires = "files", conflicts_with = "random")]
-    column: Option<String>,
+    #[command(flatten)]
+    input: InputArguments,
     /// A heuristic; repeat it for more. Ratios are to the first [default: the puzzle's ladder]
     #[arg(short = 'H', long = "heuristic", value_name = "SPEC")]
     heuristics: Vec<String>,
@@ -40,7 +38,7 @@ pub(crate) struct Compare {
     #[arg(long, value_name = "W")]
     weight: Option<f64>,
     /// Draw so many instances, as `scramble` does
-    #[arg(long, value_name = "N", conflicts_with = "files", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["files", "state"], value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     random: Option<u64>,
     /// Draw them at just this distance from the goal
     #[arg(long, value_name = "D", requires = "random")]
@@ -75,7 +73,7 @@ impl Compare {
     pub(super) fn run(&self, context: &Context) -> Result<Exit> {
         let (toolkit, console) = (self.puzzle.open(context)?, &context.console);
         if let Some(path) = &self.report {
-            check_report_path(path, &self.files)?;
+            check_report_path(path, &self.input.files)?;
         }
         if let Some(folder) = &self.plots {
             let refusal = |why| format!("cannot write the plots to {}: {why}", folder.display());
@@ -87,8 +85,7 @@ impl Compare {
         (options.random, options.depth, options.seed) = (self.random, self.depth, self.seed);
         (options.limits, options.pathmax) = (self.limits.limits(), self.pathmax);
         options.predict = self.per == Per::Heuristic || self.report.is_some();
-        let files = self.files.first().map(|_| context.files(&self.files));
-        let input = files.map(|files| self.column.iter().fold(files, Input::column));
+        let input = self.input.open_if_given(context);
         let mut exit = Exit::Done;
         let comparison = toolkit.compare(input, &options, &mut |error| {
             exit = exit.max(Exit::report(&error, console));

@@ -1,11 +1,10 @@
 //! `patdb tune`.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use patdb::{Input, TuneOptions};
+use patdb::TuneOptions;
 
-use crate::arguments::{PuzzleArguments, seconds};
+use crate::arguments::{InputArguments, PuzzleArguments, seconds};
 use crate::output::Format;
 use crate::{Context, Exit, Result};
 
@@ -16,15 +15,13 @@ The first line that it prints is a spec for -H.
 
 Example:
   patdb tune topspin:14 --memory 1M --timeout 20")]
+#[command(mut_arg("files", |it| it.help("Files of instances; - is standard input [default: random instances]")))]
+#[command(mut_arg("column", |it| it.requires("files")))]
 pub(crate) struct Tune {
     #[command(flatten)]
     puzzle: PuzzleArguments,
-    /// Files of instances; - is standard input [default: random instances]
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// The column or JSON field that holds the state [default: found by its name]
-    #[arg(long, value_name = "NAME", requires = "files")]
-    column: Option<String>,
+    #[command(flatten)]
+    input: InputArguments,
     /// About how long to take, unless building pdb's tables takes longer [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -37,9 +34,7 @@ impl Tune {
     pub(super) fn run(&self, context: &Context) -> Result<Exit> {
         let (toolkit, mut options) = (self.puzzle.open(context)?, TuneOptions::default());
         (options.timeout, options.seed) = (self.timeout, self.seed);
-        let files = self.files.first().map(|_| context.files(&self.files));
-        let best =
-            toolkit.tune(files.map(|it| self.column.iter().fold(it, Input::column)), &options)?;
+        let best = toolkit.tune(self.input.open_if_given(context), &options)?;
         if context.format == Format::Text {
             context.console.print(&best.to_string())?;
         } else {
