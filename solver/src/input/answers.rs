@@ -83,7 +83,10 @@ impl Answers {
         self.skip_blank_lines();
         self.lines.next().transpose()?.map_or(Ok(()), |line| {
             let line = quote(&line);
-            Err(Error::invalid(format!("there are more answers than instances, from {line} on")))
+            Err(Error::invalid(format!(
+                "there are more answers than instances, from {line} on; for a list, stages or \
+                 pictures, give solve's JSON or CSV"
+            )))
         })
     }
 

@@ -44,7 +44,9 @@ impl<P: Builtin> Scrambler<P> {
             answer = solver.solve_within(&state, limits)?;
         }
         let solution = answer.best().ok_or_else(|| {
-            Error::Limit(format!("found no moves that lead to {text}: try a smaller --depth"))
+            Error::Limit(format!(
+                "found no moves that lead to {text}: draw states nearer to the goal, with --depth"
+            ))
         })?;
         let end = solver.replay(&state, solution)?;
         // A puzzle that is solved however it is held must first be held as the solution leaves it.

@@ -44,6 +44,8 @@ pub struct ScrambleRecord {
 type Drawn<T> = Box<dyn Iterator<Item = Result<T>> + Send>;
 type MovesTo = Box<dyn Fn(&str) -> Result<String> + Send>;
 
+const NOT_A_STATE: &str =
+    "these moves are for apply: on this puzzle solve reads only states, so give it those instead";
 const FROM_THE_GOAL: &str = "these moves start from --goal, but solve reads moves as starting from \
                              the solved puzzle: give it the states instead";
 
@@ -81,10 +83,12 @@ impl Toolkit {
         // Under `--neutral` they may have had any names.
         whole.moves.take_if(|_| settings.neutral);
         with_puzzle!(&registry::open(name, &whole)?, puzzle => {
-            if whole.goal.is_some() && puzzle.reader().profile().has_moves {
+            let scrambler = Scrambler::new(puzzle, &self.options(None))?;
+            if !puzzle.reader().profile().has_moves {
+                self.store.monitor().note(NOT_A_STATE);
+            } else if whole.goal.is_some() {
                 self.store.monitor().note(FROM_THE_GOAL);
             }
-            let scrambler = Scrambler::new(puzzle, &self.options(None))?;
             Ok(Box::new(move |state| scrambler.moves_to(state)))
         })
     }

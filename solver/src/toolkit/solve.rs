@@ -14,6 +14,9 @@ use crate::model::{Builtin, Expert, Teachable};
 use crate::search::{Aim, Answer, Limit, Limits, Move, Request, Status, Weight};
 use crate::solve::{Deferred, Method, Options, Share, Solved, Solver, Staged, Wanted};
 
+const UNMARKED: &str = "these answers need not be shortest, and the judge's format does not say \
+                        which are: --format json has the field optimal";
+
 /// How to solve. The default is what `patdb solve` does with no flags.
 #[derive(Clone, Debug, Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -72,6 +75,16 @@ impl Toolkit {
         Method::ALL.iter().copied().filter(|&it| it != Method::CornersFirst || has_expert).collect()
     }
 
+    pub(super) fn require_method(&self, method: Method) -> Result<()> {
+        if self.methods().contains(&method) {
+            return Ok(());
+        }
+        let name = method.name();
+        Err(Error::invalid(format!(
+            "this puzzle, with these puzzle options, has no method {name}: leave out --method"
+        )))
+    }
+
     /// Solves each instance, building a missing table once one needs it. Every solution is replayed.
     pub fn solve(&self, input: Input, options: &SolveOptions) -> Result<Stream<SolveRecord>> {
         with_puzzle!(&self.puzzle, puzzle => {
@@ -110,11 +123,8 @@ impl<P: Builtin> Solve<P> {
             return Err(Error::Invalid(format!("{option} cannot go with --method {name}")));
         } else if all && weight.is_some() {
             return Err(Error::invalid("--all lists shortest solutions: leave out --weight"));
-        } else if is_staged && !toolkit.methods().contains(&method) {
-            return Err(Error::invalid(format!(
-                "this puzzle, with these puzzle options, has no method {name}: leave out --method"
-            )));
         }
+        toolkit.require_method(method)?;
         let next_best = options.next_best()?;
         if next_best.is_some() {
             puzzle.require_reversible("a list of longer solutions")?;
@@ -140,6 +150,10 @@ impl<P: Builtin> Solve<P> {
             return Err(Error::Invalid(format!(
                 "a list starts with the shortest solutions, which {name} may miss: vouch that it is admissible"
             )));
+        }
+        let may_be_longer = weight.is_some() || method == Method::Fast && !solver.is_exact;
+        if P::HAS_GOAL_DIGIT && options.brief && may_be_longer {
+            toolkit.store.monitor().note(UNMARKED);
         }
         let is_plain = method.stores_states() || weight.is_some();
         let is_bare =

@@ -108,6 +108,7 @@ impl Toolkit {
         heuristic: Option<&str>,
         force: bool,
     ) -> Result<Vec<TableRecord>> {
+        self.require_method(method)?;
         let (name, abstractions) =
             with_puzzle!(&self.puzzle, puzzle => self.tables_for(puzzle, method, heuristic)?);
         if abstractions.is_empty() {

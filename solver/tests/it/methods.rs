@@ -136,3 +136,22 @@ fn a_weight_of_one_is_exact_and_others_are_refused_where_they_mean_nothing() {
         run(wrong).exits(2).says("weight");
     }
 }
+
+#[test]
+fn the_judges_format_gets_a_note_where_an_answer_need_not_be_shortest() {
+    let sandbox = Sandbox::new();
+    let is_noted = |flags| {
+        let line = format!("solve rotation --state 321313212323121332211321 {flags}");
+        sandbox.run(&words(line.trim()), "").exits(0).stderr.contains("need not be shortest")
+    };
+    assert!(is_noted("--weight 3 -H misplaced") && is_noted("--method fast -H misplaced"));
+    assert!(!is_noted("") && !is_noted("--method fast") && !is_noted("--weight 3 --format json"));
+}
+
+#[test]
+fn no_command_takes_a_method_that_the_puzzle_lacks() {
+    for command in ["generate 8-puzzle", "solve 8-puzzle --state 413726058"] {
+        let line = format!("{command} --method corners-first");
+        Sandbox::new().run(&words(&line), "").exits(2).says("has no method corners-first");
+    }
+}

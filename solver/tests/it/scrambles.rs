@@ -95,3 +95,15 @@ fn many_goals_are_refused_and_no_way_is_a_limit() {
     let run = sandbox.run(&words("scramble hanoi:24 --as moves --seed 1 --memory 1K"), "");
     assert_eq!(run.exits(4).says("found no moves").stdout, "");
 }
+
+#[test]
+fn moves_that_solve_would_not_read_as_their_state_get_a_note() {
+    let sandbox = Sandbox::new();
+    let scramble =
+        |puzzle| sandbox.run(&words(&format!("scramble {puzzle} --as moves --seed 1")), "");
+    for puzzle in ["burnt-pancake:3", "8-puzzle", "hanoi:3"] {
+        scramble(puzzle).exits(0).says("these moves are for apply");
+    }
+    assert!(!scramble("2x2x2").exits(0).stderr.contains("for apply"));
+    scramble("2x2x2 --depth 0").exits(0).says("scramble 1 has no moves");
+}

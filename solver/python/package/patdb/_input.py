@@ -115,7 +115,7 @@ def many(states: Any, column: str | None = None) -> Source:
 
 
 def snapshot(states: Any) -> Any:
-    """A copy of lists and arrays, and of those within them, which the caller may go on to change."""
+    """Copies lists and arrays, and those within them, since the caller may go on to change them."""
     if isinstance(states, list | tuple) and states and not isinstance(states[0], int):
         return [it if isinstance(it, str) else snapshot(it) for it in states]
     if isinstance(states, dict):

@@ -47,6 +47,12 @@ impl Scramble {
         for record in records {
             match record {
                 Ok(record) if format == Format::Text => {
+                    if record.scramble.as_deref() == Some("") {
+                        let index = record.index;
+                        context
+                            .console
+                            .note(&format!("scramble {index} has no moves, so its line is empty"));
+                    }
                     text.extend([record.scramble.as_ref().unwrap_or(&record.state), "\n"]);
                 }
                 Ok(record) => text += &format.row(&record),
