@@ -65,7 +65,8 @@ impl Context {
     /// The instances in files, of which `-` is standard input.
     pub(crate) fn files(&self, paths: &[PathBuf]) -> Input {
         if paths.iter().any(|path| path == "-") && io::stdin().is_terminal() {
-            self.console.note("reading instances from the keyboard; Ctrl-D ends them");
+            let keys = if cfg!(windows) { "Ctrl-Z, then Enter," } else { "Ctrl-D" };
+            self.console.note(&format!("reading instances from the keyboard; {keys} ends them"));
         }
         Input::files(paths)
     }
