@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import gzip
 import json
+from functools import partial
 from pathlib import Path
 
-from .harness import Bench, agree
+from .harness import Bench, agree, median
 
 PEERS = {"site": "the built page, such as target/site"}
 DRIVER = Path(__file__).resolve().parents[2] / "solver/web/tests/bench.js"
@@ -42,7 +43,8 @@ def page(bench: Bench) -> None:
     for search, ours in zip(searches, figures["searches"], strict=True):
         words = ["solve", search["puzzle"], "--state", search["state"], "-H", search["heuristic"]]
         words += ["--memory", MEMORY, "--threads", "1", "--format", "json", "--tables"]
-        (native,) = bench.run("env", "PATDB_PORTABLE=1", bench.binary, *words, bench.tables).json()
+        portable = partial(bench.run, "env", "PATDB_PORTABLE=1", bench.binary, *words, bench.tables)
+        (native,) = median(portable, 3).json()
         agree("the length", ours["length"], native["length"])
         work = f"{search['puzzle']}, {search['heuristic']}: {ours['seconds']:.2f} s in the page"
         bench.at_most(work, ours["seconds"] / native["seconds"], 3, "times the portable code's")

@@ -5,6 +5,8 @@ import { start } from "./browser.js";
 const VISITS = 5;
 const site = await start();
 
+const median = (runs) => runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1];
+
 /** The median of the seconds from the start of a first visit until a solution is on show. */
 async function firstVisit(puzzle) {
   const visits = [];
@@ -26,18 +28,19 @@ async function firstVisit(puzzle) {
     );
     await page.context().close();
   }
-  const { seconds } = visits.sort((a, b) => a.seconds - b.seconds)[VISITS >> 1];
+  const { seconds } = median(visits);
   return { seconds, longest: Math.max(...visits.map(({ length }) => length)) };
 }
 
-/** The answer of the page's own engine. The second run is timed, as the first builds the tables. */
+/** The median of three answers of the page's own engine, after one that builds the tables. */
 async function search({ puzzle, memory, state, heuristic }) {
   const page = await site.visit();
-  const answer = await page.evaluate(
+  const answers = await page.evaluate(
     async ([puzzle, request]) => {
       const engine = new (await import("./engine.js")).Engine();
-      await engine.ask(puzzle, "solve", request);
-      return (await engine.ask(puzzle, "solve", request)).answer;
+      const solve = async () => (await engine.ask(puzzle, "solve", request)).answer;
+      await solve();
+      return [await solve(), await solve(), await solve()];
     },
     [
       { name: puzzle, settings: { memory } },
@@ -45,7 +48,7 @@ async function search({ puzzle, memory, state, heuristic }) {
     ],
   );
   await page.context().close();
-  return answer;
+  return median(answers);
 }
 
 const figures = {
